@@ -1,0 +1,1 @@
+//! A small, fast Prolog with finite-domain constraints built in.
