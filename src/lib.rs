@@ -1,1 +1,3 @@
 //! A small, fast Prolog with finite-domain constraints built in.
+
+mod term;

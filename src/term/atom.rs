@@ -1,0 +1,213 @@
+//! Atoms and the table that names them.
+
+use super::Cell;
+use hashbrown::HashTable;
+use std::hash::BuildHasher;
+
+/// An interned name. The first 128 are the ASCII characters, then come the well-known atoms.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct Atom(u32);
+
+const ASCII: usize = 128;
+
+macro_rules! character_atoms {
+    ($($name:ident $text:literal,)*) => {
+        impl Atom { $(pub const $name: Atom = Atom($text as u32);)* }
+    };
+}
+
+macro_rules! well_known_atoms {
+    ($($name:ident $text:literal,)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Position { $($name,)* }
+        impl Atom { $(pub const $name: Atom = Atom(ASCII as u32 + Position::$name as u32);)* }
+        const WELL_KNOWN: &[&str] = &[$($text,)*];
+    };
+}
+
+character_atoms! {
+    BAR '|', BACKSLASH '\\', CARET '^', COLON ':', COMMA ',', CUT '!', DOT '.', EQUAL '=',
+    GREATER '>', LESS '<', MINUS '-', PLUS '+', SEMICOLON ';', SLASH '/', STAR '*',
+}
+
+well_known_atoms! {
+    NIL "[]", CURLY "{}", NECK ":-", QUERY "?-", GRAMMAR_ARROW "-->", RULE_ARROW "=>",
+    ARROW "->", SOFT_ARROW "*->", NOT_PROVABLE "\\+", DOUBLE_SLASH "//",
+    TRUE "true", FALSE "false", FAIL "fail", CALL "call", ERROR "error", IS "is",
+    USER "user", SYSTEM "system", END_OF_FILE "end_of_file", NUMBERED_VAR "$VAR",
+}
+
+impl Atom {
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline(always)]
+    pub(super) const fn from_index(index: usize) -> Atom {
+        Atom(index as u32)
+    }
+}
+
+struct Entry {
+    text: Box<str>,
+    is_ascii: bool,
+    life: Life,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Life {
+    Free,
+    Collectable,
+    Pinned,
+}
+
+/// The names of one machine's atoms.
+///
+/// An atom is freed once no term mentions it, so a Rust table that keeps one from goal to goal
+/// must [`pin`](Atoms::pin) it.
+pub struct Atoms {
+    entries: Vec<Entry>,
+    lookup: HashTable<Atom>,
+    hasher: foldhash::fast::RandomState,
+    free: Vec<Atom>,
+    bytes: usize,
+}
+
+impl Default for Atoms {
+    fn default() -> Atoms {
+        let mut atoms = Atoms {
+            entries: Vec::with_capacity(1500),
+            lookup: HashTable::with_capacity(1500),
+            hasher: Default::default(),
+            free: Vec::new(),
+            bytes: 0,
+        };
+        for code in 0..ASCII as u8 {
+            atoms.intern_pinned(char::from(code).encode_utf8(&mut [0; 4]));
+        }
+        for text in WELL_KNOWN {
+            atoms.intern_pinned(text);
+        }
+        debug_assert_eq!(atoms.entries.len(), ASCII + WELL_KNOWN.len(), "an atom is listed twice");
+        atoms
+    }
+}
+
+impl Atoms {
+    /// What an atom costs beside its text.
+    const OVERHEAD: usize = size_of::<Entry>() + 24;
+
+    pub fn intern(&mut self, text: &str) -> Atom {
+        let hash = self.hasher.hash_one(text);
+        if let Some(&atom) = self.lookup.find(hash, |atom| self.text(*atom) == text) {
+            return atom;
+        }
+        let entry = Entry { text: text.into(), is_ascii: text.is_ascii(), life: Life::Collectable };
+        let atom = self.free.pop().unwrap_or(Atom::from_index(self.entries.len()));
+        match self.entries.get_mut(atom.index()) {
+            Some(freed) => *freed = entry,
+            None => self.entries.push(entry),
+        }
+        let rehash = |atom: &Atom| self.hasher.hash_one(&*self.entries[atom.index()].text);
+        self.lookup.insert_unique(hash, atom, rehash);
+        self.bytes += text.len() + Atoms::OVERHEAD;
+        atom
+    }
+
+    /// The atom of one character.
+    #[inline]
+    pub fn character(&mut self, character: char) -> Atom {
+        if character.is_ascii() {
+            return Atom(character as u32);
+        }
+        self.intern(character.encode_utf8(&mut [0; 4]))
+    }
+
+    pub fn intern_pinned(&mut self, text: &str) -> Atom {
+        let atom = self.intern(text);
+        self.pin(atom);
+        atom
+    }
+
+    /// Keeps `atom` for as long as the table lives.
+    pub fn pin(&mut self, atom: Atom) {
+        self.entries[atom.index()].life = Life::Pinned;
+    }
+
+    #[inline]
+    pub fn text(&self, atom: Atom) -> &str {
+        &self.entries[atom.index()].text
+    }
+
+    /// Whether the atom's characters can be counted and indexed as bytes.
+    pub fn is_ascii(&self, atom: Atom) -> bool {
+        self.entries[atom.index()].is_ascii
+    }
+
+    pub fn count(&self) -> usize {
+        self.entries.len() - self.free.len()
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Starts a collection, with no atom marked.
+    pub fn marks(&self) -> AtomMarks {
+        AtomMarks(vec![false; self.entries.len()])
+    }
+
+    /// Frees every atom that is neither marked nor pinned.
+    pub fn sweep(&mut self, marks: &AtomMarks) {
+        self.lookup.retain(|atom| {
+            let entry = &mut self.entries[atom.index()];
+            if entry.life == Life::Pinned || marks.0[atom.index()] {
+                return true;
+            }
+            self.bytes -= entry.text.len() + Atoms::OVERHEAD;
+            *entry = Entry { text: Box::default(), is_ascii: true, life: Life::Free };
+            self.free.push(*atom);
+            false
+        });
+    }
+}
+
+/// The atoms that a collection has found in use.
+pub struct AtomMarks(Vec<bool>);
+
+impl AtomMarks {
+    /// Marks whatever the cells seem to name. A raw word that looks like an atom only delays
+    /// that atom's release.
+    pub fn mark(&mut self, cells: &[Cell]) {
+        for atom in cells.iter().filter_map(|cell| cell.mentioned_atom()) {
+            if let Some(mark) = self.0.get_mut(atom.index()) {
+                *mark = true;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn constants_have_their_names() {
+        let mut atoms = Atoms::default();
+        assert_eq!(atoms.text(Atom::NECK), ":-");
+        assert_eq!(atoms.intern("+"), Atom::PLUS);
+    }
+
+    #[test]
+    fn a_sweep_keeps_marked_and_pinned_atoms_only() {
+        let mut atoms = Atoms::default();
+        let (marked, pinned) = (atoms.intern("marked"), atoms.intern_pinned("pinned"));
+        let dead = atoms.intern("dead");
+        let mut marks = atoms.marks();
+        marks.mark(&[Cell::atom(marked)]);
+        atoms.sweep(&marks);
+        assert_eq!((atoms.intern("marked"), atoms.intern("pinned")), (marked, pinned));
+        assert_eq!(atoms.intern("fresh"), dead);
+    }
+}

@@ -1,0 +1,331 @@
+//! The heap, where every variable and compound term lives.
+//!
+//! The unchecked reads here rest on one invariant: a pointer cell that can be reached holds an
+//! index below the top. Only this module makes pointers from nothing, backtracking unbinds
+//! what points past the top that it restores, and the collector moves every live pointer.
+
+use super::{Atom, BoxKind, Cell, Functor, Number, Tag};
+use dashu_int::{IBig, Sign, UBig};
+
+/// A dereferenced term, ready for `match`.
+#[derive(Clone, PartialEq, Debug)]
+pub enum Term<'heap> {
+    Var,
+    Atom(Atom),
+    Number(Number),
+    String(&'heap str),
+    /// A name and its arguments, which are not dereferenced. A list is `'.'/2`.
+    Compound(Atom, &'heap [Cell]),
+}
+
+/// A growing stack of cells, addressed by index.
+#[derive(Default)]
+pub struct Heap {
+    cells: Vec<Cell>,
+}
+
+impl Heap {
+    /// An attributed variable is three cells: itself, its attributes and its solver variable.
+    pub const ATTRIBUTED_CELLS: usize = 3;
+
+    /// The index that the next cell will get.
+    #[inline(always)]
+    pub fn top(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// Drops the cells from `top` on, which nothing that is still used may point to.
+    #[inline(always)]
+    pub fn truncate(&mut self, top: usize) {
+        debug_assert!(top <= self.top());
+        // SAFETY: the vector only shrinks, and cells need no drop.
+        unsafe { self.cells.set_len(top) }
+    }
+
+    /// Gives back the memory beyond room for `cells`.
+    pub fn shrink_to(&mut self, cells: usize) {
+        self.cells.shrink_to(cells);
+    }
+
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// For the collector, which keeps the module's invariant itself.
+    pub fn cells_mut(&mut self) -> &mut [Cell] {
+        &mut self.cells
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Cell {
+        debug_assert!(index < self.top());
+        // SAFETY: the module's invariant.
+        unsafe { *self.cells.get_unchecked(index) }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, index: usize, cell: Cell) {
+        debug_assert!(index < self.top());
+        // SAFETY: the module's invariant.
+        unsafe { *self.cells.get_unchecked_mut(index) = cell }
+    }
+
+    /// The cell `offset` places after the one that `pointer`, whose tag is `tag`, points to.
+    /// Knowing the tag folds the decoding into the address.
+    #[inline(always)]
+    pub fn at(&self, pointer: Cell, tag: Tag, offset: usize) -> Cell {
+        debug_assert!(pointer.tag() == tag && pointer.index() + offset < self.top());
+        let bytes = pointer.bits() as usize - tag as usize;
+        // SAFETY: the module's invariant.
+        unsafe { *self.cells.as_ptr().byte_add(bytes).add(offset) }
+    }
+
+    /// Appends `count` cells, which the caller must `set` before anything reads them.
+    #[inline(always)]
+    pub fn allocate(&mut self, count: usize) -> usize {
+        let top = self.top();
+        if top + count > self.cells.capacity() {
+            self.grow(count);
+        }
+        // SAFETY: there is room, and any bits are a cell.
+        unsafe { self.cells.set_len(top + count) };
+        top
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, count: usize) {
+        self.cells.reserve_exact(count.max(self.top() / 2).max(1 << 15));
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, cell: Cell) {
+        let index = self.allocate(1);
+        self.set(index, cell);
+    }
+
+    /// Follows bound variables to a value or an unbound variable.
+    #[inline(always)]
+    pub fn deref(&self, mut cell: Cell) -> Cell {
+        while cell.is_var() {
+            let next = self.get(cell.index());
+            if next == cell {
+                break;
+            }
+            cell = next;
+        }
+        cell
+    }
+
+    #[inline]
+    pub fn view(&self, term: Cell) -> Term<'_> {
+        let term = self.deref(term);
+        match term.tag() {
+            Tag::Ref | Tag::Attributed => Term::Var,
+            Tag::Int => Term::Number(Number::Int(term.int_value())),
+            Tag::Atom => Term::Atom(Atom::from_index((term.bits() >> 32) as usize)),
+            Tag::List => Term::Compound(Atom::DOT, self.args(term)),
+            Tag::Struct => Term::Compound(self.struct_functor(term).name(), self.args(term)),
+            Tag::Boxed => self.view_box(term),
+            Tag::Header => unreachable!("a header is not a term"),
+        }
+    }
+
+    fn view_box(&self, boxed: Cell) -> Term<'_> {
+        let cells = self.box_cells(boxed);
+        // SAFETY: the header's byte count lies within the words that follow it.
+        let bytes =
+            unsafe { std::slice::from_raw_parts(cells[1..].as_ptr().cast(), cells[0].box_bytes()) };
+        let integer = |sign| IBig::from_parts(sign, UBig::from_le_bytes(bytes)).into();
+        match cells[0].box_kind() {
+            BoxKind::Float => Term::Number(Number::Float(f64::from_bits(cells[1].bits()))),
+            BoxKind::PositiveInteger => Term::Number(integer(Sign::Positive)),
+            BoxKind::NegativeInteger => Term::Number(integer(Sign::Negative)),
+            BoxKind::String => {
+                debug_assert!(std::str::from_utf8(bytes).is_ok());
+                // SAFETY: `string` copied these bytes from a `str`.
+                Term::String(unsafe { std::str::from_utf8_unchecked(bytes) })
+            }
+        }
+    }
+
+    /// A box's header and raw words. Equal values have equal cells.
+    pub fn box_cells(&self, boxed: Cell) -> &[Cell] {
+        &self.cells[boxed.index()..=boxed.index() + self.get(boxed.index()).raw_words()]
+    }
+
+    /// What kind of box a dereferenced term is, if it is one.
+    #[inline]
+    pub fn box_kind(&self, term: Cell) -> Option<BoxKind> {
+        (term.tag() == Tag::Boxed).then(|| self.get(term.index()).box_kind())
+    }
+
+    /// The value of a dereferenced float.
+    #[inline]
+    pub fn as_float(&self, term: Cell) -> Option<f64> {
+        let is_float = self.box_kind(term) == Some(BoxKind::Float);
+        is_float.then(|| f64::from_bits(self.get(term.index() + 1).bits()))
+    }
+
+    #[inline(always)]
+    pub fn struct_functor(&self, structure: Cell) -> Functor {
+        Functor::from_cell(self.at(structure, Tag::Struct, 0))
+    }
+
+    /// The name and arity of an atom or a compound term.
+    #[inline]
+    pub fn functor(&self, term: Cell) -> Option<Functor> {
+        let term = self.deref(term);
+        match term.tag() {
+            Tag::Struct => Some(self.struct_functor(term)),
+            Tag::List => Some(Functor::LIST),
+            _ => term.as_atom().map(|name| Functor::new(name, 0)),
+        }
+    }
+
+    /// The heap indices of a dereferenced term's arguments: none, unless it is compound.
+    #[inline(always)]
+    pub fn arg_range(&self, term: Cell) -> std::ops::Range<usize> {
+        let index = term.index();
+        match term.tag() {
+            Tag::Struct => index + 1..index + 1 + self.struct_functor(term).arity(),
+            Tag::List => index..index + 2,
+            _ => 0..0,
+        }
+    }
+
+    /// A term's arguments: none, unless it is compound.
+    #[inline]
+    pub fn args(&self, term: Cell) -> &[Cell] {
+        &self.cells[self.arg_range(self.deref(term))]
+    }
+
+    /// The arguments of `term`, if it is `name` with `N` of them.
+    #[inline]
+    pub fn args_of<const N: usize>(&self, term: Cell, name: Atom) -> Option<[Cell; N]> {
+        let matches = self.functor(term) == Some(Functor::new(name, N));
+        matches.then(|| std::array::from_fn(|index| self.args(term)[index]))
+    }
+
+    #[inline(always)]
+    pub fn new_var(&mut self) -> Cell {
+        let var = Cell::pointer(Tag::Ref, self.top());
+        self.push(var);
+        var
+    }
+
+    /// A variable with room for attributes, and none yet.
+    pub fn new_attributed_var(&mut self) -> Cell {
+        let var = Cell::pointer(Tag::Attributed, self.top());
+        self.extend(&[var, Cell::NIL, Cell::NIL]);
+        var
+    }
+
+    #[inline]
+    pub fn extend(&mut self, cells: &[Cell]) {
+        let start = self.allocate(cells.len());
+        self.cells[start..].copy_from_slice(cells);
+    }
+
+    /// Starts a compound term, whose arguments must be pushed next.
+    #[inline]
+    pub fn begin_compound(&mut self, functor: Functor) -> Cell {
+        if functor == Functor::LIST {
+            return Cell::pointer(Tag::List, self.top());
+        }
+        self.push(functor.cell());
+        Cell::pointer(Tag::Struct, self.top() - 1)
+    }
+
+    /// `name(args...)`, which is `name()` when there are none.
+    #[inline]
+    pub fn compound(&mut self, name: Atom, args: &[Cell]) -> Cell {
+        let term = self.begin_compound(Functor::new(name, args.len()));
+        self.extend(args);
+        term
+    }
+
+    /// `name(args...)`, which is the atom when there are none.
+    pub fn callable(&mut self, name: Atom, args: &[Cell]) -> Cell {
+        if args.is_empty() { Cell::atom(name) } else { self.compound(name, args) }
+    }
+
+    /// The most general term with this functor: an atom for arity 0.
+    pub fn most_general(&mut self, functor: Functor) -> Cell {
+        if functor.arity() == 0 {
+            return Cell::atom(functor.name());
+        }
+        let term = self.begin_compound(functor);
+        (0..functor.arity()).for_each(|_| _ = self.new_var());
+        term
+    }
+
+    /// `Name/Arity`.
+    pub fn indicator(&mut self, functor: Functor) -> Cell {
+        self.compound(Atom::SLASH, &[functor.name().into(), Cell::size(functor.arity())])
+    }
+
+    #[inline]
+    pub fn integer(&mut self, value: i64) -> Cell {
+        Cell::try_int(value).unwrap_or_else(|| self.big_integer(&value.into()))
+    }
+
+    #[inline]
+    pub fn float(&mut self, value: f64) -> Cell {
+        self.extend(&[Cell::box_header(BoxKind::Float, 8), Cell::from_bits(value.to_bits())]);
+        Cell::pointer(Tag::Boxed, self.top() - 2)
+    }
+
+    #[inline]
+    pub fn number(&mut self, number: &Number) -> Cell {
+        match number {
+            Number::Int(value) => self.integer(*value),
+            Number::Big(value) => self.big_integer(value),
+            Number::Float(value) => self.float(*value),
+        }
+    }
+
+    fn big_integer(&mut self, value: &IBig) -> Cell {
+        let (sign, words) = value.as_sign_words();
+        let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        match sign {
+            Sign::Positive => self.boxed(BoxKind::PositiveInteger, &bytes),
+            Sign::Negative => self.boxed(BoxKind::NegativeInteger, &bytes),
+        }
+    }
+
+    pub fn string(&mut self, text: &str) -> Cell {
+        self.boxed(BoxKind::String, text.as_bytes())
+    }
+
+    fn boxed(&mut self, kind: BoxKind, bytes: &[u8]) -> Cell {
+        let boxed = Cell::pointer(Tag::Boxed, self.top());
+        self.push(Cell::box_header(kind, bytes.len()));
+        let (words, rest) = bytes.as_chunks();
+        self.cells.extend(words.iter().map(|word| Cell::from_bits(u64::from_ne_bytes(*word))));
+        if !rest.is_empty() {
+            let mut padded = [0; 8];
+            padded[..rest.len()].copy_from_slice(rest);
+            self.push(Cell::from_bits(u64::from_ne_bytes(padded)));
+        }
+        boxed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn boxes_give_back_their_values() {
+        let mut heap = Heap::default();
+        for number in [Number::Int(i64::MIN), Number::from(i128::MAX), Number::Float(-0.5)] {
+            let cell = heap.number(&number);
+            assert_eq!(heap.view(cell), Term::Number(number));
+        }
+        for text in ["", "exactly8", "Malmö and more"] {
+            let cell = heap.string(text);
+            assert_eq!(heap.view(cell), Term::String(text));
+        }
+    }
+}

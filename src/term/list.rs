@@ -1,0 +1,66 @@
+//! Building lists and taking them apart.
+
+use super::{Cell, Heap, Tag};
+
+impl Heap {
+    #[inline]
+    pub fn cons(&mut self, head: Cell, tail: Cell) -> Cell {
+        self.list_with_tail([head], tail)
+    }
+
+    pub fn list(&mut self, items: impl IntoIterator<Item = Cell>) -> Cell {
+        self.list_with_tail(items, Cell::NIL)
+    }
+
+    #[inline]
+    pub fn list_with_tail(&mut self, items: impl IntoIterator<Item = Cell>, tail: Cell) -> Cell {
+        let start = self.top();
+        for item in items {
+            self.extend(&[item, Cell::pointer(Tag::List, self.top() + 2)]);
+        }
+        if self.top() == start {
+            return tail;
+        }
+        self.set(self.top() - 1, tail);
+        Cell::pointer(Tag::List, start)
+    }
+
+    /// The head and tail of a list that is not empty.
+    #[inline(always)]
+    pub fn uncons(&self, list: Cell) -> Option<(Cell, Cell)> {
+        let list = self.deref(list);
+        (list.tag() == Tag::List)
+            .then(|| (self.at(list, Tag::List, 0), self.at(list, Tag::List, 1)))
+    }
+
+    /// Shows each item of a list, dereferenced, and gives what the list ends in: `[]` for a
+    /// proper list, a variable for a partial one, and a list cell for a cyclic one.
+    #[inline]
+    pub fn walk_list(&self, list: Cell, mut visit: impl FnMut(Cell)) -> Cell {
+        // Brent's method: a cycle comes back to the cell noted at the last power of two.
+        let (mut rest, mut noted, mut steps) = (self.deref(list), Cell::NIL, 0_usize);
+        while let Some((head, tail)) = self.uncons(rest).filter(|_| rest != noted) {
+            visit(self.deref(head));
+            steps += 1;
+            if steps & (steps - 1) == 0 {
+                noted = rest;
+            }
+            rest = self.deref(tail);
+        }
+        rest
+    }
+
+    /// A list's length, and what it ends in, as for [`Heap::walk_list`].
+    pub fn skip_list(&self, list: Cell) -> (usize, Cell) {
+        let mut length = 0;
+        let end = self.walk_list(list, |_| length += 1);
+        (length, end)
+    }
+
+    /// A list's items, dereferenced, and what it ends in, as for [`Heap::walk_list`].
+    pub fn list_items(&self, list: Cell) -> (Vec<Cell>, Cell) {
+        let mut items = Vec::new();
+        let end = self.walk_list(list, |item| items.push(item));
+        (items, end)
+    }
+}
