@@ -1,0 +1,3 @@
+% Another path to the sudoku solver.
+
+:- ensure_loaded('../sudoku').
