@@ -1,3 +1,5 @@
 //! A small, fast Prolog with finite-domain constraints built in.
 
+mod stream;
+mod syntax;
 mod term;

@@ -1,0 +1,225 @@
+//! Input streams. All hold decoded text; a binary one has a character for each byte.
+
+use super::decode::Decoder;
+use super::{Encoding, MAX_BUFFERED_BYTES, Output, Position};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek};
+
+/// What a read does after the one that met the end.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum EofAction {
+    Error,
+    EofCode,
+    /// Tries again, as suits a terminal.
+    Reset,
+}
+
+enum Source {
+    File(File),
+    Reader(Box<dyn Read + Send>),
+    /// All the text is in the buffer, and stays there.
+    Memory,
+}
+
+pub struct Input {
+    source: Source,
+    encoding: Encoding,
+    decoder: Decoder,
+    buffer: String,
+    cursor: usize,
+    position: Position,
+    is_drained: bool,
+    /// A read has been given the end of the stream.
+    pub is_past_end: bool,
+    pub eof_action: EofAction,
+}
+
+impl Input {
+    fn new(source: Source, encoding: Encoding, eof_action: EofAction) -> Input {
+        let (decoder, (buffer, cursor, position)) = (Decoder::new(encoding), Default::default());
+        let (is_drained, is_past_end) = (false, false);
+        Input {
+            source,
+            encoding,
+            decoder,
+            buffer,
+            cursor,
+            position,
+            is_drained,
+            is_past_end,
+            eof_action,
+        }
+    }
+
+    pub fn from_file(file: File, encoding: Encoding) -> Input {
+        Input::new(Source::File(file), encoding, EofAction::EofCode)
+    }
+
+    pub fn from_reader(reader: impl Read + Send + 'static) -> Input {
+        Input::new(Source::Reader(Box::new(reader)), Encoding::Unicode, EofAction::Reset)
+    }
+
+    pub fn from_text(buffer: String) -> Input {
+        Input { buffer, ..Input::new(Source::Memory, Encoding::Unicode, EofAction::EofCode) }
+    }
+
+    pub fn position(&self) -> Position {
+        self.position
+    }
+
+    pub fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
+    /// Applies to the bytes that are not yet buffered.
+    pub fn set_encoding(&mut self, encoding: Encoding) {
+        if encoding != self.encoding {
+            (self.encoding, self.decoder) = (encoding, Decoder::new(encoding));
+        }
+    }
+
+    /// Whether it can move to any position, and be looked into without waiting.
+    pub fn can_seek(&self) -> bool {
+        !matches!(self.source, Source::Reader(_))
+    }
+
+    pub(super) fn memory_bytes(&self) -> usize {
+        self.buffer.capacity()
+    }
+}
+
+/// An input stream in use, with the output that must be seen before it waits.
+pub struct Reading<'a> {
+    pub input: &'a mut Input,
+    pub(super) tied: Option<&'a mut Output>,
+}
+
+impl Reading<'_> {
+    /// The text that has arrived and is not yet consumed.
+    #[inline]
+    pub fn buffered(&self) -> &str {
+        &self.input.buffer[self.input.cursor..]
+    }
+
+    /// Passes over the first `bytes` of the buffered text.
+    #[inline]
+    pub fn consume(&mut self, bytes: usize) {
+        self.input.position = self.input.position.after(&self.buffered()[..bytes]);
+        self.input.cursor += bytes;
+    }
+
+    /// Adds to the buffered text, and tells whether there was more.
+    pub fn fill(&mut self) -> io::Result<bool> {
+        let input = &mut *self.input;
+        let source: &mut dyn Read = match &mut input.source {
+            _ if input.is_drained => return Ok(false),
+            Source::Memory => return Ok(false),
+            Source::File(file) => file,
+            Source::Reader(reader) => reader,
+        };
+        if let Some(output) = &mut self.tied {
+            output.flush()?;
+        }
+        input.buffer.drain(..std::mem::take(&mut input.cursor));
+        let (known, mut piece) = (input.buffer.len(), [0; 1 << 14]);
+        if known > MAX_BUFFERED_BYTES {
+            return Err(ErrorKind::OutOfMemory.into());
+        }
+        while input.buffer.len() == known && !input.is_drained {
+            let length = match source.read(&mut piece) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                read => read?,
+            };
+            input.is_drained = length == 0;
+            input.decoder.feed(&piece[..length], input.is_drained, &mut input.buffer);
+        }
+        Ok(input.buffer.len() > known)
+    }
+
+    /// Records that a read has been given the end of the stream.
+    pub fn pass_end(&mut self) {
+        let resets = self.input.eof_action == EofAction::Reset;
+        self.input.is_past_end = !resets;
+        self.input.is_drained &= !resets;
+    }
+
+    #[inline]
+    pub fn peek(&mut self) -> io::Result<Option<char>> {
+        if self.buffered().is_empty() {
+            self.fill()?;
+        }
+        Ok(self.buffered().chars().next())
+    }
+
+    #[inline]
+    pub fn get(&mut self) -> io::Result<Option<char>> {
+        let next = self.peek()?;
+        match next {
+            Some(character) => self.consume(character.len_utf8()),
+            None => self.pass_end(),
+        }
+        Ok(next)
+    }
+
+    /// The text up to the first character that `stops` it, and that character, which is consumed
+    /// too. There is none if the stream ended first.
+    pub fn read_until(
+        &mut self,
+        mut stops: impl FnMut(char) -> bool,
+    ) -> io::Result<(String, Option<char>)> {
+        let mut searched = 0;
+        let (length, stop) = loop {
+            let mut fresh = self.buffered()[searched..].char_indices();
+            if let Some((index, stop)) = fresh.find(|(_, next)| stops(*next)) {
+                break (searched + index, Some(stop));
+            }
+            searched = self.buffered().len();
+            if !self.fill()? {
+                break (searched, None);
+            }
+        };
+        let text = self.buffered()[..length].to_string();
+        self.consume(length + stop.map_or(0, char::len_utf8));
+        if stop.is_none() && text.is_empty() {
+            self.pass_end();
+        }
+        Ok((text, stop))
+    }
+
+    /// The next line without its end, or `None` if the stream is over.
+    pub fn read_line(&mut self) -> io::Result<Option<String>> {
+        let (line, stop) = self.read_until(|next| next == '\n')?;
+        Ok((stop.is_some() || !line.is_empty()).then_some(line))
+    }
+
+    /// Moves to a place that [`Input::position`] gave. Decoding changes lengths, so a place
+    /// before the buffer is found by reading the file again.
+    pub fn seek(&mut self, target: Position) -> io::Result<()> {
+        let input = &mut *self.input;
+        let mut buffer_start = input.position.bytes - input.cursor;
+        if target.bytes < buffer_start {
+            let Source::File(file) = &mut input.source else {
+                return Err(ErrorKind::NotSeekable.into());
+            };
+            file.rewind()?;
+            input.buffer.clear();
+            (input.decoder, input.is_drained) = (Decoder::new(input.encoding), false);
+            buffer_start = 0;
+        }
+        (input.cursor, input.is_past_end) = (0, false);
+        input.position.bytes = buffer_start;
+        while target.bytes - self.input.position.bytes > self.buffered().len() {
+            self.consume(self.buffered().len());
+            if !self.fill()? {
+                return Err(ErrorKind::UnexpectedEof.into());
+            }
+        }
+        let ahead = target.bytes - self.input.position.bytes;
+        if !self.buffered().is_char_boundary(ahead) {
+            return Err(ErrorKind::InvalidInput.into());
+        }
+        self.input.cursor += ahead;
+        self.input.position = target;
+        Ok(())
+    }
+}

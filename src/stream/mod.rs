@@ -1,0 +1,16 @@
+//! Streams: files, the standard streams and memory, as one machine has them open.
+
+mod decode;
+mod input;
+mod output;
+mod position;
+mod table;
+
+pub use decode::{Encoding, decode};
+pub use input::{EofAction, Input, Reading};
+pub use output::{Buffering, Capture, Output};
+pub use position::Position;
+pub use table::{Channel, Mode, Stream, StreamId, Streams};
+
+/// The most text that one stream holds in memory, so that an endless line ends in an error.
+const MAX_BUFFERED_BYTES: usize = 1 << 30;

@@ -1,0 +1,282 @@
+//! The open streams, their aliases, and which are current.
+
+use super::{Buffering, Encoding, Input, Output, Position, Reading};
+use crate::term::OrderedMap;
+use std::fs::{File, OpenOptions};
+use std::io::{self, ErrorKind, IsTerminal};
+use std::path::{Path, PathBuf};
+
+/// Names a stream. A closed stream's number is never used again.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct StreamId(pub usize);
+
+impl StreamId {
+    pub const USER_INPUT: StreamId = StreamId(0);
+    pub const USER_OUTPUT: StreamId = StreamId(1);
+    pub const USER_ERROR: StreamId = StreamId(2);
+}
+
+const STANDARD_ALIASES: [&str; 3] = ["user_input", "user_output", "user_error"];
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Mode {
+    Read,
+    Write,
+    Append,
+    /// Writes from the start, over what is there.
+    Update,
+}
+
+pub enum Channel {
+    Input(Input),
+    Output(Output),
+}
+
+pub struct Stream {
+    pub channel: Channel,
+    pub mode: Mode,
+    pub is_binary: bool,
+    pub is_terminal: bool,
+    pub file_name: Option<PathBuf>,
+}
+
+impl From<Input> for Stream {
+    fn from(input: Input) -> Stream {
+        Stream::new(Channel::Input(input), Mode::Read)
+    }
+}
+
+impl From<Output> for Stream {
+    fn from(output: Output) -> Stream {
+        Stream::new(Channel::Output(output), Mode::Append)
+    }
+}
+
+impl Stream {
+    fn new(channel: Channel, mode: Mode) -> Stream {
+        Stream { channel, mode, is_binary: false, is_terminal: false, file_name: None }
+    }
+
+    pub fn open(path: &Path, mode: Mode, encoding: Encoding) -> io::Result<Stream> {
+        let mut writable = OpenOptions::new();
+        writable
+            .create(true)
+            .write(true)
+            .append(mode == Mode::Append)
+            .truncate(mode == Mode::Write);
+        let channel = match mode {
+            Mode::Read if path.is_dir() => return Err(ErrorKind::IsADirectory.into()),
+            Mode::Read => Channel::Input(Input::from_file(File::open(path)?, encoding)),
+            _ => Channel::Output(Output::to_file(writable.open(path)?, encoding)),
+        };
+        Ok(Stream { file_name: std::path::absolute(path).ok(), ..Stream::new(channel, mode) })
+    }
+
+    pub fn position(&self) -> Position {
+        match &self.channel {
+            Channel::Input(input) => input.position(),
+            Channel::Output(output) => output.position(),
+        }
+    }
+
+    fn as_output(&mut self) -> Option<&mut Output> {
+        match &mut self.channel {
+            Channel::Output(output) => Some(output),
+            Channel::Input(_) => None,
+        }
+    }
+}
+
+/// One machine's streams. Dropping it flushes them.
+pub struct Streams {
+    /// In the order of their ids; they are never closed.
+    standard: [Stream; 3],
+    opened: OrderedMap<StreamId, Stream>,
+    /// Searched before the standard aliases, which it can thus move.
+    aliases: Vec<(String, StreamId)>,
+    next_id: usize,
+    pub current_input: StreamId,
+    pub current_output: StreamId,
+    /// Written before a term is read from a terminal.
+    pub prompt: String,
+}
+
+impl Default for Streams {
+    /// The process's own standard streams.
+    fn default() -> Streams {
+        let is_terminal =
+            [io::stdin().is_terminal(), io::stdout().is_terminal(), io::stderr().is_terminal()];
+        let buffering = if is_terminal[1] { Buffering::Line } else { Buffering::Full };
+        let mut standard: [Stream; 3] = [
+            Input::from_reader(io::stdin()).into(),
+            Output::to_writer(io::stdout(), buffering).into(),
+            Output::to_writer(io::stderr(), Buffering::None).into(),
+        ];
+        standard.iter_mut().zip(is_terminal).for_each(|(stream, is)| stream.is_terminal = is);
+        Streams {
+            standard,
+            opened: OrderedMap::default(),
+            aliases: Vec::new(),
+            next_id: STANDARD_ALIASES.len(),
+            current_input: StreamId::USER_INPUT,
+            current_output: StreamId::USER_OUTPUT,
+            prompt: "|: ".into(),
+        }
+    }
+}
+
+impl Streams {
+    /// Replaces standard input, and gives back the stream that it was.
+    pub fn replace_user_input(&mut self, input: Input) -> Stream {
+        std::mem::replace(&mut self.standard[0], input.into())
+    }
+
+    pub fn replace_user_output(&mut self, output: Output) -> Stream {
+        std::mem::replace(&mut self.standard[1], output.into())
+    }
+
+    pub fn replace_user_error(&mut self, output: Output) -> Stream {
+        std::mem::replace(&mut self.standard[2], output.into())
+    }
+
+    pub fn add(&mut self, stream: impl Into<Stream>) -> StreamId {
+        let id = StreamId(self.next_id);
+        self.next_id += 1;
+        self.opened.insert(id, stream.into());
+        id
+    }
+
+    /// Flushes a stream and, unless it is a standard one, closes it even if that fails.
+    pub fn close(&mut self, id: StreamId) -> io::Result<()> {
+        let flushed = self.get_mut(id).and_then(Stream::as_output).map_or(Ok(()), Output::flush);
+        if self.opened.shift_remove(&id).is_some() {
+            self.aliases.retain(|alias| alias.1 != id);
+        }
+        if self.current_input == id {
+            self.current_input = StreamId::USER_INPUT;
+        }
+        if self.current_output == id {
+            self.current_output = StreamId::USER_OUTPUT;
+        }
+        flushed
+    }
+
+    #[inline]
+    pub fn get(&self, id: StreamId) -> Option<&Stream> {
+        self.standard.get(id.0).or_else(|| self.opened.get(&id))
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, id: StreamId) -> Option<&mut Stream> {
+        self.standard.get_mut(id.0).or_else(|| self.opened.get_mut(&id))
+    }
+
+    /// The open streams, oldest first.
+    pub fn ids(&self) -> impl Iterator<Item = StreamId> + '_ {
+        (0..self.standard.len()).map(StreamId).chain(self.opened.keys().copied())
+    }
+
+    pub fn by_alias(&self, name: &str) -> Option<StreamId> {
+        let given = self.aliases.iter().find(|alias| alias.0 == name).map(|alias| alias.1);
+        given.or_else(|| STANDARD_ALIASES.iter().position(|alias| *alias == name).map(StreamId))
+    }
+
+    pub fn aliases_of(&self, id: StreamId) -> impl Iterator<Item = &str> {
+        let standard = STANDARD_ALIASES.get(id.0).filter(|name| self.by_alias(name) == Some(id));
+        let given = self.aliases.iter().filter(move |alias| alias.1 == id);
+        standard.copied().into_iter().chain(given.map(|alias| alias.0.as_str()))
+    }
+
+    /// Gives a stream a name, which any other stream loses.
+    pub fn set_alias(&mut self, name: &str, id: StreamId) {
+        self.aliases.retain(|alias| alias.0 != name);
+        if STANDARD_ALIASES.get(id.0) != Some(&name) {
+            self.aliases.push((name.into(), id));
+        }
+    }
+
+    /// An open input stream. Standard input flushes standard output before it waits.
+    #[inline]
+    pub fn input(&mut self, id: StreamId) -> Option<Reading<'_>> {
+        let (stream, tied) = match &mut self.standard {
+            [input, output, _] if id == StreamId::USER_INPUT => (input, output.as_output()),
+            _ => (self.opened.get_mut(&id)?, None),
+        };
+        let Channel::Input(input) = &mut stream.channel else { return None };
+        Some(Reading { input, tied })
+    }
+
+    /// An open output stream. Asking for standard error flushes standard output, to keep order.
+    #[inline]
+    pub fn output(&mut self, id: StreamId) -> Option<&mut Output> {
+        if id == StreamId::USER_ERROR {
+            // A broken standard output must not keep a message from being seen.
+            _ = self.user_output().flush();
+        }
+        self.get_mut(id)?.as_output()
+    }
+
+    pub fn user_input(&mut self) -> Reading<'_> {
+        self.input(StreamId::USER_INPUT).expect("standard input is always open")
+    }
+
+    pub fn user_output(&mut self) -> &mut Output {
+        self.output(StreamId::USER_OUTPUT).expect("standard output is always open")
+    }
+
+    pub fn user_error(&mut self) -> &mut Output {
+        self.output(StreamId::USER_ERROR).expect("standard error is always open")
+    }
+
+    /// Flushes every output stream, and gives the first failure.
+    pub fn flush_all(&mut self) -> io::Result<()> {
+        let streams = self.standard.iter_mut().chain(self.opened.values_mut());
+        let results: Vec<_> = streams.filter_map(Stream::as_output).map(Output::flush).collect();
+        results.into_iter().collect()
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        let held = |stream: &Stream| match &stream.channel {
+            Channel::Input(input) => input.memory_bytes(),
+            Channel::Output(output) => output.memory_bytes(),
+        };
+        self.standard.iter().chain(self.opened.values()).map(held).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stream::Capture;
+
+    #[test]
+    fn standard_output_is_seen_before_input_waits_and_before_errors() {
+        let (mut streams, seen) = (Streams::default(), Capture::default());
+        streams.replace_user_input(Input::from_reader(&b"Ann\r\nBob"[..]));
+        streams.replace_user_output(Output::to_writer(seen.clone(), Buffering::Full));
+        streams.replace_user_error(Output::to_writer(seen.clone(), Buffering::None));
+        streams.user_output().write("Name? ").unwrap();
+        assert_eq!(seen.take(), "");
+        assert_eq!(streams.user_input().read_line().unwrap().unwrap(), "Ann");
+        assert_eq!(seen.take(), "Name? ");
+        streams.user_output().write("out ").unwrap();
+        streams.user_error().write("error").unwrap();
+        streams.user_output().write(" last").unwrap();
+        drop(streams);
+        assert_eq!(seen.take(), "out error last");
+    }
+
+    #[test]
+    fn closing_reports_a_failed_write_and_restores_the_current_output() {
+        let mut streams = Streams::default();
+        let full = streams.add(Output::to_writer(io::Cursor::new([0; 2]), Buffering::Full));
+        streams.set_alias("log", full);
+        streams.current_output = full;
+        streams.output(full).unwrap().write("too long").unwrap();
+        assert!(streams.close(full).is_err());
+        assert_eq!(
+            (streams.by_alias("log"), streams.current_output),
+            (None, StreamId::USER_OUTPUT)
+        );
+    }
+}

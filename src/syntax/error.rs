@@ -1,0 +1,39 @@
+//! What the reader says about text that is not Prolog.
+
+use super::Span;
+
+/// A syntax error, with all that a message about it needs.
+#[derive(Clone, PartialEq, Debug, thiserror::Error)]
+#[error("{cause}")]
+pub struct SyntaxError {
+    /// The argument of the `syntax_error/1` term, such as `operator_expected`.
+    pub name: &'static str,
+    pub span: Span,
+    /// What is wrong, in plain words.
+    pub cause: String,
+    /// What to do about it, when that is clear.
+    pub fix: Option<String>,
+    /// The text ended before the clause did, so more text may mend it.
+    pub incomplete: bool,
+    /// The offset at which to read the next clause.
+    pub resume: usize,
+}
+
+impl SyntaxError {
+    pub(super) fn new(name: &'static str, span: Span, cause: impl Into<String>) -> Box<Self> {
+        let (cause, resume) = (cause.into(), span.end);
+        Box::new(SyntaxError { name, span, cause, fix: None, incomplete: false, resume })
+    }
+
+    pub(super) fn with_fix(mut self: Box<Self>, fix: impl Into<String>) -> Box<Self> {
+        self.fix = Some(fix.into());
+        self
+    }
+
+    pub(super) fn cut_short(mut self: Box<Self>) -> Box<Self> {
+        self.incomplete = true;
+        self
+    }
+}
+
+pub(super) type Parsed<T> = Result<T, Box<SyntaxError>>;

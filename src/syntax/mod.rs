@@ -1,0 +1,23 @@
+//! Prolog as text: tokens, operators, the reader and the writer.
+
+pub mod chars;
+mod error;
+mod lexer;
+mod mistakes;
+mod number;
+mod operators;
+mod parser;
+mod quoted;
+mod reader;
+mod spans;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+pub use error::SyntaxError;
+pub use number::{parse_number, write_number};
+pub use operators::{Fixity, Operator, Operators, Specifier};
+pub use quoted::write_atom;
+pub use reader::{ReadOptions, ReadTerm, Reader, TextAs, Variable};
+pub use spans::{Span, SubtermSpans};
+pub use writer::{WriteOptions, Writer, numbered_variable_name};

@@ -1,0 +1,56 @@
+//! Places in source text.
+
+use crate::term::{Cell, Heap};
+use std::ops::Range;
+
+/// A stretch of text, in bytes.
+#[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Span {
+        Span { start, end }
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Span) -> Span {
+        Span::new(self.start, last.end)
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+}
+
+/// Where the parts of a term were written. They are found by heap index, so this holds until the
+/// heap is next collected.
+#[derive(Default, Debug)]
+pub struct SubtermSpans {
+    // Both are sorted, because the reader builds terms at the top of the heap.
+    pub(super) compounds: Vec<(usize, Span)>,
+    pub(super) arguments: Vec<(usize, Span)>,
+}
+
+impl SubtermSpans {
+    /// The span of a dereferenced compound term.
+    pub fn of_compound(&self, term: Cell) -> Option<Span> {
+        find(&self.compounds, term.index()).filter(|_| term.is_compound())
+    }
+
+    /// The span of an argument, counted from 0, of a dereferenced compound term.
+    pub fn of_argument(&self, heap: &Heap, term: Cell, position: usize) -> Option<Span> {
+        self.of_slot(heap.arg_range(term).nth(position)?)
+    }
+
+    /// The span of the argument that is stored at a heap index.
+    pub fn of_slot(&self, index: usize) -> Option<Span> {
+        find(&self.arguments, index)
+    }
+}
+
+fn find(spans: &[(usize, Span)], index: usize) -> Option<Span> {
+    spans.binary_search_by_key(&index, |entry| entry.0).ok().map(|found| spans[found].1)
+}
