@@ -1,0 +1,87 @@
+% Texts of several lines.
+
+:- module(strings,
+          [ dedent_lines/3, indent_lines/3, indent_lines/4, interpolate_string/4, string_lines/2
+          ]).
+
+:- meta_predicate
+    indent_lines(1, +, +, -).
+
+%!  string_lines(?String, ?Lines) is det.
+%   String is each of Lines followed by a line end. In a given String, the last may be missing.
+string_lines(String, Lines) :-
+    (   var(String)
+    ->  must_be(list, Lines),
+        append(Lines, [""], Ended),
+        atomics_to_string(Ended, "\n", String)
+    ;   split_string(String, "\n", "", Parts),
+        (   append(Whole, [""], Parts)
+        ->  Lines = Whole
+        ;   Lines = Parts
+        )
+    ).
+
+map_lines(Goal, Text, String) :-
+    split_string(Text, "\n", "", Lines),
+    maplist(Goal, Lines, Changed),
+    atomics_to_string(Changed, "\n", String).
+
+has_content(Line) :-
+    \+ split_string(Line, "", " \t", [""]).
+
+%!  indent_lines(+Prefix, +Text, -String) is det.
+%   String is Text with Prefix before each line that is not blank.
+indent_lines(Prefix, Text, String) :-
+    indent_lines(has_content, Prefix, Text, String).
+
+%!  indent_lines(:Test, +Prefix, +Text, -String) is det.
+%   String is Text with Prefix before each line that passes Test.
+indent_lines(Test, Prefix, Text, String) :-
+    map_lines(indent(Test, Prefix), Text, String).
+
+indent(Test, Prefix, Line, Indented) :-
+    (   call(Test, Line)
+    ->  string_concat(Prefix, Line, Indented)
+    ;   Indented = Line
+    ).
+
+%!  dedent_lines(+Text, -String, +Options) is det.
+%   String is Text without the indentation that all its lines share. The option chars(Chars) says
+%   what counts as indentation: by default, spaces and tabs.
+dedent_lines(Text, String, Options) :-
+    option(chars(Chars), Options, " \t"),
+    split_string(Text, "\n", "", Lines),
+    convlist(indentation(Chars), Lines, Widths),
+    (   min_list(Widths, Width)
+    ->  map_lines(dedent(Width), Text, String)
+    ;   text_to_string(Text, String)
+    ).
+
+indentation(Chars, Line, Width) :-
+    sub_string(Line, Width, 1, _, Char),
+    \+ sub_string(Chars, _, _, _, Char),
+    !.
+
+dedent(Width, Line, Rest) :-
+    (   sub_string(Line, Width, _, 0, Found)
+    ->  Rest = Found
+    ;   Rest = ""
+    ).
+
+%!  interpolate_string(+Template, -String, +Bindings, +Options) is det.
+%   String is Template with each `{Name}` replaced by its value in a list of Name = Value. The
+%   options start(Text) and end(Text) replace the braces.
+interpolate_string(Template, String, Bindings, Options) :-
+    option(start(Start), Options, "{"),
+    option(end(End), Options, "}"),
+    atomic_list_concat([First|Pieces], Start, Template),
+    maplist(fill_in(Start, End, Bindings), Pieces, Filled),
+    atomics_to_string([First|Filled], String).
+
+fill_in(Start, End, Bindings, Piece, Filled) :-
+    (   member(Name = Value, Bindings),
+        atom_concat(Name, End, Placeholder),
+        atom_concat(Placeholder, Rest, Piece)
+    ->  format(string(Filled), "~w~w", [Value, Rest])
+    ;   string_concat(Start, Piece, Filled)
+    ).
