@@ -1,0 +1,310 @@
+//! Who waits for which variable, and which propagators are due to run.
+
+use std::collections::VecDeque;
+
+use super::domains::{Domains, Events, SMALL, Var};
+use super::propagators::{Cost, Memo};
+use super::{Int, Outcome};
+
+/// A propagator's place in the store.
+pub type Id = u32;
+
+/// The part of a propagator that backtracking restores.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct State {
+    pub memo: Memo,
+    /// Whether it has been found safe to run in `i64`. Domains only shrink, so it stays so.
+    pub narrow: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub state: State,
+    pub queued: bool,
+    pub cost: Cost,
+}
+
+#[derive(Clone, Copy)]
+struct Watch {
+    id: Id,
+    events: Events,
+}
+
+/// Once the owner is fixed to `v`, `other` loses `v + offset + i` for each bit `i` of `pattern`.
+#[derive(Clone, Copy)]
+struct Exclusion {
+    other: Var,
+    id: Id,
+    offset: i64,
+    pattern: u64,
+}
+
+/// Once the owner, at `own` in the member arena, is fixed, the rest of `start..end` lose its value.
+#[derive(Clone, Copy)]
+struct Group {
+    start: u32,
+    own: u32,
+    end: u32,
+}
+
+/// Disequalities are most of many models, so they run straight from these lists, with no queue.
+#[derive(Default)]
+struct Watchers {
+    watches: Vec<Watch>,
+    exclusions: Vec<Exclusion>,
+    groups: Vec<Group>,
+    /// The propagators that `exclusions` and `groups` work for.
+    inlined: Vec<Id>,
+}
+
+#[derive(Clone, Copy)]
+enum List {
+    Watches,
+    Exclusions,
+    Groups,
+    Inlined,
+}
+
+/// The sizes of the arenas when a level began.
+#[derive(Clone, Copy, Default)]
+pub struct Mark {
+    pub propagators: usize,
+    subscriptions: usize,
+    members: usize,
+    trail: usize,
+}
+
+#[derive(Default)]
+pub struct Agenda {
+    pub slots: Vec<Slot>,
+    watchers: Vec<Watchers>,
+    members: Vec<Var>,
+    /// Every push onto a list of [`Watchers`], so that it can be undone.
+    subscriptions: Vec<(Var, List)>,
+    trail: Vec<(Id, State)>,
+    floor: Mark,
+    cheap: VecDeque<Id>,
+    costly: VecDeque<Id>,
+}
+
+impl Agenda {
+    pub fn add_var(&mut self) {
+        self.watchers.push(Watchers::default());
+    }
+
+    pub fn watch(&mut self, x: Var, id: Id, events: Events) {
+        if events.any() {
+            self.subscribe(x, List::Watches).watches.push(Watch { id, events });
+        } else {
+            self.subscribe(x, List::Inlined).inlined.push(id);
+        }
+    }
+
+    /// Has `other` lose `x + offset` once `x` is fixed.
+    pub fn exclude(&mut self, x: Var, id: Id, other: Var, offset: i64) {
+        if let Some(last) = self.watchers[x.index()].exclusions.last_mut()
+            && last.other == other
+            && last.id as usize >= self.floor.propagators
+        {
+            let start = last.offset.min(offset);
+            let end = (last.offset + i64::from(last.pattern.ilog2())).max(offset);
+            if end - start < 64 {
+                last.pattern = last.pattern << (last.offset - start) | 1 << (offset - start);
+                last.offset = start;
+                return;
+            }
+        }
+        self.subscribe(x, List::Exclusions).exclusions.push(Exclusion {
+            other,
+            id,
+            offset,
+            pattern: 1,
+        });
+    }
+
+    /// Has the others lose the value of each of `vars` once it is fixed.
+    pub fn add_group(&mut self, vars: &[Var]) {
+        let start = self.members.len() as u32;
+        self.members.extend(vars);
+        let end = self.members.len() as u32;
+        for (&x, own) in vars.iter().zip(start..) {
+            self.subscribe(x, List::Groups).groups.push(Group { start, own, end });
+        }
+    }
+
+    fn subscribe(&mut self, x: Var, list: List) -> &mut Watchers {
+        self.subscriptions.push((x, list));
+        &mut self.watchers[x.index()]
+    }
+
+    /// The propagators on `x` that have not retired, oldest first.
+    pub fn propagators_of(&self, x: Var) -> Vec<Id> {
+        let watchers = &self.watchers[x.index()];
+        let all =
+            watchers.watches.iter().map(|watch| watch.id).chain(watchers.inlined.iter().copied());
+        let mut ids: Vec<Id> = all.filter(|&id| !self.is_retired(id)).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        ids
+    }
+
+    pub fn degree(&self, x: Var) -> usize {
+        let watchers = &self.watchers[x.index()];
+        watchers.watches.len() + watchers.inlined.len()
+    }
+
+    pub fn is_retired(&self, id: Id) -> bool {
+        !self.slots[id as usize].state.memo.listens.any()
+    }
+
+    pub fn retire(&mut self, id: Id) {
+        let mut state = self.slots[id as usize].state;
+        state.memo.listens = Events::NONE;
+        self.set_state(id, state);
+    }
+
+    #[inline(always)]
+    pub fn set_state(&mut self, id: Id, state: State) {
+        let old = std::mem::replace(&mut self.slots[id as usize].state, state);
+        if (id as usize) < self.floor.propagators {
+            self.trail.push((id, old));
+        }
+    }
+
+    #[inline(always)]
+    pub fn wake(&mut self, x: Var, events: Events) {
+        for watch in &self.watchers[x.index()].watches {
+            let slot = &mut self.slots[watch.id as usize];
+            if (watch.events & events & slot.state.memo.listens).any() && !slot.queued {
+                slot.queued = true;
+                if slot.cost == Cost::Cheap { &mut self.cheap } else { &mut self.costly }
+                    .push_back(watch.id);
+            }
+        }
+    }
+
+    pub fn schedule(&mut self, id: Id) {
+        let slot = &mut self.slots[id as usize];
+        slot.queued = true;
+        if slot.cost == Cost::Cheap { &mut self.cheap } else { &mut self.costly }.push_back(id);
+    }
+
+    /// The next propagator to run, which still counts as queued.
+    #[inline(always)]
+    pub fn next(&mut self) -> Option<Id> {
+        self.cheap.pop_front().or_else(|| self.costly.pop_front())
+    }
+
+    pub fn clear_queues(&mut self) {
+        while let Some(id) = self.next() {
+            self.slots[id as usize].queued = false;
+        }
+    }
+
+    /// Runs the disequalities of `x`, which has just been fixed.
+    #[inline(always)]
+    pub fn exclude_value(&self, x: Var, domains: &mut Domains) -> Outcome {
+        let watchers = &self.watchers[x.index()];
+        if !domains.get(x).is_within(SMALL / 2) {
+            return self.exclude_large_value(watchers, &domains.min(x), domains);
+        }
+        let value: i64 = domains.min(x);
+        for exclusion in &watchers.exclusions {
+            domains.remove_pattern(exclusion.other, value + exclusion.offset, exclusion.pattern)?;
+        }
+        for group in &watchers.groups {
+            for peers in self.peers(group) {
+                for &peer in peers {
+                    domains.remove_small(peer, value)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn exclude_large_value(
+        &self,
+        watchers: &Watchers,
+        value: &Int,
+        domains: &mut Domains,
+    ) -> Outcome {
+        for exclusion in &watchers.exclusions {
+            for bit in super::domains::ones(exclusion.pattern) {
+                domains.remove(exclusion.other, value.clone() + (exclusion.offset + bit as i64))?;
+            }
+        }
+        let mut peers = watchers.groups.iter().flat_map(|group| self.peers(group)).flatten();
+        peers.try_for_each(|&peer| domains.remove(peer, value.clone()))
+    }
+
+    #[inline(always)]
+    fn peers(&self, group: &Group) -> [&[Var]; 2] {
+        let own = group.own as usize;
+        [&self.members[group.start as usize..own], &self.members[own + 1..group.end as usize]]
+    }
+
+    #[inline]
+    pub fn push_level(&mut self) -> Mark {
+        self.floor = Mark {
+            propagators: self.slots.len(),
+            subscriptions: self.subscriptions.len(),
+            members: self.members.len(),
+            trail: self.trail.len(),
+        };
+        self.floor
+    }
+
+    /// Undoes the newest level, leaving `vars` variables; `previous` began the level before it.
+    #[inline]
+    pub fn pop_level(&mut self, previous: Mark, vars: usize) {
+        for (id, state) in self.trail.drain(self.floor.trail..).rev() {
+            self.slots[id as usize].state = state;
+        }
+        if self.slots.len() > self.floor.propagators || self.watchers.len() > vars {
+            self.drop_newest_propagators(vars);
+        }
+        self.floor = previous;
+    }
+
+    /// Forgets the propagators of the newest level, and leaves `vars` variables.
+    pub fn drop_newest_propagators(&mut self, vars: usize) {
+        for (x, list) in self.subscriptions.drain(self.floor.subscriptions..) {
+            let watchers = &mut self.watchers[x.index()];
+            match list {
+                List::Watches => _ = watchers.watches.pop(),
+                List::Exclusions => _ = watchers.exclusions.pop(),
+                List::Groups => _ = watchers.groups.pop(),
+                List::Inlined => _ = watchers.inlined.pop(),
+            }
+        }
+        self.slots.truncate(self.floor.propagators);
+        self.members.truncate(self.floor.members);
+        self.watchers.truncate(vars);
+    }
+
+    /// Joins each level that is not kept to the one before it, and corrects the marks of the others.
+    pub fn merge_levels(&mut self, marks: &mut [&mut Mark], keep: &[bool]) {
+        let old_trail = std::mem::take(&mut self.trail);
+        self.floor = Mark::default();
+        for level in 0..marks.len() {
+            let end = marks.get(level + 1).map_or(old_trail.len(), |next| next.trail);
+            let start = std::mem::replace(&mut marks[level].trail, self.trail.len());
+            if keep[level] {
+                self.floor = *marks[level];
+            }
+            let older = self.floor.propagators;
+            self.trail
+                .extend(old_trail[start..end].iter().filter(|(id, _)| (*id as usize) < older));
+        }
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        let subscriptions =
+            self.subscriptions.len() * (size_of::<(Var, List)>() + size_of::<Exclusion>());
+        size_of_val(&*self.slots)
+            + size_of_val(&*self.watchers)
+            + size_of_val(&*self.trail)
+            + subscriptions
+    }
+}

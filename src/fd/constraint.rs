@@ -1,0 +1,108 @@
+//! What can be posted. Expressions and formulas are flat, so that no depth of nesting recurses.
+
+use std::sync::Arc;
+
+use super::{Binary, Int, IntSet, Rows, Unary, Var};
+
+#[derive(Clone, Debug)]
+pub enum Constraint {
+    In(Var, IntSet),
+    Fix(Var, Int),
+    /// The two are one variable from now on, known as `kept`.
+    Alias {
+        kept: Var,
+        dropped: Var,
+    },
+    Compare(Expression, Relation, Expression),
+    Holds(Formula),
+    AllDifferent(Vec<Var>),
+    AllDistinct(Vec<Var>),
+    /// `value` is the item at `index`, counting from 1.
+    Element {
+        index: Var,
+        items: Vec<Var>,
+        value: Var,
+    },
+    Table(Vec<Var>, Arc<Rows>),
+    /// Each of `vars` is one of the keys, and each key occurs as often as its count says.
+    Cardinality {
+        vars: Vec<Var>,
+        counts: Vec<(Int, Var)>,
+        by_matching: bool,
+    },
+    /// The successors, counting from 1, form one cycle.
+    Circuit(Vec<Var>),
+    LexLessEqual(Vec<Var>, Vec<Var>),
+    /// Tasks, each a start and a fixed duration, that do not overlap.
+    Serialized(Vec<(Var, Var)>),
+    /// Tasks that together never use more than the fixed `limit`.
+    Cumulative {
+        tasks: Vec<Task>,
+        limit: Var,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Task {
+    pub start: Var,
+    pub duration: Var,
+    pub end: Var,
+    pub usage: Var,
+}
+
+/// Tokens in postfix order.
+pub type Expression = Vec<Token>;
+
+#[derive(Clone, Debug)]
+pub enum Token {
+    Int(Int),
+    Var(Var),
+    Unary(Unary),
+    Binary(Binary),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Equal,
+    NotEqual,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+}
+
+impl Relation {
+    pub fn holds<T: Ord>(self, left: &T, right: &T) -> bool {
+        match self {
+            Relation::Equal => left == right,
+            Relation::NotEqual => left != right,
+            Relation::Less => left < right,
+            Relation::LessEqual => left <= right,
+            Relation::Greater => left > right,
+            Relation::GreaterEqual => left >= right,
+        }
+    }
+}
+
+/// Propositions that refer to later ones by position. The first is the whole.
+pub type Formula = Vec<Proposition>;
+
+#[derive(Clone, Debug)]
+pub enum Proposition {
+    /// A variable that is 0 or 1.
+    Boolean(Var),
+    In(Var, IntSet),
+    /// False where either side is undefined, as in a division by zero.
+    Compare(Expression, Relation, Expression),
+    Not(usize),
+    Connect(usize, Connective, usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Connective {
+    And,
+    Or,
+    Xor,
+    Implies,
+    Equivalent,
+}

@@ -1,0 +1,54 @@
+//! The finite-domain solver. It knows no Prolog: constraints come in as [`Constraint`]s through
+//! [`Store::post`], and go back out as [`Goal`]s.
+
+mod agenda;
+mod collect;
+mod constraint;
+mod domains;
+mod goal;
+mod int;
+mod number;
+mod operation;
+mod optimise;
+mod post;
+mod propagators;
+mod search;
+mod set;
+mod store;
+#[cfg(test)]
+mod tests;
+
+pub use constraint::{
+    Connective, Constraint, Expression, Formula, Proposition, Relation, Task, Token,
+};
+pub use domains::Var;
+pub use goal::Goal;
+pub use int::Int;
+pub use operation::{Binary, Unary};
+pub use optimise::Incumbent;
+pub use propagators::Rows;
+pub use search::{Branching, Choice, Order, Progress, Search, Selection, Strategy};
+pub use set::IntSet;
+pub use store::Store;
+
+/// Why the solver gave up. Only `Conflict` says anything about the solutions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The constraints have no solution.
+    Conflict,
+    /// The [`Poll`] asked to stop.
+    Interrupted,
+    /// An integer would be too large to hold.
+    TooLarge,
+}
+
+pub type Outcome<T = ()> = Result<T, Stop>;
+
+/// Asked now and then, during long work, whether to go on.
+pub type Poll<'a> = &'a mut dyn FnMut(&Store) -> bool;
+
+/// A conflict unless `condition` holds.
+#[inline]
+fn require(condition: bool) -> Outcome {
+    if condition { Ok(()) } else { Err(Stop::Conflict) }
+}

@@ -1,0 +1,44 @@
+//! The successors form one cycle through all nodes: they are all distinct, and it is a conflict
+//! when the arcs that remain no longer lead from every node to every other.
+
+use super::AllDistinct;
+use super::graph::Graph;
+use super::prelude::*;
+use crate::fd::agenda::{Agenda, Id};
+
+/// Each successor lies between 1 and the number of nodes.
+#[derive(Clone)]
+pub struct Circuit(pub AllDistinct);
+
+impl Circuit {
+    fn successors(&self) -> &[Var] {
+        &self.0.0.0
+    }
+}
+
+impl Propagator for Circuit {
+    const COST: Cost = Cost::Costly;
+
+    fn visit(&mut self, visitor: Visitor) {
+        self.0.visit(visitor);
+    }
+
+    fn inline(&self, id: Id, agenda: &mut Agenda, domains: &Domains) {
+        self.0.inline(id, agenda, domains);
+    }
+
+    fn propagate<N: Number>(&mut self, domains: &mut Domains, memo: &mut Memo) -> Outcome<Status> {
+        self.0.prune::<N>(domains, memo)?;
+        let (mut graph, mut values) = (Graph::default(), Vec::new());
+        for &x in self.successors() {
+            domains.push_values(x, &mut values);
+            graph.add_node(values.drain(..).map(|node| node as usize - 1));
+        }
+        require(graph.components().windows(2).all(|pair| pair[0] == pair[1]))?;
+        Ok(Status::AtFixpoint.unless_entailed(all_fixed(domains, self.successors())))
+    }
+
+    fn goal(&self, _: &Domains) -> Goal {
+        Goal::Apply("circuit", vec![Goal::list(self.successors())])
+    }
+}

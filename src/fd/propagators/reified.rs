@@ -1,0 +1,72 @@
+//! `condition <=> truth`. Once the truth is known, as strong as the condition or its negation.
+
+use super::Literal;
+use super::prelude::*;
+
+/// A constraint that can be tested, and whose negation can be enforced too.
+pub trait Reifiable: Propagator {
+    /// The events that may decide it, or matter to either side.
+    fn events(&self) -> Events;
+
+    /// Whether it holds, if the domains leave no doubt.
+    fn decide<N: Number>(&self, domains: &Domains, memo: &mut Memo) -> Option<bool>;
+
+    fn enforce<N: Number>(
+        &mut self,
+        truth: bool,
+        domains: &mut Domains,
+        memo: &mut Memo,
+    ) -> Outcome<Status>;
+
+    /// Posts it afresh after two of its variables may have become one.
+    fn reify_again(self, truth: Literal, store: &mut Store) -> Outcome {
+        store.install(Reified { condition: self, truth });
+        Ok(())
+    }
+}
+
+#[derive(Clone)]
+pub struct Reified<C> {
+    pub condition: C,
+    pub truth: Literal,
+}
+
+impl<C: Reifiable> Propagator for Reified<C> {
+    fn visit(&mut self, visitor: Visitor) {
+        let events = self.condition.events();
+        self.condition.visit(&mut |x, _| visitor(x, events));
+        visitor(&mut self.truth.var, Events::FIXED);
+    }
+
+    fn is_narrow(&mut self, domains: &Domains) -> bool {
+        self.condition.is_narrow(domains)
+    }
+
+    fn propagate<N: Number>(&mut self, domains: &mut Domains, memo: &mut Memo) -> Outcome<Status> {
+        if let Some(truth) = self.truth.value(domains) {
+            return self.condition.enforce::<N>(truth, domains, memo);
+        }
+        let Some(truth) = self.condition.decide::<N>(domains, memo) else {
+            return Ok(Status::AtFixpoint);
+        };
+        self.truth.set(domains, truth)?;
+        Ok(Status::Entailed)
+    }
+
+    fn goal(&self, domains: &Domains) -> Goal {
+        self.truth.goal_for(self.condition.goal(domains), domains)
+    }
+
+    fn is_entailed(&self, domains: &Domains) -> bool {
+        let truth = self.truth.value(domains);
+        truth.is_some()
+            && truth
+                == self
+                    .condition
+                    .decide::<Int>(domains, &mut Memo { progress: 0, listens: Events::NONE })
+    }
+
+    fn post_again(self, store: &mut Store) -> Outcome {
+        self.condition.reify_again(self.truth, store)
+    }
+}

@@ -1,0 +1,130 @@
+//! Tasks of fixed duration do not overlap. Three quadratic rules prune the bounds of the starts:
+//!
+//! - Precedences: a task that cannot end before another's latest start comes after it, and so after
+//!   all such tasks together.
+//! - Edge finding: if a task and a set cannot all be done by the set's deadline, the task is last.
+//! - Not last: if a set cannot be done by a task's latest start, the task comes before one of it.
+//!
+//! Each is written for one direction of time, and run again on the mirror image.
+
+use super::prelude::*;
+
+/// Each task is a start and a fixed duration that is not negative.
+#[derive(Clone)]
+pub struct Serialized(pub Vec<(Var, Var)>);
+
+#[derive(Clone)]
+struct Window<N> {
+    start: Var,
+    release: N,
+    duration: N,
+    deadline: N,
+}
+
+impl<N: Number> Window<N> {
+    fn earliest_end(&self) -> N {
+        self.release.clone() + self.duration.clone()
+    }
+
+    fn latest_start(&self) -> N {
+        self.deadline.clone() - self.duration.clone()
+    }
+}
+
+/// The earliest time by which tasks, in order of release, can all be done.
+fn earliest_completion<'a, N: Number>(tasks: impl Iterator<Item = &'a Window<N>>) -> N {
+    tasks.fold(N::LOWEST, |end, task| end.max(task.release.clone()) + task.duration.clone())
+}
+
+/// Tightens `pruned`, a copy of `tasks`, by precedences and by "not last".
+fn order_pairs<N: Number>(tasks: &[Window<N>], pruned: &mut [Window<N>]) {
+    for (at, task) in tasks.iter().enumerate() {
+        let starting_before = |time: N| {
+            tasks[..at]
+                .iter()
+                .chain(&tasks[at + 1..])
+                .filter(move |other| other.latest_start() < time)
+        };
+        pruned[at].release =
+            earliest_completion(starting_before(task.earliest_end())).max(task.release.clone());
+        let rivals = starting_before(task.deadline.clone());
+        if earliest_completion(rivals.clone()) > task.latest_start()
+            && let Some(deadline) = rivals.map(Window::latest_start).max()
+        {
+            pruned[at].deadline = deadline;
+        }
+    }
+}
+
+fn find_edges<N: Number>(tasks: &[Window<N>], pruned: &mut [Window<N>]) -> Outcome {
+    // For each task, the completion of those in the set that are released no earlier.
+    let mut completions = vec![N::LOWEST; tasks.len()];
+    for deadline in tasks.iter().map(|task| &task.deadline).filter(|deadline| deadline.is_finite())
+    {
+        let (mut work, mut completion) = (N::from(0), N::LOWEST);
+        for (at, task) in tasks.iter().enumerate().rev() {
+            if task.deadline <= *deadline {
+                work = work + task.duration.clone();
+                completion = completion.max(task.release.clone() + work.clone());
+            }
+            completions[at] = completion.clone();
+        }
+        require(completion <= *deadline)?;
+        let mut earlier_completion = N::LOWEST;
+        for (at, task) in tasks.iter().enumerate() {
+            let release = &mut pruned[at].release;
+            if task.deadline <= *deadline {
+                earlier_completion = earlier_completion.max(task.release.clone() + work.clone());
+                work = work - task.duration.clone();
+            } else if earlier_completion.clone() + task.duration.clone() > *deadline {
+                *release = completion.clone().max(release.clone());
+            } else if task.earliest_end() + work.clone() > *deadline {
+                *release = completions[at].clone().max(release.clone());
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Propagator for Serialized {
+    const COST: Cost = Cost::Costly;
+
+    fn visit(&mut self, visitor: Visitor) {
+        for (start, duration) in &mut self.0 {
+            visitor(start, Events::BOUNDS);
+            visitor(duration, Events::FIXED);
+        }
+    }
+
+    fn propagate<N: Number>(&mut self, domains: &mut Domains, _: &mut Memo) -> Outcome<Status> {
+        let placed = self.0.iter().all(|&(start, _)| domains.is_fixed(start));
+        for mirrored in [false, true] {
+            let window = |&(start, duration): &(Var, Var)| {
+                let duration: N = domains.min(duration);
+                let (release, deadline) =
+                    (domains.min::<N>(start), domains.max::<N>(start) + duration.clone());
+                let (release, deadline) =
+                    if mirrored { (-deadline, -release) } else { (release, deadline) };
+                Window { start, release, duration, deadline }
+            };
+            let mut tasks: Vec<Window<N>> = self.0.iter().map(window).collect();
+            tasks.sort_unstable_by(|a, b| a.release.cmp(&b.release));
+            let mut pruned = tasks.clone();
+            order_pairs(&tasks, &mut pruned);
+            find_edges(&tasks, &mut pruned)?;
+            for task in pruned {
+                if mirrored {
+                    domains.clamp(task.start, -task.deadline.clone(), -task.earliest_end())?;
+                } else {
+                    domains.clamp(task.start, task.release.clone(), task.latest_start())?;
+                }
+            }
+        }
+        Ok(Status::Active.unless_entailed(placed))
+    }
+
+    fn goal(&self, _: &Domains) -> Goal {
+        let (starts, durations): (Vec<Var>, Vec<Var>) = self.0.iter().copied().unzip();
+        Goal::Apply("serialized", vec![Goal::list(&starts), Goal::list(&durations)])
+    }
+}

@@ -1,0 +1,271 @@
+//! The store: variables, propagators, levels, and the loop that runs to a fixpoint.
+
+use foldhash::HashMap;
+
+use super::agenda::{self, Agenda, Id, Slot, State};
+use super::domains::{self, Domains, Events, SMALL, Var};
+use super::propagators::{Installed, Memo, Propagator, Status};
+use super::{Goal, Int, IntSet, Outcome, Poll, Stop};
+
+/// How many steps go by between two polls.
+const POLL_INTERVAL: u32 = 4096;
+
+/// How many changes to one infinite domain are passed on in one propagation. Without a limit,
+/// `X #> Y, Y #> X, X #> 0` would climb for ever; with it, the constraints stay pending.
+const CLIMB_LIMIT: u32 = 16;
+/// What a change to a big bound counts for, since each may multiply the number of digits.
+const BIG_CLIMB: u32 = 6;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Level {
+    pub domains: domains::Mark,
+    pub agenda: agenda::Mark,
+}
+
+#[derive(Default)]
+pub struct Store {
+    pub(super) domains: Domains,
+    pub(super) agenda: Agenda,
+    pub(super) propagators: Vec<Box<dyn Installed>>,
+    pub(super) levels: Vec<Level>,
+    /// The variables that became fixed since [`Store::forget_fixed`], in order.
+    pub(super) fixed: Vec<Var>,
+    /// How many of `fixed` have run their disequalities.
+    excluded: usize,
+    climbs: HashMap<Var, u32>,
+    steps: u32,
+}
+
+impl Store {
+    /// A new variable that may be any integer.
+    pub fn new_var(&mut self) -> Var {
+        self.agenda.add_var();
+        self.domains.add()
+    }
+
+    pub fn constant(&mut self, value: Int) -> Var {
+        let x = self.new_var();
+        let fixed = self.domains.fix(x, value);
+        debug_assert!(fixed.is_ok(), "a new variable takes any value");
+        x
+    }
+
+    pub fn var_count(&self) -> usize {
+        self.domains.len()
+    }
+
+    pub fn value(&self, x: Var) -> Option<Int> {
+        self.domains.value(x)
+    }
+
+    pub fn bounds(&self, x: Var) -> (Int, Int) {
+        self.domains.bounds(x)
+    }
+
+    pub fn size(&self, x: Var) -> Int {
+        self.domains.exact_size(x)
+    }
+
+    pub fn is_finite(&self, x: Var) -> bool {
+        self.domains.is_finite(x)
+    }
+
+    pub fn domain(&self, x: Var) -> IntSet {
+        self.domains.set(x).into_owned()
+    }
+
+    /// The constraints on `x` that can still prune, oldest first, each under a number of its own.
+    pub fn constraints_of(&self, x: Var) -> Vec<Id> {
+        let mut ids = self.agenda.propagators_of(x);
+        ids.retain(|&id| !self.propagators[id as usize].is_entailed(&self.domains));
+        ids
+    }
+
+    /// How many constraints have been posted on `x`, pending or not.
+    pub fn degree(&self, x: Var) -> usize {
+        self.agenda.degree(x)
+    }
+
+    /// The goal that would post one of [`Store::constraints_of`] again.
+    pub fn goal(&self, id: Id) -> Goal {
+        self.propagators[id as usize].goal(&self.domains)
+    }
+
+    /// The variables that became fixed since [`Store::forget_fixed`], in order.
+    pub fn newly_fixed(&self) -> &[Var] {
+        &self.fixed
+    }
+
+    pub fn forget_fixed(&mut self) {
+        self.truncate_fixed(0);
+    }
+
+    #[inline]
+    pub(super) fn truncate_fixed(&mut self, count: usize) {
+        self.fixed.truncate(count);
+        self.excluded = self.fixed.len();
+    }
+
+    #[inline]
+    pub fn push_level(&mut self) {
+        self.levels
+            .push(Level { domains: self.domains.push_level(), agenda: self.agenda.push_level() });
+    }
+
+    /// Undoes everything since the matching [`Store::push_level`].
+    pub fn pop_level(&mut self) {
+        self.undo_level();
+        self.forget_fixed();
+    }
+
+    #[inline]
+    pub(super) fn undo_level(&mut self) {
+        self.abandon_propagation();
+        let Some(level) = self.levels.pop() else { return };
+        let previous = self.newest_level();
+        self.domains.pop_level(previous.domains);
+        self.agenda.pop_level(previous.agenda, level.domains.vars);
+        self.propagators.truncate(level.agenda.propagators);
+    }
+
+    #[inline]
+    pub(super) fn newest_level(&self) -> Level {
+        self.levels.last().copied().unwrap_or_default()
+    }
+
+    /// An estimate of the memory in use. What a propagator holds grows with its subscriptions.
+    pub fn memory_bytes(&self) -> usize {
+        const BYTES_A_PROPAGATOR: usize = 64;
+        let own = self.propagators.len() * BYTES_A_PROPAGATOR + size_of_val(&*self.levels);
+        own + self.domains.memory_bytes() + self.agenda.memory_bytes()
+    }
+
+    /// Adds a propagator, to be run at the next propagation.
+    pub(super) fn install<P: Propagator>(&mut self, propagator: P) {
+        let state = State { memo: Memo { progress: 0, listens: Events::DOMAIN }, narrow: false };
+        let id = self.attach(Box::new(propagator), Slot { state, queued: false, cost: P::COST });
+        self.agenda.schedule(id);
+    }
+
+    pub(super) fn attach(&mut self, mut propagator: Box<dyn Installed>, slot: Slot) -> Id {
+        let id = self.propagators.len() as Id;
+        self.agenda.slots.push(slot);
+        propagator.visit(&mut |&mut x, events| {
+            if !self.domains.is_fixed(x) {
+                self.domains.watch(x, events);
+                self.agenda.watch(x, id, events);
+            }
+        });
+        propagator.inline(id, &mut self.agenda, &self.domains);
+        self.propagators.push(propagator);
+        id
+    }
+
+    /// Makes `kept` stand for `dropped` as well: it takes over its domain and its constraints.
+    pub(super) fn alias(&mut self, kept: Var, dropped: Var) -> Outcome {
+        if kept == dropped {
+            return Ok(());
+        }
+        self.domains.restrict(kept, &self.domain(dropped))?;
+        for id in self.agenda.propagators_of(dropped) {
+            self.agenda.retire(id);
+            let mut copy = self.propagators[id as usize].duplicate();
+            copy.visit(&mut |x, _| *x = if *x == dropped { kept } else { *x });
+            copy.post_again(self)?;
+        }
+        Ok(())
+    }
+
+    /// Runs propagators until none has more to do.
+    pub(super) fn propagate(&mut self, poll: Poll) -> Outcome {
+        let outcome = self.run_to_fixpoint(poll);
+        if outcome.is_err() {
+            self.abandon_propagation();
+        }
+        if !self.climbs.is_empty() {
+            self.climbs = HashMap::default();
+        }
+        outcome
+    }
+
+    #[inline]
+    pub(super) fn abandon_propagation(&mut self) {
+        while self.domains.next_change().is_some() {}
+        self.agenda.clear_queues();
+        self.excluded = self.fixed.len();
+    }
+
+    #[inline(always)]
+    fn run_to_fixpoint(&mut self, poll: Poll) -> Outcome {
+        self.step(poll)?;
+        self.pass_on_changes();
+        loop {
+            while let Some(&x) = self.fixed.get(self.excluded) {
+                self.excluded += 1;
+                self.agenda.exclude_value(x, &mut self.domains)?;
+                self.pass_on_changes();
+            }
+            let Some(id) = self.agenda.next() else { return Ok(()) };
+            self.run(id)?;
+            self.step(poll)?;
+        }
+    }
+
+    #[inline(always)]
+    fn step(&mut self, poll: Poll) -> Outcome {
+        self.steps = self.steps.wrapping_add(1);
+        if self.steps.is_multiple_of(POLL_INTERVAL) && !poll(self) {
+            Err(Stop::Interrupted)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline(always)]
+    fn run(&mut self, id: Id) -> Outcome {
+        let before = self.agenda.slots[id as usize].state;
+        let mut state = before;
+        let propagator = &mut self.propagators[id as usize];
+        let status = if state.narrow {
+            propagator.run_narrow(&mut self.domains, &mut state.memo)
+        } else {
+            propagator.run_wide(&mut self.domains, &mut state)
+        };
+        if status == Ok(Status::Entailed) {
+            state.memo.listens = Events::NONE;
+        }
+        if state != before {
+            self.agenda.set_state(id, state);
+        }
+        // While it counts as queued, its own changes do not wake it.
+        self.agenda.slots[id as usize].queued = status == Ok(Status::AtFixpoint);
+        status?;
+        self.pass_on_changes();
+        self.agenda.slots[id as usize].queued &= status != Ok(Status::AtFixpoint);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn pass_on_changes(&mut self) {
+        while let Some((x, events)) = self.domains.next_change() {
+            if (events & Events::FIXED).any() {
+                self.fixed.push(x);
+            } else if !self.domains.get(x).is_within(SMALL) && self.has_climbed_too_far(x) {
+                continue;
+            }
+            self.agenda.wake(x, events);
+        }
+    }
+
+    #[cold]
+    fn has_climbed_too_far(&mut self, x: Var) -> bool {
+        let (min, max) = self.bounds(x);
+        if min.is_finite() && max.is_finite() {
+            return false;
+        }
+        let climbs = self.climbs.entry(x).or_default();
+        *climbs +=
+            if matches!(min, Int::Big(_)) || matches!(max, Int::Big(_)) { BIG_CLIMB } else { 1 };
+        *climbs > CLIMB_LIMIT
+    }
+}
