@@ -1,6 +1,18 @@
 //! A small, fast Prolog with finite-domain constraints built in.
 
+mod arithmetic;
+#[macro_use]
+mod builtins;
+#[doc(hidden)]
+pub mod cli;
+mod compile;
+mod database;
+mod diagnostics;
+mod embedded;
+mod error;
 mod fd;
+mod load;
+mod machine;
 mod stream;
 mod syntax;
 mod term;

@@ -34,6 +34,12 @@ well_known_atoms! {
     NIL "[]", CURLY "{}", NECK ":-", QUERY "?-", GRAMMAR_ARROW "-->", RULE_ARROW "=>",
     ARROW "->", SOFT_ARROW "*->", NOT_PROVABLE "\\+", DOUBLE_SLASH "//",
     TRUE "true", FALSE "false", FAIL "fail", CALL "call", ERROR "error", IS "is",
+    NOT_UNIFIABLE "\\=", IDENTICAL "==", NOT_IDENTICAL "\\==", BEFORE "@<", AFTER "@>",
+    NOT_AFTER "@=<", NOT_BEFORE "@>=", SAME_VALUE "=:=", OTHER_VALUE "=\\=", AT_MOST "=<",
+    AT_LEAST ">=", VAR "var", NONVAR "nonvar", ATOM "atom", NUMBER "number", ATOMIC "atomic",
+    COMPOUND "compound", CALLABLE "callable", INTEGER "integer", FLOAT "float", NOT "not",
+    ONCE "once", IGNORE "ignore", FORALL "forall", FINDALL "findall", CUT_TO "$cut", MARK "$mark",
+    ATT "att", WAKE "$wake", INTERPRET "$interpret",
     USER "user", SYSTEM "system", END_OF_FILE "end_of_file", NUMBERED_VAR "$VAR",
 }
 

@@ -190,6 +190,7 @@ pub struct Functor(Cell);
 impl Functor {
     pub const MAX_ARITY: usize = (1 << 28) - 1;
     pub const LIST: Functor = Functor::new(Atom::DOT, 2);
+    pub const QUALIFIED: Functor = Functor::new(Atom::COLON, 2);
 
     #[inline(always)]
     pub const fn new(name: Atom, arity: usize) -> Functor {

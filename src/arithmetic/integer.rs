@@ -1,0 +1,167 @@
+//! Functions on integers of any size.
+
+use super::{Arithmetic, Binary, Unary, float};
+use crate::error::{Error, Result};
+use crate::term::Number;
+use dashu_int::fast_div::ConstDivisor;
+use dashu_int::ops::{Abs, BitTest, DivRem, Gcd, UnsignedAbs};
+use dashu_int::{IBig, UBig};
+
+fn integer(number: &Number) -> Result<IBig> {
+    number.to_integer().ok_or_else(|| Error::type_("integer", number))
+}
+
+fn natural(number: &Number) -> Result<UBig> {
+    UBig::try_from(integer(number)?).map_err(|_| Error::domain("not_less_than_zero", number))
+}
+
+fn positive(number: &Number) -> Result<UBig> {
+    let value = UBig::try_from(integer(number)?).ok().filter(|value| !value.is_zero());
+    value.ok_or_else(|| Error::domain("not_less_than_one", number))
+}
+
+fn is_negative(value: &IBig) -> bool {
+    *value < IBig::ZERO
+}
+
+pub fn unary(function: Unary, operand: &Number) -> Result<Number> {
+    let count = |bits: usize| IBig::from(bits);
+    Ok(Number::from(match function {
+        Unary::Negate => -integer(operand)?,
+        Unary::Abs => integer(operand)?.abs(),
+        Unary::Sign => integer(operand)?.signum(),
+        Unary::Complement => !integer(operand)?,
+        Unary::Successor => integer(operand)? + 1,
+        Unary::Msb => count(positive(operand)?.bit_len() - 1),
+        Unary::Lsb => count(positive(operand)?.trailing_zeros().unwrap_or(0)),
+        Unary::Popcount => count(natural(operand)?.count_ones()),
+        Unary::Denominator => integer(operand).map(|_| IBig::ONE)?,
+        Unary::FractionalPart => IBig::ZERO,
+        // Rounding an integer, in any direction.
+        _ => integer(operand)?,
+    }))
+}
+
+pub fn binary(
+    arithmetic: &Arithmetic,
+    function: Binary,
+    left: &Number,
+    right: &Number,
+) -> Result<Number> {
+    use Binary::*;
+    let (x, y) = (integer(left)?, integer(right)?);
+    Ok(Number::from(match function {
+        Divide | Quotient | Div | Mod | Rem if y.is_zero() => {
+            return Err(Error::evaluation("zero_divisor"));
+        }
+        Divide => return divide(x, y),
+        Power | IntegerPower => return power(arithmetic, x, y),
+        Add => x + y,
+        Subtract => x - y,
+        Multiply => {
+            arithmetic.check_size((x.bit_len() + y.bit_len()) as f64)?;
+            x * y
+        }
+        Quotient => x / y,
+        Rem => x % y,
+        Div => floor_div_rem(x, &y).0,
+        Mod => floor_div_rem(x, &y).1,
+        ShiftLeft => shift_left(arithmetic, x, y)?,
+        ShiftRight => shift_left(arithmetic, x, -y)?,
+        And => x & y,
+        Or => x | y,
+        Xor => x ^ y,
+        Gcd | Lcm if x.is_zero() && y.is_zero() => IBig::ZERO,
+        Gcd => x.gcd(y).into(),
+        Lcm => (&x / IBig::from((&x).gcd(&y)) * y).abs(),
+        GetBit => {
+            let (value, bit) = (natural(left)?, usize::try_from(natural(right)?));
+            u8::from(bit.is_ok_and(|bit| value.bit(bit))).into()
+        }
+        Min | Max | Atan2 | LogBase | CopySign | NextToward => {
+            unreachable!("{function:?} does not need integers")
+        }
+    }))
+}
+
+impl Arithmetic {
+    fn check_size(&self, bits: f64) -> Result<()> {
+        if bits > self.max_bits as f64 {
+            return Err(Error::out_of_memory().because("the integer would be too large"));
+        }
+        Ok(())
+    }
+}
+
+fn floor_div_rem(x: IBig, y: &IBig) -> (IBig, IBig) {
+    let (quotient, rest) = x.div_rem(y);
+    let rounded_up = !rest.is_zero() && is_negative(&rest) != is_negative(y);
+    if rounded_up { (quotient - 1, rest + y) } else { (quotient, rest) }
+}
+
+/// An integer if the division is exact, and else the nearest float.
+fn divide(x: IBig, y: IBig) -> Result<Number> {
+    let (quotient, rest) = (&x).div_rem(&y);
+    if rest.is_zero() {
+        return Ok(quotient.into());
+    }
+    let (top, bottom) = (x.to_f64().value(), y.to_f64().value());
+    if top.is_finite() && bottom.is_finite() {
+        return Ok(Number::Float(top / bottom));
+    }
+    // Scales the operands so that their quotient has a float's precision and fits one.
+    let scale = 128 + y.bit_len() as i64 - x.bit_len() as i64;
+    let scaled = if scale >= 0 { (x << scale as usize) / y } else { x / (y << -scale as usize) };
+    let exponent = (-scale).clamp(-5000, 5000) as i32;
+    float::checked(libm::scalbn(scaled.to_f64().value(), exponent), &[])
+}
+
+fn power(arithmetic: &Arithmetic, base: IBig, exponent: IBig) -> Result<Number> {
+    let magnitude = (&base).unsigned_abs();
+    if magnitude.is_one() {
+        return Ok(if exponent.bit(0) { base } else { IBig::ONE }.into());
+    }
+    if is_negative(&exponent) {
+        if arithmetic.iso && !base.is_zero() {
+            return Err(Error::type_("float", &Number::from(base)));
+        }
+        return float::binary(Binary::Power, base.to_f64().value(), exponent.to_f64().value());
+    }
+    if base.is_zero() {
+        return Ok(Number::Int(exponent.is_zero().into()));
+    }
+    let bits_each = magnitude.to_f64().value().log2().min(magnitude.bit_len() as f64);
+    arithmetic.check_size(bits_each * exponent.to_f64().value())?;
+    let exponent = usize::try_from(exponent).map_err(|_| Error::out_of_memory())?;
+    Ok(base.pow(exponent).into())
+}
+
+fn shift_left(arithmetic: &Arithmetic, value: IBig, places: IBig) -> Result<IBig> {
+    let distance = usize::try_from((&places).unsigned_abs()).unwrap_or(usize::MAX);
+    if is_negative(&places) || value.is_zero() {
+        let distance = distance.min(value.bit_len() + 1);
+        return Ok(value >> distance);
+    }
+    arithmetic.check_size(value.bit_len() as f64 + distance as f64)?;
+    Ok(value << distance)
+}
+
+pub fn power_modulo(base: &Number, exponent: &Number, modulus: &Number) -> Result<Number> {
+    let (base, exponent) = (natural(base)?, natural(exponent)?);
+    let modulus = positive(modulus)?;
+    if modulus.is_one() {
+        return Ok(Number::Int(0));
+    }
+    Ok(IBig::from(ConstDivisor::new(modulus).reduce(base).pow(&exponent).residue()).into())
+}
+
+pub fn random_below(random: &mut fastrand::Rng, bound: &Number) -> Result<Number> {
+    if let &Number::Int(bound @ 1..) = bound {
+        return Ok(Number::Int(random.i64(0..bound)));
+    }
+    let bound = positive(bound)?;
+    // The spare bytes make the bias of the remainder negligible.
+    let mut bytes = vec![0; bound.bit_len() / 8 + 16];
+    random.fill(&mut bytes);
+    Ok(IBig::from(UBig::from_le_bytes(&bytes) % bound).into())
+}

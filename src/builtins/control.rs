@@ -1,0 +1,130 @@
+//! Exceptions, cleanup, limits on goals, and ways to stop.
+
+use super::arguments::{Argument, Natural, OutList};
+use crate::error::{Abort, Error, Result};
+use crate::machine::{Alarm, Flow, Goal, Machine, Outcome};
+use crate::term::{Cell, Number};
+use std::time::{Duration, Instant};
+
+builtins! {
+    /// Calls `Goal`. If it raises an exception that unifies with `Catcher`, undoes its bindings and
+    /// calls `Recovery`.
+    fn catch(machine, goal: Goal, catcher: Cell, recovery: Goal) -> Flow {
+        Ok(machine.catch(goal, catcher, recovery))
+    }
+
+    /// The same as `catch/3`.
+    fn catch_with_backtrace(machine, goal: Goal, catcher: Cell, recovery: Goal) -> Flow {
+        Ok(machine.catch(goal, catcher, recovery))
+    }
+
+    /// Raises an exception with a copy of `Ball`.
+    fn throw(_machine, ball: Cell) {
+        Err(if ball.is_var() { Error::instantiation() } else { Error::ball(ball) })
+    }
+
+    /// Calls `Goal`, and then `Cleanup` once `Goal` is done with: it has no more solutions, has
+    /// failed, has raised an exception or has been cut.
+    fn call_cleanup(machine, goal: Goal, cleanup: Goal) -> Flow {
+        super::arguments::callable(machine, cleanup.term)?;
+        Ok(machine.call_cleanup(goal, cleanup))
+    }
+
+    /// Succeeds again on each backtracking.
+    fn repeat(machine) -> Flow {
+        repeat(machine, &[])
+    }
+
+    /// Ends the program with status 0.
+    fn halt(_machine) {
+        Err(Abort::Halt(0).into())
+    }
+
+    /// Ends the program with `Status`.
+    fn halt(_machine, status: i64) {
+        Err(Abort::Halt(status as i32).into())
+    }
+
+    /// Abandons the query.
+    fn abort(_machine) {
+        Err(Abort::Requested.into())
+    }
+
+    /// Calls `Goal` once, and raises `time_limit_exceeded` in it after `Seconds`.
+    fn call_with_time_limit(machine, seconds: Number, goal: Goal) -> Flow {
+        let wait = Duration::try_from_secs_f64(seconds.to_f64().clamp(0.0, 1e9)).unwrap_or_default();
+        if wait.is_zero() {
+            return Err(Error::ball(machine.atom("time_limit_exceeded")));
+        }
+        Ok(with_alarm(machine, Alarm::Time(Instant::now() + wait), goal))
+    }
+
+    /// Raises `inference_limit_exceeded` after `Count` more inferences, and gives the alarm's place.
+    fn "$set_inference_alarm"(machine, count: Natural, place: Cell) {
+        machine.limits.alarms.push(Alarm::Inferences(machine.inferences().saturating_add(count.0 as u64)));
+        machine.request_safe_point();
+        Ok(machine.unify(place, Cell::size(machine.limits.alarms.len() - 1)))
+    }
+
+    fn "$clear_alarms"(machine, place: Natural) {
+        machine.limits.alarms.truncate(place.0);
+        Ok(true)
+    }
+
+    /// `Module` is what qualifies `Term`, or else the caller's module, and `Plain` is the rest.
+    fn strip_module(machine, term: Goal, module: Cell, plain: Cell) {
+        Ok(machine.unify(module, machine.db[term.module].name.into()) && machine.unify(plain, term.term))
+    }
+
+    /// `Module` is the caller's module.
+    fn context_module(machine, module: Cell) {
+        Ok(machine.unify(module, machine.db[machine.context].name.into()))
+    }
+
+    /// Calls `Goal` with the list `Extra` added to its arguments.
+    fn apply(machine, goal: Goal, extra: Vec<Cell>) -> Flow {
+        let args = [&[goal.term], &extra[..]].concat();
+        Ok(Flow::Call(Goal { term: machine.term("call", &args), ..goal }))
+    }
+
+    /// Calls `Goal` in `Module`.
+    fn ":"(machine, module: crate::term::Atom, goal: Cell) -> Flow {
+        Ok(Flow::Call(Goal { module: machine.db.module(&mut machine.atoms, module)?, term: goal }))
+    }
+
+    /// Calls `Goal`. Only `bagof/3` and its kin heed `Variable`.
+    fn "^"(_machine, _variable: Cell, goal: Goal) -> Flow {
+        Ok(Flow::Call(goal))
+    }
+
+    fn "$open_bag"(machine) {
+        machine.open_bag();
+        Ok(true)
+    }
+
+    fn "$add_to_bag"(machine, solution: Cell) {
+        machine.add_to_bag(solution).map(|()| true)
+    }
+
+    fn "$close_bag"(machine, list: Cell, tail: Cell) {
+        let solutions = machine.close_bag(tail)?;
+        if machine.flags.iso && tail == Cell::NIL {
+            OutList::fetch(machine, list)?;
+        }
+        Ok(machine.unify(list, solutions))
+    }
+}
+
+fn repeat(machine: &mut Machine, _: &[Cell]) -> Result<Flow> {
+    machine.push_retry(repeat, &[]);
+    Ok(Flow::Succeed)
+}
+
+fn with_alarm(machine: &mut Machine, alarm: Alarm, goal: Goal) -> Flow {
+    fn clear(machine: &mut Machine, place: Cell, outcome: Outcome) -> Result<Flow> {
+        machine.limits.alarms.truncate(place.int_value() as usize);
+        Ok(outcome.into())
+    }
+    machine.limits.alarms.push(alarm);
+    machine.call_once(goal, clear, Cell::size(machine.limits.alarms.len() - 1))
+}

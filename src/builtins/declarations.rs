@@ -1,0 +1,131 @@
+//! Declaring predicates, and which of them a program may not define.
+
+use super::arguments::{callable, indicator};
+use crate::compile::{ModuleId, PredId};
+use crate::database::{Definition, Procedure};
+use crate::error::{Error, Result};
+use crate::machine::{Goal, Machine};
+use crate::term::{Atom, Cell, Functor};
+
+builtins! {
+    /// Lets the `Predicates`, each `Name/Arity`, be changed while the program runs. A call to one
+    /// with no clauses fails.
+    fn dynamic(machine, predicates: Goal) {
+        declare_each(machine, predicates, |procedure| procedure.dynamic = true)
+    }
+
+    /// Lets the clauses of the `Predicates` stand apart in their file.
+    fn discontiguous(machine, predicates: Goal) {
+        declare_each(machine, predicates, |procedure| procedure.discontiguous = true)
+    }
+
+    /// Lets the `Predicates` have clauses in several files.
+    fn multifile(machine, predicates: Goal) {
+        declare_each(machine, predicates, |procedure| procedure.multifile = true)
+    }
+
+    /// The same as `dynamic/1`, as there is one thread.
+    fn thread_local(machine, predicates: Goal) {
+        declare_each(machine, predicates, |procedure| procedure.dynamic = true)
+    }
+
+    /// Says which arguments of the `Heads` are goals or clauses: those marked with an integer,
+    /// `:`, `^` or `//`. They arrive qualified with the caller's module.
+    fn meta_predicate(machine, heads: Goal) {
+        for Goal { module, term } in items(machine, heads)? {
+            let pred = machine.predicate(module, callable(machine, term)?);
+            let is_meta = |mode: Cell| {
+                mode.is_int() || [Atom::COLON, Atom::CARET, Atom::DOUBLE_SLASH].map(Cell::atom).contains(&mode)
+            };
+            let modes = machine.heap.args(term).iter().take(32).map(|&mode| is_meta(machine.heap.deref(mode)));
+            machine.db[pred].meta_arguments = modes.rev().fold(0, |mask, is_meta| mask << 1 | u32::from(is_meta));
+            machine.db[pred].meta_declaration = Some(machine.record(term));
+            machine.db.unlink(pred);
+        }
+        Ok(true)
+    }
+}
+
+/// The predicates of the standard, which a program may not define.
+const RESERVED: &str = " ,/2 ;/2 |/2 ->/2 *->/2 :/2 :-/1 :-/2 ./2 !/0 true/0 fail/0 false/0 call/1 call/2 call/3 \
+    call/4 call/5 call/6 call/7 call/8 catch/3 throw/1 =/2 \\=/2 unify_with_occurs_check/2 \
+    subsumes_term/2 var/1 atom/1 integer/1 float/1 atomic/1 compound/1 nonvar/1 number/1 \
+    callable/1 ground/1 acyclic_term/1 @=</2 ==/2 \\==/2 @</2 @>/2 @>=/2 compare/3 sort/2 \
+    keysort/2 functor/3 arg/3 =../2 copy_term/2 term_variables/2 is/2 =:=/2 =\\=/2 </2 =</2 >/2 \
+    >=/2 clause/2 current_predicate/1 asserta/1 assertz/1 retract/1 abolish/1 retractall/1 \
+    findall/3 bagof/3 setof/3 current_input/1 current_output/1 set_input/1 set_output/1 open/3 \
+    open/4 close/1 close/2 flush_output/0 flush_output/1 stream_property/2 at_end_of_stream/0 \
+    at_end_of_stream/1 set_stream_position/2 get_char/1 get_char/2 peek_char/1 peek_char/2 \
+    put_char/1 put_char/2 nl/0 nl/1 get_code/1 get_code/2 peek_code/1 peek_code/2 put_code/1 \
+    put_code/2 get_byte/1 get_byte/2 peek_byte/1 peek_byte/2 put_byte/1 put_byte/2 read_term/2 \
+    read_term/3 read/1 read/2 write_term/2 write_term/3 write/1 write/2 writeq/1 writeq/2 \
+    write_canonical/1 write_canonical/2 op/3 current_op/3 char_conversion/2 \
+    current_char_conversion/2 \\+/1 once/1 repeat/0 atom_length/2 atom_concat/3 sub_atom/5 \
+    atom_chars/2 atom_codes/2 char_code/2 number_chars/2 number_codes/2 set_prolog_flag/2 \
+    current_prolog_flag/2 halt/0 halt/1 ";
+
+pub fn is_reserved(machine: &Machine, functor: Functor) -> bool {
+    let name = machine.atoms.text(functor.name());
+    !name.contains(' ') && RESERVED.contains(&format!(" {name}/{} ", functor.arity()))
+}
+
+pub fn check_not_reserved(machine: &Machine, module: ModuleId, functor: Functor) -> Result<()> {
+    if !machine.db[module].is_library && is_reserved(machine, functor) || module == ModuleId::SYSTEM
+    {
+        return Err(Error::permission("modify", "static_procedure", functor));
+    }
+    Ok(())
+}
+
+/// Makes `pred` a predicate with clauses of its own, and changes how it is declared.
+pub fn declare(machine: &mut Machine, pred: PredId, change: impl Fn(&mut Procedure)) {
+    let mut procedure = machine.db[pred].procedure().unwrap_or_default();
+    change(&mut procedure);
+    machine.db.define(pred, Definition::Clauses(procedure));
+}
+
+/// The items of a declaration, which may be joined by commas or in lists. `as` options are dropped.
+pub fn items(machine: &mut Machine, declaration: Goal) -> Result<Vec<Goal>> {
+    if machine.heap.is_cyclic(declaration.term) {
+        return Err(Error::type_("predicate_indicator", declaration.term));
+    }
+    let (mut items, mut rest) = (Vec::new(), vec![declaration]);
+    while let Some(Goal { module, term }) = rest.pop() {
+        let item = machine.strip_module(module, term)?;
+        let within = |&term: &Cell| Goal { module: item.module, term };
+        match machine.parts(item.term) {
+            Some(("," | ".", both @ [_, _])) => rest.extend(both.iter().rev().map(within)),
+            Some(("as", [inner, _])) => rest.push(within(inner)),
+            Some(("[]", [])) => {}
+            _ => items.push(item),
+        }
+    }
+    Ok(items)
+}
+
+fn declare_each(
+    machine: &mut Machine,
+    predicates: Goal,
+    change: fn(&mut Procedure),
+) -> Result<bool> {
+    for item in items(machine, predicates)? {
+        let (module, functor) = qualified_indicator(machine, item)?;
+        check_not_reserved(machine, module, functor)?;
+        let pred = machine.predicate(module, functor);
+        declare(machine, pred, change);
+    }
+    Ok(true)
+}
+
+/// What `Name/Arity` or `Module:Name/Arity` names.
+pub fn qualified_indicator(machine: &mut Machine, item: Goal) -> Result<(ModuleId, Functor)> {
+    let heap = &machine.heap;
+    let Some((functor, &[name, arity])) =
+        heap.functor(item.term).map(|functor| (functor, heap.args(item.term)))
+    else {
+        return Err(Error::expected("predicate_indicator", item.term));
+    };
+    let Goal { module, term: name } = machine.strip_module(item.module, name)?;
+    let plain = machine.heap.compound(functor.name(), &[name, arity]);
+    Ok((module, indicator(machine, plain)?))
+}

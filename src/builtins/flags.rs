@@ -1,0 +1,142 @@
+//! Prolog flags.
+
+use super::arguments::Out;
+use crate::error::{Error, Result};
+use crate::machine::{Flow, Machine, Unknown};
+use crate::syntax::TextAs;
+use crate::term::{Atom, Cell, Functor};
+
+builtins! {
+    /// The flag `Name` has `Value`.
+    fn current_prolog_flag(machine, name: Out<Atom>, value: Cell) -> Flow {
+        if let Some(name) = name.value {
+            return match get(machine, name) {
+                Some(found) => Ok(machine.unify(value, found).into()),
+                None if machine.flags.iso => Err(Error::domain("prolog_flag", name)),
+                None => Ok(Flow::Fail),
+            };
+        }
+        let mut names: Vec<_> = READ_ONLY.iter().chain(CHANGEABLE).map(|name| machine.atoms.intern_pinned(name)).collect();
+        let others: Vec<_> = machine.flags.others.keys().copied().filter(|other| !names.contains(other)).collect();
+        names.extend(others);
+        let pair = |name| get(machine, name).map(|value| machine.heap.cons(name.into(), value));
+        let pairs = names.into_iter().filter_map(pair).collect();
+        let wanted = machine.heap.cons(name.term, value);
+        Ok(machine.unify_each(wanted, pairs))
+    }
+
+    /// Gives the flag `Name` the value `Value`.
+    fn set_prolog_flag(machine, name: Cell, value: Cell) {
+        set(machine, name, value, !machine.flags.iso)
+    }
+
+    /// Like `set_prolog_flag/2`, for a flag of the program's own. With `keep(true)` among the
+    /// `Options`, a flag that exists keeps its value.
+    fn create_prolog_flag(machine, name: Atom, value: Cell, options: Vec<Cell>) {
+        let keeps = |&option: &Cell| matches!(machine.parts(option), Some(("keep", &[on])) if machine.heap.deref(on) == Atom::TRUE.into());
+        Ok(options.iter().any(keeps) && get(machine, name).is_some() || set(machine, name.into(), value, true)?)
+    }
+}
+
+const READ_ONLY: &[&str] = &[
+    "bounded",
+    "max_integer",
+    "min_integer",
+    "max_tagged_integer",
+    "min_tagged_integer",
+    "max_arity",
+    "integer_rounding_function",
+    "dialect",
+    "version",
+    "version_data",
+];
+const CHANGEABLE: &[&str] = &[
+    "char_conversion",
+    "debug",
+    "unknown",
+    "double_quotes",
+    "iso",
+    "occurs_check",
+    "argv",
+    "stack_limit",
+    "encoding",
+    "optimise",
+    "prefer_rationals",
+];
+
+fn get(machine: &mut Machine, name: Atom) -> Option<Cell> {
+    if let Some(value) = machine.flags.others.get(&name) {
+        return Some(machine.heap.restore(value));
+    }
+    let iso = machine.flags.iso;
+    let word = match machine.atoms.text(name) {
+        "max_integer" => return Some(machine.heap.integer(i64::MAX)),
+        "min_integer" => return Some(machine.heap.integer(i64::MIN)),
+        "max_tagged_integer" => return Some(Cell::int(Cell::MAX_INT)),
+        "min_tagged_integer" => return Some(Cell::int(Cell::MIN_INT)),
+        "max_arity" if iso => return Some(Cell::size(Functor::MAX_ARITY)),
+        "stack_limit" => return Some(Cell::size(machine.limits.memory())),
+        "argv" => return Some(Cell::NIL),
+        // That of the SWI-Prolog whose dialect this is, for programs that test it.
+        "version" => return Some(Cell::int(90004)),
+        "version_data" => {
+            return Some(
+                machine.term("swi", &[Cell::int(9), Cell::int(0), Cell::int(4), Cell::NIL]),
+            );
+        }
+        "dialect" => "swi",
+        "max_arity" => "unbounded",
+        "integer_rounding_function" => "toward_zero",
+        "encoding" => "utf8",
+        "double_quotes" => machine.flags.double_quotes.name(),
+        "unknown" => ["error", "warning", "fail"][machine.flags.unknown as usize],
+        "iso" if iso => "true",
+        "debug" | "char_conversion" if iso => "off",
+        "bounded" | "debug" | "char_conversion" | "iso" | "occurs_check" | "optimise"
+        | "prefer_rationals" => "false",
+        _ => return None,
+    };
+    Some(machine.atom(word))
+}
+
+fn set(machine: &mut Machine, flag: Cell, value: Cell, may_create: bool) -> Result<bool> {
+    if value.is_var() {
+        return Err(Error::instantiation());
+    }
+    let name = flag.as_atom().ok_or_else(|| Error::expected("atom", flag))?;
+    if !may_create && get(machine, name).is_none() {
+        return Err(Error::domain("prolog_flag", flag));
+    }
+    let culprit = machine.heap.compound(Atom::PLUS, &[flag, value]);
+    let bad_value = || Error::domain("flag_value", culprit);
+    let word = value.as_atom().map_or("", |word| machine.atoms.text(word));
+    match (machine.atoms.text(name), word) {
+        (fixed, _) if READ_ONLY.contains(&fixed) => {
+            return Err(Error::permission("modify", "flag", flag));
+        }
+        ("double_quotes", _) => {
+            machine.flags.double_quotes = TextAs::from_name(word).ok_or_else(bad_value)?
+        }
+        ("unknown", "error") => machine.flags.unknown = Unknown::Error,
+        ("unknown", "warning") => machine.flags.unknown = Unknown::Warning,
+        ("unknown", "fail") => machine.flags.unknown = Unknown::Fail,
+        ("iso", "true" | "false") => machine.set_iso(word == "true"),
+        ("occurs_check" | "prefer_rationals", "false") => {}
+        ("occurs_check", "true" | "error") => {
+            return Err(
+                bad_value().because("there is no such mode: call unify_with_occurs_check/2")
+            );
+        }
+        ("prefer_rationals", "true") => return Err(bad_value().because("there are no rationals")),
+        ("unknown" | "iso" | "occurs_check", _) => return Err(bad_value()),
+        ("debug" | "char_conversion", word) if !["on", "off", "true", "false"].contains(&word) => {
+            return Err(bad_value());
+        }
+        _ => {
+            machine.atoms.pin(name);
+            let record = machine.record(value);
+            machine.flags.others.insert(name, record);
+        }
+    }
+    Ok(true)
+}

@@ -1,0 +1,234 @@
+//! Asking which predicates and modules there are.
+
+use super::arguments::{Argument, Out, callable};
+use super::declarations::is_reserved;
+use crate::compile::{ModuleId, PredId};
+use crate::database::Definition;
+use crate::error::{Error, Result};
+use crate::machine::{Flow, Goal, Machine};
+use crate::term::{Atom, Cell, Functor};
+
+builtins! {
+    /// `Indicator` is `Name/Arity` of a predicate that the program defines.
+    fn current_predicate(machine, indicator: Goal) -> Flow {
+        let (modules, term) = modules_of(machine, indicator)?;
+        let parts = machine.heap.args_of(term, Atom::SLASH).map(|parts| parts.map(|part| machine.heap.deref(part)));
+        let (modules, name, arity) = match parts {
+            Some([name, arity]) if name.is_compound() => {
+                let (modules, name) = modules_of(machine, Goal { term: name, ..indicator })?;
+                (modules, name, arity)
+            }
+            Some([name, arity]) => (modules, name, arity),
+            None if term.is_var() => {
+                let (name, arity) = (machine.heap.new_var(), machine.heap.new_var());
+                let both = machine.heap.compound(Atom::SLASH, &[name, arity]);
+                machine.bind(term, both);
+                (modules, name, arity)
+            }
+            None => return Err(Error::type_("predicate_indicator", term)),
+        };
+        let malformed = |_| Error::type_("predicate_indicator", term);
+        let given = (Out::<Atom>::fetch(machine, name).map_err(malformed)?, Out::<i64>::fetch(machine, arity).map_err(malformed)?);
+        let found = defined(machine, modules, given.0.value, given.1.value.map(|arity| arity as usize));
+        let mut row = |parts: [Cell; 3]| machine.heap.list(parts);
+        let wanted = row([modules.term(), name, arity]);
+        let rows = found.into_iter().map(|(module, functor)| row([module, functor.name().into(), Cell::size(functor.arity())])).collect();
+        Ok(machine.unify_each(wanted, rows))
+    }
+
+    /// `Head` is the most general goal of a predicate called `Name` that the program defines.
+    fn current_predicate(machine, name: Cell, head: Goal) -> Flow {
+        let (modules, term) = modules_of(machine, head)?;
+        let functor = if term.is_var() { None } else { Some(callable(machine, term)?) };
+        let found = defined(machine, modules, functor.map(Functor::name).or(name.as_atom()), functor.map(Functor::arity));
+        let row = |(module, functor): (Cell, Functor)| {
+            let head = machine.heap.most_general(functor);
+            machine.heap.list([module, functor.name().into(), head])
+        };
+        let rows = found.into_iter().map(row).collect();
+        let wanted = machine.heap.list([modules.term(), name, term]);
+        Ok(machine.unify_each(wanted, rows))
+    }
+
+    /// The predicate that `Head` calls has `Property`: `defined`, `dynamic`, `static`, `built_in`,
+    /// `number_of_clauses(N)`, `imported_from(Module)`, `file(File)` and others.
+    fn predicate_property(machine, head: Goal, property: Cell) -> Flow {
+        let (modules, term) = modules_of(machine, head)?;
+        let preds = match (machine.heap.functor(term), modules) {
+            (Some(functor), Modules::One(module)) => vec![machine.predicate(module, functor)],
+            (None, _) if !term.is_var() => return Ok(Flow::Fail),
+            (functor, _) => own_predicates(machine, modules).filter(|&pred| functor.is_none_or(|functor| machine.db[pred].functor == functor)).collect(),
+        };
+        let mut rows = Vec::new();
+        for pred in preds {
+            let (module, head) = (modules.column(machine, pred), machine.heap.most_general(machine.db[pred].functor));
+            for property in properties(machine, pred) {
+                rows.push(machine.heap.list([module, head, property]));
+            }
+        }
+        let wanted = machine.heap.list([modules.term(), term, property]);
+        Ok(machine.unify_each(wanted, rows))
+    }
+
+    /// `Module` is a module.
+    fn current_module(machine, module: Cell) -> Flow {
+        let names = machine.db.modules().map(|module| machine.db[module].name.into()).collect();
+        Ok(machine.unify_each(module, names))
+    }
+
+    /// `Module` has `Property`: `exports(Indicators)` or `class(Class)`.
+    fn module_property(machine, module: Cell, property: Cell) -> Flow {
+        let mut rows = Vec::new();
+        for id in machine.db.modules() {
+            let exports: Vec<_> = machine.db[id].exports.clone().into_iter().map(|functor| machine.heap.indicator(functor)).collect();
+            let (exports, class) = (machine.heap.list(exports), machine.atom(if machine.db[id].is_library { "library" } else { "user" }));
+            for property in [machine.term("exports", &[exports]), machine.term("class", &[class])] {
+                rows.push(machine.heap.cons(machine.db[id].name.into(), property));
+            }
+        }
+        let wanted = machine.heap.cons(module, property);
+        Ok(machine.unify_each(wanted, rows))
+    }
+}
+
+/// Where to look for predicates.
+#[derive(Clone, Copy)]
+enum Modules {
+    One(ModuleId),
+    /// The program's modules, each named by this variable in turn.
+    Any(Cell),
+}
+
+impl Modules {
+    fn term(self) -> Cell {
+        if let Modules::Any(variable) = self { variable } else { Cell::NIL }
+    }
+
+    /// What [`Modules::term`] is to be for `pred`.
+    fn column(self, machine: &Machine, pred: PredId) -> Cell {
+        if let Modules::Any(_) = self {
+            machine.db[machine.db[pred].module].name.into()
+        } else {
+            Cell::NIL
+        }
+    }
+}
+
+fn modules_of(machine: &mut Machine, goal: Goal) -> Result<(Modules, Cell)> {
+    let Goal { module, term } = machine.strip_module(goal.module, goal.term)?;
+    Ok(
+        match machine
+            .heap
+            .args_of(term, Atom::COLON)
+            .map(|parts| parts.map(|part| machine.heap.deref(part)))
+        {
+            Some([variable, inner]) if variable.is_var() => (Modules::Any(variable), inner),
+            _ => (Modules::One(module), term),
+        },
+    )
+}
+
+/// Whether `pred` is defined in its module, or imported from another of the program's.
+fn is_own(machine: &Machine, pred: PredId) -> bool {
+    let target = &machine.db[machine.db.follow_imports(pred)];
+    let is_local =
+        target.module == machine.db[pred].module || !machine.db[target.module].is_library;
+    is_local && target.procedure().is_some()
+}
+
+fn own_predicates(machine: &Machine, modules: Modules) -> impl Iterator<Item = PredId> {
+    let is_wanted = move |module: ModuleId| match modules {
+        Modules::One(wanted) => module == wanted,
+        Modules::Any(_) => !machine.db[module].is_library,
+    };
+    machine
+        .db
+        .predicates()
+        .filter(move |&pred| is_wanted(machine.db[pred].module) && is_own(machine, pred))
+}
+
+/// The program's predicates with this name and arity, as far as those are given.
+fn defined(
+    machine: &Machine,
+    modules: Modules,
+    name: Option<Atom>,
+    arity: Option<usize>,
+) -> Vec<(Cell, Functor)> {
+    let preds: Vec<_> = match (modules, name, arity) {
+        (_, _, Some(arity)) if arity > Functor::MAX_ARITY => Vec::new(),
+        (Modules::One(module), Some(name), Some(arity)) => {
+            let own = |module| {
+                machine
+                    .db
+                    .find(module, Functor::new(name, arity))
+                    .filter(|&pred| is_own(machine, pred))
+            };
+            own(module).or_else(|| own(ModuleId::USER)).into_iter().collect()
+        }
+        _ => own_predicates(machine, modules).collect(),
+    };
+    let rows =
+        preds.into_iter().map(|pred| (modules.column(machine, pred), machine.db[pred].functor));
+    rows.filter(|(_, functor)| name.is_none_or(|name| name == functor.name())).collect()
+}
+
+fn properties(machine: &mut Machine, called: PredId) -> Vec<Cell> {
+    let pred = machine.resolve(called);
+    let (module, functor) = (machine.db[pred].module, machine.db[pred].functor);
+    let procedure = match machine.db[pred].definition {
+        Definition::Unknown => return Vec::new(),
+        definition => {
+            if let Definition::Clauses(procedure) = definition {
+                Some(procedure)
+            } else {
+                None
+            }
+        }
+    };
+    let declared = procedure.unwrap_or_default();
+    let is_system = procedure.is_none() || is_reserved(machine, functor);
+    let flags = [
+        ("interpreted", procedure.is_some()),
+        ("visible", true),
+        ("built_in", is_system),
+        ("foreign", procedure.is_none()),
+        ("static", !declared.dynamic),
+        ("dynamic", declared.dynamic),
+        ("exported", machine.db[module].exports.contains(&functor)),
+        ("multifile", declared.multifile),
+        ("discontiguous", declared.discontiguous),
+        ("tabled", declared.tabled.is_some()),
+        ("ssu", declared.single_sided),
+        ("system", is_system),
+        ("iso", is_reserved(machine, functor)),
+        ("defined", true),
+    ];
+    let mut properties: Vec<_> =
+        flags.iter().filter(|(_, holds)| *holds).map(|(name, _)| machine.atom(name)).collect();
+    let mut values = Vec::new();
+    if pred != called || is_system {
+        values.push((
+            "imported_from",
+            if is_system { Atom::SYSTEM } else { machine.db[module].name }.into(),
+        ));
+    }
+    if procedure.is_some() {
+        let clauses = &machine.db[declared.tabled.unwrap_or(pred)].clauses;
+        values.push((
+            "number_of_clauses",
+            Cell::size(clauses.count() - usize::from(declared.single_sided && clauses.count() > 0)),
+        ));
+        values.push((
+            "number_of_rules",
+            Cell::size(clauses.iter().filter(|clause| !clause.is_fact).count()),
+        ));
+    }
+    if let Some(path) = declared.source.and_then(|source| machine.db.source(source).path.clone()) {
+        values.push(("file", machine.atom(&path.to_string_lossy())));
+    }
+    if let Some(declaration) = &machine.db[pred].meta_declaration {
+        values.push(("meta_predicate", machine.heap.restore(declaration)));
+    }
+    properties.extend(values.into_iter().map(|(name, value)| machine.term(name, &[value])));
+    properties
+}

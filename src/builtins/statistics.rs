@@ -1,0 +1,56 @@
+//! What the machine has used.
+
+use crate::error::Error;
+use crate::machine::{Extension, Machine};
+use crate::term::{Atom, Cell};
+
+/// The times, in milliseconds, that were last reported.
+#[derive(Default)]
+struct LastReported {
+    cpu: i64,
+    wall: i64,
+}
+
+impl Extension for LastReported {}
+
+builtins! {
+    /// `Value` is the figure for `Key`: `cputime` in seconds, `inferences`, `memory` in bytes, or
+    /// `[Total, SinceLast]` in milliseconds for `runtime` and `walltime`.
+    fn statistics(machine, key: Atom, value: Cell) {
+        let (cpu, wall) = (machine.arithmetic.cpu_seconds(), machine.arithmetic.wall_seconds());
+        let (used, heap) = (Cell::size(machine.memory_in_use()), Cell::size(size_of_val(machine.heap.cells())));
+        let figure = match machine.atoms.text(key) {
+            "cputime" | "process_cputime" => machine.heap.float(cpu),
+            "runtime" => since_last(machine, cpu, |last| &mut last.cpu),
+            "walltime" => since_last(machine, wall, |last| &mut last.wall),
+            "real_time" => machine.heap.list([Cell::int(wall as i64), Cell::int(0)]),
+            "system_time" => machine.heap.list([Cell::int(0); 2]),
+            "inferences" => Cell::int(machine.inferences() as i64),
+            "atoms" => Cell::size(machine.atoms.count()),
+            "collections" => Cell::int(machine.collections() as i64),
+            "stack_limit" => Cell::size(machine.limits.memory()),
+            "globalused" => heap,
+            "stack" | "heapused" => used,
+            "localused" | "trailused" => Cell::int(used.int_value() - heap.int_value()),
+            "memory" | "core" | "program" | "global_stack" | "local_stack" => machine.heap.list([used, Cell::int(0)]),
+            _ => return Err(Error::domain("key", key)),
+        };
+        Ok(machine.unify(value, figure))
+    }
+
+    /// Collects the heap's garbage before the next call.
+    fn garbage_collect(machine) {
+        machine.request_collection();
+        Ok(true)
+    }
+}
+
+fn since_last(
+    machine: &mut Machine,
+    seconds: f64,
+    last: fn(&mut LastReported) -> &mut i64,
+) -> Cell {
+    let now = (seconds * 1000.0) as i64;
+    let before = std::mem::replace(last(machine.state()), now);
+    machine.heap.list([Cell::int(now), Cell::int(now - before)])
+}

@@ -1,0 +1,435 @@
+//! Chooses among a predicate's clauses before any choice point is made.
+//!
+//! The index is a decision tree. Each node looks at one place in the call, an argument or a part
+//! of one, or compares two places as the clauses' leading guards do. Each branch keeps only the
+//! clauses that may still succeed, and drops those after a clause that is sure to cut. A leaf
+//! tries what is left in order. The tree only filters: a clause's own code does all its tests.
+
+use super::clause::{Clause, Expr, Goal, Pattern, Var};
+use super::code::{Label, Listing};
+use super::{Instr, Loc, Orders, TypeTest};
+use crate::term::{Cell, Functor, Map, Tag};
+use std::cmp::Ordering;
+
+const MAX_TESTS_IN_A_ROW: usize = 4;
+const MAX_PLACE_DEPTH: usize = 2;
+const MAX_ARGUMENTS: usize = 6;
+/// Past this many nodes, the tree grows no deeper.
+const MAX_NODES: usize = 250;
+
+/// An argument's position, then the positions inside it.
+type Place = Vec<usize>;
+
+#[derive(Clone, PartialEq)]
+enum Operand {
+    Place(Place),
+    Int(i32),
+}
+
+/// A test at the start of a body, in terms of the call.
+enum Guard {
+    Compare(Orders, Place, Operand),
+    Type(TypeTest, Place),
+}
+
+#[derive(Clone, PartialEq)]
+enum Question {
+    Switch(Place),
+    Compare(Place, Operand),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Answer {
+    Unbound,
+    /// An atom, a small integer or a functor.
+    Key(Cell),
+    /// Bound, to none of the switch's keys.
+    OtherKey,
+    Order(Ordering),
+    NotIntegers,
+}
+
+/// What a clause asks of a call.
+struct Summary {
+    keys: Vec<(Place, Cell)>,
+    guards: Vec<Guard>,
+    /// Whether keys and guards are all that stands between the call and a cut.
+    then_cuts: bool,
+    /// Whether the head binds nothing once its keys are known to match.
+    is_plain: bool,
+}
+
+impl Summary {
+    fn of(clause: &Clause) -> Summary {
+        let mut summary =
+            Summary { keys: vec![], guards: vec![], then_cuts: false, is_plain: true };
+        let mut places = Map::default();
+        for (position, pattern) in clause.head.iter().enumerate() {
+            summary.scan(pattern, vec![position], &mut places);
+        }
+        for goal in &clause.body {
+            let place = |var: Option<Var>| places.get(&var?).cloned();
+            let operand = |expr: &Expr| {
+                expr.as_immediate().map(Operand::Int).or(place(expr.as_var()).map(Operand::Place))
+            };
+            let compare =
+                |orders: Orders, left: &Expr, right: &Expr| match (operand(left)?, operand(right)?)
+                {
+                    (Operand::Place(left), right) => Some(Guard::Compare(orders, left, right)),
+                    (left, Operand::Place(right)) => {
+                        Some(Guard::Compare(orders.mirrored(), right, left))
+                    }
+                    _ => None,
+                };
+            let guard = match goal {
+                Goal::Compare(orders, left, right, _) => compare(*orders, left, right),
+                Goal::Test(test, term) => {
+                    place(term.as_var()).map(|place| Guard::Type(*test, place))
+                }
+                // A grammar rule's terminal, and the like: as good as a pattern in the head.
+                Goal::Unify(Pattern::Var(var), pattern) if summary.guards.is_empty() => {
+                    let Some(place) = places.get(var).cloned() else { break };
+                    summary.scan(pattern, place, &mut places);
+                    continue;
+                }
+                _ => None,
+            };
+            summary.then_cuts = matches!(goal, Goal::Cut);
+            let Some(guard) = guard else { break };
+            summary.guards.push(guard);
+        }
+        summary
+    }
+
+    fn scan(&mut self, pattern: &Pattern, place: Place, places: &mut Map<Var, Place>) {
+        match pattern {
+            Pattern::Var(var) => {
+                self.is_plain &= *places.entry(*var).or_insert(place.clone()) == place
+            }
+            Pattern::Const(value) => self.keys.push((place, *value)),
+            Pattern::Compound(functor, args) => {
+                self.keys.push((place.clone(), functor.cell()));
+                for (position, arg) in args.iter().enumerate() {
+                    self.scan(arg, [&place[..], &[position]].concat(), places);
+                }
+            }
+            Pattern::Stored(record) => {
+                self.is_plain = false;
+                match record.cells() {
+                    [root, functor, ..] if root.tag() == Tag::Struct => {
+                        self.keys.push((place, *functor))
+                    }
+                    [root, ..] if root.tag() == Tag::List => {
+                        self.keys.push((place, Functor::LIST.cell()))
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn key(&self, place: &Place) -> Option<Cell> {
+        self.keys.iter().find(|(at, _)| at == place).map(|(_, key)| *key)
+    }
+
+    /// Whether the clause is sure to fail (`Some(false)`), or to get past its guards.
+    fn verdict(&self, facts: &Facts) -> Option<bool> {
+        let mut matches = self.is_plain;
+        for (place, key) in &self.keys {
+            match facts.at(place) {
+                Some(Answer::Key(found)) if found == *key => {}
+                // Only a clause's first key at a place is among the switch's keys.
+                Some(Answer::OtherKey) if self.key(place) != Some(*key) => matches = false,
+                Some(Answer::Key(_) | Answer::OtherKey) => return Some(false),
+                _ => matches = false,
+            }
+        }
+        for guard in &self.guards {
+            // A guard that is not settled may raise an error, so later ones must wait for it.
+            if !facts.settle(guard, matches)? {
+                return Some(false);
+            }
+        }
+        matches.then_some(true)
+    }
+}
+
+/// What the tests on the way to a node have found.
+#[derive(Clone, Default)]
+struct Facts(Vec<(Question, Answer)>);
+
+impl Facts {
+    fn answer(&self, question: &Question) -> Option<Answer> {
+        self.0.iter().find(|(asked, _)| asked == question).map(|(_, answer)| *answer)
+    }
+
+    fn at(&self, place: &[usize]) -> Option<Answer> {
+        let is_about = |asked: &Question| matches!(asked, Question::Switch(at) if at == place);
+        self.0.iter().find(|(asked, _)| is_about(asked)).map(|(_, answer)| *answer)
+    }
+
+    /// Whether the call is known to have a compound term around `place`, the one `clause` expects.
+    fn reaches(&self, place: &Place, clause: &Summary) -> bool {
+        let expected = |length: usize| clause.key(&place[..length].to_vec()).map(Answer::Key);
+        let known = |length: usize| {
+            expected(length).is_some() && self.at(&place[..length]) == expected(length)
+        };
+        place.len() <= MAX_PLACE_DEPTH && place[0] < MAX_ARGUMENTS && (1..place.len()).all(known)
+    }
+
+    fn order(&self, left: &Place, right: &Operand) -> Option<Answer> {
+        let mirrored = || {
+            let Operand::Place(right) = right else { return None };
+            match self.answer(&Question::Compare(right.clone(), Operand::Place(left.clone())))? {
+                Answer::Order(order) => Some(Answer::Order(order.reverse())),
+                other => Some(other),
+            }
+        };
+        let of_key = || match (self.at(left)?, right) {
+            (Answer::Key(key), Operand::Int(right)) if key.is_int() => {
+                Some(Answer::Order(key.int_value().cmp(&(*right).into())))
+            }
+            (Answer::Key(_) | Answer::Unbound, Operand::Int(_)) => Some(Answer::NotIntegers),
+            _ => None,
+        };
+        self.answer(&Question::Compare(left.clone(), right.clone()))
+            .or_else(mirrored)
+            .or_else(of_key)
+    }
+
+    /// Whether `guard` holds, if that is known. An unbound place stays so only if the head
+    /// `binds_nothing`.
+    fn settle(&self, guard: &Guard, binds_nothing: bool) -> Option<bool> {
+        match guard {
+            Guard::Compare(orders, left, right) => match self.order(left, right)? {
+                Answer::Order(order) => Some(orders.contains(order)),
+                _ => None,
+            },
+            Guard::Type(test, place) => match (self.at(place)?, test) {
+                (Answer::Unbound, _) => binds_nothing.then(|| test.holds_for(Tag::Ref)),
+                (Answer::Key(key), _) if key.tag() == Tag::Header => {
+                    Some(test.holds_for(Tag::Struct))
+                }
+                (Answer::Key(key), _) => Some(test.holds_for(key.tag())),
+                (_, TypeTest::Var | TypeTest::Nonvar) => Some(*test == TypeTest::Nonvar),
+                _ => None,
+            },
+        }
+    }
+}
+
+/// The index of `clauses`, and the label at which it expects each.
+pub fn index(clauses: &[Clause]) -> (Listing, Vec<Label>) {
+    let mut listing = Listing::default();
+    let entries: Vec<_> = clauses.iter().map(|_| listing.new_label()).collect();
+    if let [_] = clauses {
+        return (listing, entries);
+    }
+    let mut tree = Tree {
+        summaries: clauses.iter().map(Summary::of).collect(),
+        arity: clauses.first().map_or(0, |clause| clause.head.len()),
+        nodes: Default::default(),
+        node_count: 0,
+        chains: Map::default(),
+        listing,
+        entries,
+    };
+    let root = tree.branch(&(0..clauses.len()).collect::<Vec<_>>(), Facts::default());
+    tree.finish(root)
+}
+
+/// A question whose code is still to be written.
+struct Node {
+    label: Label,
+    question: Question,
+    clauses: Vec<usize>,
+    facts: Facts,
+}
+
+struct Tree {
+    summaries: Vec<Summary>,
+    arity: usize,
+    nodes: std::collections::VecDeque<Node>,
+    node_count: usize,
+    /// Where each sequence of clauses is tried.
+    chains: Map<Vec<usize>, Label>,
+    listing: Listing,
+    entries: Vec<Label>,
+}
+
+impl Tree {
+    /// Where to go once `facts` are known about a call that `clauses` might answer.
+    fn branch(&mut self, clauses: &[usize], facts: Facts) -> Label {
+        let mut kept = Vec::new();
+        for &clause in clauses {
+            let verdict = self.summaries[clause].verdict(&facts);
+            kept.extend((verdict != Some(false)).then_some(clause));
+            if verdict == Some(true) && self.summaries[clause].then_cuts {
+                break;
+            }
+        }
+        let may_ask =
+            kept.len() > 1 && facts.0.len() < MAX_TESTS_IN_A_ROW && self.node_count < MAX_NODES;
+        match may_ask.then(|| self.question(&kept, &facts)).flatten() {
+            Some(question) => {
+                let label = self.listing.new_label();
+                self.node_count += 1;
+                self.nodes.push_back(Node { label, question, clauses: kept, facts });
+                label
+            }
+            None => self.chain(&kept),
+        }
+    }
+
+    fn chain(&mut self, clauses: &[usize]) -> Label {
+        if let [only] = clauses {
+            return self.entries[*only];
+        }
+        if !self.chains.contains_key(clauses) {
+            let label = self.listing.new_label();
+            self.chains.insert(clauses.to_vec(), label);
+            if let [_, rest @ ..] = clauses {
+                self.chain(rest);
+            }
+        }
+        self.chains[clauses]
+    }
+
+    /// The most promising test: on the first argument, on a guard, then on the other arguments,
+    /// which are the more likely to be results the later they come.
+    fn question(&self, clauses: &[usize], facts: &Facts) -> Option<Question> {
+        let summaries = || clauses.iter().map(|&clause| &self.summaries[clause]);
+        let mut places: Vec<&Place> = summaries()
+            .flat_map(|clause| {
+                clause
+                    .keys
+                    .iter()
+                    .map(|(place, _)| place)
+                    .filter(|place| facts.reaches(place, clause))
+            })
+            .filter(|place| facts.at(place).is_none())
+            .collect();
+        places.sort();
+        places.dedup();
+        let separates = |place: &&Place| {
+            let keys: Vec<_> = summaries().map(|clause| clause.key(place)).collect();
+            let skips_a_choice = keys[..keys.len() - 1].iter().any(Option::is_some);
+            let leads_deeper = || summaries().any(|clause| clause.looks_inside(place));
+            let differ = keys.iter().any(|key| *key != keys[0]);
+            if differ { skips_a_choice || **place == [0] } else { leads_deeper() }
+        };
+        let switch = places.into_iter().find(separates);
+        let guard = || {
+            summaries().find_map(|clause| {
+                let open =
+                    clause.guards.iter().find(|guard| facts.settle(guard, true).is_none())?;
+                let reached = |place| facts.reaches(place, clause);
+                match open {
+                    Guard::Compare(_, left, right) => {
+                        let is_ready = reached(left)
+                            && !matches!(right, Operand::Place(right) if !reached(right));
+                        (is_ready && facts.order(left, right).is_none())
+                            .then(|| Question::Compare(left.clone(), right.clone()))
+                    }
+                    Guard::Type(TypeTest::Var | TypeTest::Nonvar, place) => (reached(place)
+                        && facts.at(place).is_none())
+                    .then(|| Question::Switch(place.clone())),
+                    Guard::Type(..) => None,
+                }
+            })
+        };
+        match switch {
+            Some(place) if **place == [0] => Some(Question::Switch(place.clone())),
+            _ => guard().or(switch.cloned().map(Question::Switch)),
+        }
+    }
+
+    /// A register with the term at `place`. `spare` says which to use for a part of an argument.
+    fn fetch(&mut self, place: &Place, facts: &Facts, spare: usize) -> Loc {
+        let [argument, position] = place[..] else { return Loc::register(place[0]) };
+        let is_list = facts.at(&[argument]) == Some(Answer::Key(Functor::LIST.cell()));
+        let (dst, offset) = (Loc::register(self.arity + spare), position + usize::from(!is_list));
+        self.listing.push(Instr::Load { dst, src: Loc::register(argument), offset: offset as u16 });
+        dst
+    }
+
+    fn write_node(&mut self, Node { label, question, clauses, facts }: Node) {
+        self.listing.place(label);
+        let after = |tree: &mut Tree, answer| {
+            let mut facts = facts.clone();
+            facts.0.push((question.clone(), answer));
+            tree.branch(&clauses, facts)
+        };
+        let otherwise = match &question {
+            Question::Switch(place) => {
+                let src = self.fetch(place, &facts, 0);
+                let keys = clauses.iter().filter_map(|&clause| self.summaries[clause].key(place));
+                let mut keys: Vec<_> = keys.filter(|key| *key != Functor::LIST.cell()).collect();
+                keys.sort();
+                keys.dedup();
+                let list = after(self, Answer::Key(Functor::LIST.cell()));
+                let var = after(self, Answer::Unbound);
+                self.listing.push(Instr::Switch { src, var, list, cases: keys.len() as u16 });
+                for key in keys {
+                    let target = after(self, Answer::Key(key));
+                    self.listing.push(Instr::Case { key, target });
+                }
+                after(self, Answer::OtherKey)
+            }
+            Question::Compare(left, right) => {
+                let left = self.fetch(left, &facts, 0);
+                let orders = [Ordering::Less, Ordering::Equal, Ordering::Greater];
+                let targets = orders.map(|order| after(self, Answer::Order(order)));
+                let instr = match right {
+                    &Operand::Int(right) => Instr::GuardInt { left, right, targets },
+                    Operand::Place(right) => {
+                        Instr::Guard { left, right: self.fetch(right, &facts, 1), targets }
+                    }
+                };
+                self.listing.push(instr);
+                after(self, Answer::NotIntegers)
+            }
+        };
+        self.listing.push(Instr::Jump { target: otherwise });
+    }
+
+    fn finish(mut self, root: Label) -> (Listing, Vec<Label>) {
+        if self.nodes.is_empty() {
+            self.listing.push(Instr::Jump { target: root });
+        }
+        while let Some(node) = self.nodes.pop_front() {
+            self.write_node(node);
+        }
+        // The longest first, so that every jump goes forward.
+        let mut chains: Vec<_> = self.chains.clone().into_iter().collect();
+        chains.sort_by(|(one, _), (other, _)| other.len().cmp(&one.len()).then(one.cmp(other)));
+        for (clauses, label) in chains {
+            self.listing.place(label);
+            let instr = match clauses[..] {
+                [first, ref rest @ ..] => Instr::Try {
+                    first: self.entries[first],
+                    second: self.chain(rest),
+                    saved: self.arity as u16,
+                },
+                [] => Instr::Fail,
+            };
+            self.listing.push(instr);
+        }
+        (self.listing, self.entries)
+    }
+}
+
+impl Summary {
+    /// Whether the clause has a key or a guard on a part of the term at `place`.
+    fn looks_inside(&self, place: &Place) -> bool {
+        let is_part =
+            |inner: &Place| inner.len() == MAX_PLACE_DEPTH && inner[..inner.len() - 1] == place[..];
+        let guard_looks = |guard: &Guard| match guard {
+            Guard::Compare(_, left, right) => {
+                is_part(left) || matches!(right, Operand::Place(right) if is_part(right))
+            }
+            Guard::Type(..) => false,
+        };
+        self.keys.iter().any(|(inner, _)| is_part(inner)) || self.guards.iter().any(guard_looks)
+    }
+}

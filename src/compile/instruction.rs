@@ -1,0 +1,199 @@
+//! The instruction set.
+
+use super::TypeTest;
+use crate::arithmetic::{Binary, Unary};
+use crate::term::{Cell, Functor};
+use std::cmp::Ordering;
+
+/// A predicate's place in the database.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct PredId(pub u32);
+
+/// A module's place in the database.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct ModuleId(pub u16);
+
+impl ModuleId {
+    pub const USER: ModuleId = ModuleId(0);
+    pub const SYSTEM: ModuleId = ModuleId(1);
+}
+
+/// A builtin's place in the machine's table.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct BuiltinId(pub u16);
+
+/// A register, counted up from 0, or a slot of the current frame, counted down from its end.
+/// One operand type for both halves the instruction set, for a conditional move an access.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct Loc(pub i16);
+
+impl Loc {
+    /// The cells at a frame's end that hold the frame before it and the return address.
+    pub const FRAME_HEADER: usize = 2;
+
+    pub const fn register(number: usize) -> Loc {
+        Loc(number as i16)
+    }
+
+    pub const fn slot(number: usize) -> Loc {
+        Loc(-1 - (Loc::FRAME_HEADER + number) as i16)
+    }
+
+    pub const fn is_slot(self) -> bool {
+        self.0 < 0
+    }
+}
+
+/// How many instructions forward to jump. While a clause is compiled, it is a label.
+pub type Offset = i16;
+
+/// A set of outcomes of a comparison.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Orders(u8);
+
+impl Orders {
+    pub const LESS: Orders = Orders(1);
+    pub const EQUAL: Orders = Orders(2);
+    pub const LESS_OR_EQUAL: Orders = Orders(3);
+    pub const GREATER: Orders = Orders(4);
+    pub const UNEQUAL: Orders = Orders(5);
+    pub const GREATER_OR_EQUAL: Orders = Orders(6);
+
+    #[inline(always)]
+    pub fn contains(self, order: Ordering) -> bool {
+        self.0 >> (order as i8 + 1) & 1 == 1
+    }
+
+    /// The same comparison with its operands swapped.
+    pub fn mirrored(self) -> Orders {
+        Orders(self.0 & 2 | (self.0 & 1) << 2 | self.0 >> 2)
+    }
+}
+
+/// One instruction. `Get` unifies a location with a pattern, and `Put` builds a term in one.
+/// A test falls through if it holds, and else jumps to `otherwise`.
+#[derive(Clone, Copy, PartialEq, Debug)]
+#[rustfmt::skip]
+pub enum Instr {
+    // Moving and building.
+    Move { dst: Loc, src: Loc },
+    /// Moves made one after the other.
+    Move2 { dst: [Loc; 2], src: [Loc; 2] },
+    Move3 { dst: [Loc; 3], src: [Loc; 3] },
+    /// A new variable, in both locations.
+    PutVar { dst: Loc, copy: Loc },
+    PutConst { dst: Loc, value: Cell },
+    /// A copy of the term at `address`, which the code owns.
+    PutRecord { dst: Loc, address: usize },
+    /// Bit `n` of `fresh` says that argument `n` is a new variable, to be stored in its location.
+    PutList { dst: Loc, fresh: u8, args: [Loc; 2] },
+    PutPair { dst: Loc, fresh: u8, args: [Loc; 2], functor: Functor },
+    /// Followed by `Args`.
+    PutStruct { dst: Loc, functor: Functor },
+    /// Some arguments for the `PutStruct` or `GetStruct` before it, which steps over it.
+    Args { count: u8, fresh: u8, args: [Loc; Instr::ARGS] },
+
+    // Unifying.
+    Unify { left: Loc, right: Loc },
+    GetConst { src: Loc, value: Cell },
+    /// Both head and tail are new variables.
+    GetListNewNew { src: Loc, args: [Loc; 2] },
+    GetListOldNew { src: Loc, args: [Loc; 2] },
+    GetList { src: Loc, fresh: u8, args: [Loc; 2] },
+    GetPair { src: Loc, fresh: u8, args: [Loc; 2], functor: Functor },
+    /// Followed by `Args`.
+    GetStruct { src: Loc, functor: Functor },
+
+    // Arithmetic. An operand may hold any expression.
+    Add { dst: Loc, left: Loc, right: Loc },
+    Subtract { dst: Loc, left: Loc, right: Loc },
+    Multiply { dst: Loc, left: Loc, right: Loc },
+    AddInt { dst: Loc, left: Loc, right: i32 },
+    Apply2 { function: Binary, dst: Loc, left: Loc, right: Loc },
+    Apply2Int { function: Binary, dst: Loc, left: Loc, right: i32 },
+    Apply1 { function: Unary, dst: Loc, src: Loc },
+
+    // Tests.
+    Compare { orders: Orders, left: Loc, right: Loc, otherwise: Offset },
+    CompareInt { orders: Orders, left: Loc, right: i32, otherwise: Offset },
+    /// By the standard order of terms.
+    Order { orders: Orders, left: Loc, right: Loc, otherwise: Offset },
+    Test { test: TypeTest, src: Loc, otherwise: Offset },
+    /// Holds unless the roots of the two terms show that they cannot unify.
+    MayUnify { left: Loc, right: Loc, otherwise: Offset },
+
+    // Choosing clauses.
+    /// Followed by `cases` of `Case`, sorted by key. Goes on after them if none matches.
+    Switch { src: Loc, var: Offset, list: Offset, cases: u16 },
+    Case { key: Cell, target: Offset },
+    /// Jumps by how two small integers compare, and falls through for any other terms.
+    Guard { left: Loc, right: Loc, targets: [Offset; 3] },
+    GuardInt { left: Loc, right: i32, targets: [Offset; 3] },
+    /// An argument of the compound term that a `Switch` has left in `src`.
+    Load { dst: Loc, src: Loc, offset: u16 },
+
+    // Choice points.
+    /// Goes to `first`, with a choice point that restores `saved` registers and goes to `second`.
+    Try { first: Offset, second: Offset, saved: u16 },
+    /// The level that the clause's cuts go back to.
+    GetLevel { dst: Loc },
+    /// The present number of choice points.
+    Mark { dst: Loc },
+    /// Cuts the clause, before anything has been called or tried.
+    Cut,
+    CutTo { level: Loc },
+    /// Removes the choice point at `level`, and keeps the newer ones.
+    SoftCut { level: Loc },
+    Fail,
+    /// Fails without running the pending wake-ups.
+    Backtrack,
+    Jump { target: Offset },
+
+    // Calls. `Execute` is a last call; `Leave` first gives up the frame.
+    Allocate { size: u16 },
+    Call { pred: PredId, arity: u16 },
+    Execute { pred: PredId, arity: u16 },
+    LeaveExecute { pred: PredId, arity: u16 },
+    Proceed,
+    LeaveProceed,
+    Builtin { builtin: BuiltinId, module: ModuleId, count: u8, args: [Loc; Instr::BUILTIN_ARGS] },
+
+    // The entries of predicates that have no compiled code.
+    /// Finds the definition, compiles it if need be, and enters it.
+    Link { pred: PredId },
+    /// Goes on to another module's predicate, qualifying the arguments in the mask `meta`.
+    Forward { target: PredId, module: ModuleId, meta: u32, from_program: bool },
+    /// Falls through, having qualified the arguments in the mask `meta`.
+    Qualify { module: ModuleId, meta: u32 },
+    Native { builtin: BuiltinId, module: ModuleId, from_program: bool },
+    /// `call/N`.
+    CallGoal { module: ModuleId, arity: u16, from_program: bool },
+    /// A control construct that is called as a term.
+    Control { module: ModuleId, functor: Functor },
+    /// Searches the predicate's clauses one by one.
+    Clauses { pred: PredId },
+
+    // What the machine's own choice points and frames go on with.
+    RetryClauses { pred: PredId, saved: u16 },
+    /// Calls the Rust function in the last saved register with the others.
+    RetryNative { saved: u16 },
+    /// Calls the Rust function in the frame's first slot with the second.
+    ResumeNative,
+    /// Restores the registers that a wake-up saved, and goes back to where it struck.
+    ResumeWoken,
+    /// Fails on. A choice point that leads here is a `catch/3`.
+    CatchPoint,
+    /// Tells a Rust function that its goal has failed.
+    OncePoint,
+    /// Runs a cleanup goal, then fails.
+    CleanupPoint,
+    /// Leaves the emulator, with an answer or without.
+    Stop { succeeded: bool },
+}
+
+impl Instr {
+    pub const ARGS: usize = 6;
+    pub const BUILTIN_ARGS: usize = 5;
+}
+
+const _: () = assert!(size_of::<Instr>() == 16);

@@ -1,0 +1,80 @@
+//! What is in use at an address, found from the finished code when it is first needed.
+//!
+//! Jumps only go forward, so one pass in order of address sees every path. Nothing is stored for
+//! the many addresses at which no collection or wake-up ever happens.
+
+use super::operands::Access;
+use super::{Address, Instr, Loc};
+use crate::term::Set;
+use std::collections::BTreeMap;
+
+/// Where the code at an address returns to.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Continuation {
+    /// The current frame is the clause's own, and holds the return address.
+    Frame,
+    /// The current frame is the caller's, and the return address is in its register.
+    Register,
+    /// Every path fails or stops.
+    Never,
+}
+
+/// The locations that the code at an address may read before it writes them.
+#[derive(Debug)]
+pub struct Liveness {
+    pub registers: Vec<usize>,
+    pub slots: Vec<Loc>,
+    /// Those of the slots that hold a level to cut to.
+    pub levels: Vec<Loc>,
+    pub continuation: Continuation,
+}
+
+impl Liveness {
+    pub fn at(start: Address) -> Liveness {
+        use Instr::*;
+        let (mut live, mut levels, mut continuation) = (Set::default(), Vec::new(), None);
+        // For each address that a jump leads to: what every path there has written.
+        let mut waiting = BTreeMap::from([(start, Set::<Loc>::default())]);
+        while let Some((address, mut written)) = waiting.pop_first() {
+            let mut instr = *address.instr();
+            match instr {
+                Allocate { .. }
+                | Execute { .. }
+                | Proceed
+                | RetryClauses { .. }
+                | RetryNative { .. }
+                | CatchPoint
+                | OncePoint
+                | CleanupPoint => {
+                    continuation.get_or_insert(Continuation::Register);
+                }
+                LeaveExecute { .. } | LeaveProceed | ResumeNative => {
+                    continuation.get_or_insert(Continuation::Frame);
+                }
+                CutTo { level } | SoftCut { level } => levels.push(level),
+                _ => {}
+            }
+            instr.for_each_operand(|&mut loc, access| match access {
+                Access::Read if !written.contains(&loc) => _ = live.insert(loc),
+                Access::Read => {}
+                Access::Write => _ = written.insert(loc),
+            });
+            let mut reach = |target, written: Set<Loc>| match waiting.get_mut(&target) {
+                Some(earlier) => earlier.retain(|loc| written.contains(loc)),
+                None => _ = waiting.insert(target, written),
+            };
+            instr.for_each_target(|&mut offset| reach(address.jump(offset), written.clone()));
+            if instr.falls_through() {
+                reach(address.next(), written);
+            }
+        }
+        levels.retain(|level| level.is_slot() && live.contains(level));
+        let (slots, registers): (Vec<_>, Vec<_>) = live.into_iter().partition(|loc| loc.is_slot());
+        Liveness {
+            registers: registers.into_iter().map(|loc| loc.0 as usize).collect(),
+            slots,
+            levels,
+            continuation: continuation.unwrap_or(Continuation::Never),
+        }
+    }
+}

@@ -1,0 +1,296 @@
+//! The clauses of one predicate, with hash indexes that are built when a call could use them.
+//!
+//! A search keeps no pointer into the lists, only a [`Cursor`]: its generation and the ordinal
+//! of the next clause. So clauses can come and go at either end while it waits. An erased clause
+//! stays in the lists until no search can still see it.
+
+use super::key::{Arguments, Recipe};
+use super::{Generation, StoredClause};
+use crate::term::{Cell, Map};
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// With no more clauses than this to look at, an index does not pay.
+const FEW: usize = 8;
+const MAX_INDEXES: usize = 12;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum End {
+    Front,
+    Back,
+}
+
+/// Whether searches may be waiting in choice points.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Readers {
+    None,
+    Some,
+}
+
+/// Where a search through the clauses stands.
+#[derive(Clone, Copy)]
+pub struct Cursor {
+    pub generation: Generation,
+    /// The least ordinal still to be looked at.
+    pub next: i64,
+    /// The index in use, counted from 1.
+    pub index: u8,
+}
+
+#[derive(Default)]
+struct List {
+    clauses: VecDeque<Arc<StoredClause>>,
+    /// How many at the front are erased, so that a queue is not searched from its old start.
+    erased_prefix: usize,
+}
+
+impl List {
+    fn add(&mut self, clause: Arc<StoredClause>, end: End) {
+        match end {
+            End::Back => self.clauses.push_back(clause),
+            End::Front => {
+                self.clauses.push_front(clause);
+                self.erased_prefix = 0;
+            }
+        }
+    }
+
+    fn tidy(&mut self, readers: Readers) {
+        let is_erased =
+            |clause: Option<&Arc<StoredClause>>| clause.is_some_and(|clause| clause.is_erased());
+        if readers == Readers::None {
+            while is_erased(self.clauses.front()) {
+                self.clauses.pop_front();
+            }
+            while is_erased(self.clauses.back()) {
+                self.clauses.pop_back();
+            }
+            self.erased_prefix = 0;
+        }
+        while is_erased(self.clauses.get(self.erased_prefix)) {
+            self.erased_prefix += 1;
+        }
+    }
+
+    #[inline]
+    fn position_of(&self, ordinal: i64) -> usize {
+        if ordinal == i64::MIN {
+            return self.erased_prefix;
+        }
+        // Ordinals are consecutive until a clause is removed from the middle.
+        let guess = self.clauses.front().map_or(0, |first| (ordinal - first.ordinal) as usize);
+        match self.clauses.get(guess) {
+            Some(clause) if clause.ordinal == ordinal => guess,
+            _ => self.clauses.partition_point(|clause| clause.ordinal < ordinal),
+        }
+    }
+
+    /// The first two clauses from the cursor on that `call` may match.
+    #[inline(always)]
+    fn next_two(&self, cursor: Cursor, call: Arguments) -> [Option<&Arc<StoredClause>>; 2] {
+        let mut first = None;
+        for position in self.position_of(cursor.next)..self.clauses.len() {
+            let clause = &self.clauses[position];
+            if clause.is_visible_at(cursor.generation) && call.may_match(head(clause)) {
+                if first.is_some() {
+                    return [first, Some(clause)];
+                }
+                first = Some(clause);
+            }
+        }
+        [first, None]
+    }
+}
+
+#[inline(always)]
+fn head(clause: &StoredClause) -> Arguments<'_> {
+    Arguments { cells: clause.term.cells(), args: clause.arguments() }
+}
+
+struct Index {
+    recipe: Recipe,
+    keyed: Map<u64, List>,
+    /// The clauses that have a variable where the recipe looks.
+    unkeyed: List,
+}
+
+impl Index {
+    fn add(&mut self, clause: &Arc<StoredClause>, end: End) {
+        match head(clause).key(self.recipe) {
+            Some(key) => self.keyed.entry(key).or_default().add(clause.clone(), end),
+            None => self.unkeyed.add(clause.clone(), end),
+        }
+    }
+
+    #[inline]
+    fn bucket(&self, call: Arguments) -> Option<&List> {
+        self.keyed.get(&call.key(self.recipe)?)
+    }
+
+    fn candidates(&self, call: Arguments) -> usize {
+        let live = |list: &List| list.clauses.len() - list.erased_prefix;
+        self.bucket(call).map_or(0, live) + live(&self.unkeyed)
+    }
+}
+
+#[derive(Default)]
+pub struct Clauses {
+    all: List,
+    indexes: Vec<Index>,
+    count: usize,
+    erased_since_purge: usize,
+    /// The ordinals given out so far lie between these.
+    ordinals: (i64, i64),
+    /// The level of the oldest choice point that may be searching these clauses.
+    pub oldest_reader: usize,
+}
+
+impl Clauses {
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The clauses that are not erased.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Arc<StoredClause>> {
+        self.retained().filter(|clause| !clause.is_erased())
+    }
+
+    pub fn with_ordinal(&self, ordinal: i64) -> Option<&Arc<StoredClause>> {
+        let clause = self.all.clauses.get(self.all.position_of(ordinal))?;
+        (clause.ordinal == ordinal && !clause.is_erased()).then_some(clause)
+    }
+
+    pub(super) fn retained(&self) -> impl DoubleEndedIterator<Item = &Arc<StoredClause>> {
+        self.all.clauses.iter()
+    }
+
+    pub(super) fn next_ordinal(&mut self, end: End) -> i64 {
+        match end {
+            End::Front => {
+                self.ordinals.0 -= 1;
+                self.ordinals.0
+            }
+            End::Back => {
+                self.ordinals.1 += 1;
+                self.ordinals.1 - 1
+            }
+        }
+    }
+
+    pub(super) fn add(&mut self, clause: StoredClause, end: End) -> &Arc<StoredClause> {
+        let clause = Arc::new(clause);
+        self.count += 1;
+        self.indexes.iter_mut().for_each(|index| index.add(&clause, end));
+        self.all.add(clause, end);
+        &self.all.clauses[if end == End::Front { 0 } else { self.all.clauses.len() - 1 }]
+    }
+
+    pub(super) fn erase(
+        &mut self,
+        clause: &StoredClause,
+        generation: Generation,
+        readers: Readers,
+    ) {
+        clause.erase(generation);
+        self.count -= 1;
+        self.erased_since_purge += 1;
+        self.all.tidy(readers);
+        for index in &mut self.indexes {
+            let Some(key) = head(clause).key(index.recipe) else {
+                index.unkeyed.tidy(readers);
+                continue;
+            };
+            if let std::collections::hash_map::Entry::Occupied(mut bucket) = index.keyed.entry(key)
+            {
+                bucket.get_mut().tidy(readers);
+                if bucket.get().clauses.is_empty() {
+                    bucket.remove();
+                }
+            }
+        }
+    }
+
+    /// Whether enough was erased to pay for a purge, and for `extra_cost` more steps.
+    pub fn needs_purge(&self, extra_cost: usize) -> bool {
+        self.erased_since_purge > self.all.clauses.len() / 2 + extra_cost + 32
+    }
+
+    /// Drops the erased clauses that none of the sorted generations of `readers` can see.
+    pub fn purge(&mut self, readers: &[Generation]) {
+        let purge = |list: &mut List| {
+            list.clauses.retain(|clause| !clause.is_erased() || clause.is_visible_to_any(readers));
+            list.erased_prefix = 0;
+            list.tidy(Readers::Some);
+            if list.clauses.capacity() > 4 * list.clauses.len() + 64 {
+                list.clauses.shrink_to_fit();
+            }
+            !list.clauses.is_empty()
+        };
+        purge(&mut self.all);
+        for index in &mut self.indexes {
+            purge(&mut index.unkeyed);
+            index.keyed.retain(|_, bucket| purge(bucket));
+            index.keyed.shrink_to(2 * index.keyed.len() + 64);
+        }
+        self.erased_since_purge = 0;
+    }
+
+    /// Starts a search for the clauses that a call with `args`, on the heap `cells`, may match.
+    #[inline]
+    pub fn start(&mut self, cells: &[Cell], args: &[Cell], generation: Generation) -> Cursor {
+        let index = if self.all.clauses.len() > FEW {
+            self.best_index(Arguments { cells, args })
+        } else {
+            None
+        };
+        Cursor { generation, next: i64::MIN, index: index.map_or(0, |position| position as u8 + 1) }
+    }
+
+    fn best_index(&mut self, call: Arguments) -> Option<usize> {
+        let first = self.index_for(call.first_bound()?)?;
+        let candidates = self.indexes[first].candidates(call);
+        if candidates <= FEW {
+            return Some(first);
+        }
+        let finer = self.index_for(call.all_bound());
+        finer.filter(|&finer| self.indexes[finer].candidates(call) < candidates).or(Some(first))
+    }
+
+    fn index_for(&mut self, recipe: Recipe) -> Option<usize> {
+        let known = self.indexes.iter().position(|index| index.recipe == recipe);
+        if known.is_some() || self.indexes.len() == MAX_INDEXES {
+            return known;
+        }
+        let mut index = Index { recipe, keyed: Map::default(), unkeyed: List::default() };
+        self.iter().for_each(|clause| index.add(clause, End::Back));
+        self.indexes.push(index);
+        Some(self.indexes.len() - 1)
+    }
+
+    /// The next clause that may match, and the ordinal of the one after it, if there is one.
+    #[inline]
+    pub fn next(
+        &self,
+        cursor: Cursor,
+        cells: &[Cell],
+        args: &[Cell],
+    ) -> Option<(&Arc<StoredClause>, Option<i64>)> {
+        let call = Arguments { cells, args };
+        let [first, second] = match self.indexes.get(usize::from(cursor.index).wrapping_sub(1)) {
+            None => self.all.next_two(cursor, call),
+            Some(index) => {
+                let keyed =
+                    index.bucket(call).map_or([None; 2], |bucket| bucket.next_two(cursor, call));
+                if index.unkeyed.clauses.is_empty() {
+                    keyed
+                } else {
+                    let unkeyed = index.unkeyed.next_two(cursor, call);
+                    let mut both = [keyed[0], keyed[1], unkeyed[0], unkeyed[1]];
+                    both.sort_by_key(|clause| clause.map_or(i64::MAX, |clause| clause.ordinal));
+                    [both[0], both[1]]
+                }
+            }
+        };
+        Some((first?, second.map(|clause| clause.ordinal)))
+    }
+}

@@ -1,0 +1,121 @@
+//! The keys by which clauses are indexed. Calls and clauses get theirs in the same way, since the
+//! heap and a record are both slices of cells.
+
+use crate::term::{Cell, Functor, Tag};
+
+/// Only this many arguments, from the first, are indexed.
+pub const INDEXED_ARGUMENTS: usize = 8;
+/// How many parts of an argument go into a deep key.
+const DEEP_PARTS: usize = 48;
+
+/// Some arguments of a call or a head, and the cells that they point into.
+#[derive(Clone, Copy)]
+pub struct Arguments<'a> {
+    pub cells: &'a [Cell],
+    pub args: &'a [Cell],
+}
+
+/// Which arguments make a key, as masks: by their roots alone, or by their first parts.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Recipe {
+    pub roots: u8,
+    pub deep: u8,
+}
+
+fn mix(hash: u64, word: u64) -> u64 {
+    (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+impl Arguments<'_> {
+    #[inline(always)]
+    fn deref(self, mut cell: Cell) -> Cell {
+        while cell.is_var() && self.cells[cell.index()] != cell {
+            cell = self.cells[cell.index()];
+        }
+        cell
+    }
+
+    /// A word that is the same for any two terms whose roots unify. None for a variable.
+    #[inline(always)]
+    pub fn root(self, term: Cell) -> Option<u64> {
+        let term = self.deref(term);
+        match term.tag() {
+            Tag::Ref | Tag::Attributed => None,
+            Tag::Struct => Some(self.cells[term.index()].bits()),
+            Tag::List => Some(Functor::LIST.cell().bits()),
+            Tag::Boxed => Some(self.box_hash(term)),
+            _ => Some(term.bits()),
+        }
+    }
+
+    fn box_hash(self, boxed: Cell) -> u64 {
+        let words =
+            &self.cells[boxed.index()..=boxed.index() + self.cells[boxed.index()].raw_words()];
+        words.iter().fold(0, |hash, word| mix(hash, word.bits()))
+    }
+
+    /// A hash of the first parts of a term, unless one of them is a variable.
+    fn deep(self, term: Cell, hash: u64, parts_left: &mut usize) -> Option<u64> {
+        let term = self.deref(term);
+        let mut hash = mix(hash, self.root(term)?);
+        let args = match term.tag() {
+            Tag::Struct => {
+                &self.cells[term.index() + 1..]
+                    [..Functor::from_cell(self.cells[term.index()]).arity()]
+            }
+            Tag::List => &self.cells[term.index()..][..2],
+            _ => &[],
+        };
+        for &arg in args {
+            let Some(left) = parts_left.checked_sub(1) else { break };
+            *parts_left = left;
+            hash = self.deep(arg, hash, parts_left)?;
+        }
+        Some(hash)
+    }
+
+    /// The key, unless a variable stands where the recipe looks.
+    #[inline]
+    pub fn key(self, recipe: Recipe) -> Option<u64> {
+        let (mut hash, mut positions) = (0, recipe.roots | recipe.deep);
+        while positions != 0 {
+            let position = positions.trailing_zeros();
+            positions &= positions - 1;
+            let arg = self.args[position as usize];
+            hash = match recipe.deep >> position & 1 {
+                0 => mix(hash, self.root(arg)?),
+                _ => self.deep(arg, hash, &mut { DEEP_PARTS })?,
+            };
+        }
+        Some(hash)
+    }
+
+    /// The recipe that uses the root of the first bound argument.
+    #[inline]
+    pub fn first_bound(self) -> Option<Recipe> {
+        let position =
+            self.args.iter().take(INDEXED_ARGUMENTS).position(|&arg| !self.deref(arg).is_var())?;
+        Some(Recipe { roots: 1 << position, deep: 0 })
+    }
+
+    /// The recipe that uses all that is bound.
+    pub fn all_bound(self) -> Recipe {
+        let mut recipe = Recipe { roots: 0, deep: 0 };
+        for (position, &arg) in self.args.iter().enumerate().take(INDEXED_ARGUMENTS) {
+            if self.deref(arg).is_compound() && self.deep(arg, 0, &mut { DEEP_PARTS }).is_some() {
+                recipe.deep |= 1 << position;
+            } else if self.root(arg).is_some() {
+                recipe.roots |= 1 << position;
+            }
+        }
+        recipe
+    }
+
+    /// False if the roots of some argument show that the call cannot match `head`.
+    #[inline(always)]
+    pub fn may_match(self, head: Arguments) -> bool {
+        self.args.iter().zip(head.args).take(INDEXED_ARGUMENTS).all(|(&given, &wanted)| {
+            wanted.is_var() || self.root(given).is_none_or(|root| head.root(wanted) == Some(root))
+        })
+    }
+}

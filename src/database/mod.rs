@@ -1,0 +1,276 @@
+//! Modules, predicates and clauses, and the code compiled from them.
+
+mod blocks;
+mod clause;
+mod clauses;
+mod key;
+mod module;
+mod predicate;
+mod source;
+
+pub use blocks::{Block, Blocks};
+pub use clause::{Generation, StoredClause};
+pub use clauses::{Clauses, Cursor, End, Readers};
+pub use module::Module;
+pub use predicate::{Definition, Predicate, Primitive, Procedure};
+pub use source::{Origin, Source, SourceId};
+
+use crate::compile::{Address, Instr, ModuleId, PredId};
+use crate::error::{Error, Result};
+use crate::term::{Atom, AtomMarks, Atoms, Functor, Map, Record};
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+pub struct Database {
+    predicates: Vec<Predicate>,
+    /// Where a call to each predicate goes. Apart from the rest, as every call reads it.
+    entries: Vec<Address>,
+    by_name: Map<(ModuleId, Functor), PredId>,
+    modules: Vec<Module>,
+    modules_by_name: Map<Atom, ModuleId>,
+    pub blocks: Blocks,
+    sources: Vec<Source>,
+    /// Whether the program has named `term_expansion/2` or `goal_expansion/2`.
+    pub has_expansions: bool,
+    generation: Generation,
+    clause_bytes: usize,
+}
+
+impl Database {
+    /// `system:call/1`, through which the machine itself calls goals.
+    pub const CALL: PredId = PredId(0);
+
+    pub fn new(atoms: &mut Atoms) -> Database {
+        let mut database = Database {
+            predicates: Vec::new(),
+            entries: Vec::new(),
+            by_name: Map::default(),
+            modules: vec![Module::new(Atom::USER), Module::new(Atom::SYSTEM)],
+            modules_by_name: Map::from_iter([
+                (Atom::USER, ModuleId::USER),
+                (Atom::SYSTEM, ModuleId::SYSTEM),
+            ]),
+            blocks: Blocks::default(),
+            sources: Vec::new(),
+            has_expansions: false,
+            generation: 0,
+            clause_bytes: 0,
+        };
+        database[ModuleId::SYSTEM].is_library = true;
+        database.predicate(atoms, ModuleId::SYSTEM, Functor::new(Atom::CALL, 1));
+        database
+    }
+
+    /// The module called `name`, made if there is none.
+    #[inline]
+    pub fn module(&mut self, atoms: &mut Atoms, name: Atom) -> Result<ModuleId> {
+        if name == Atom::USER {
+            return Ok(ModuleId::USER);
+        }
+        if let Some(module) = self.find_module(name) {
+            return Ok(module);
+        }
+        let module =
+            ModuleId(self.modules.len().try_into().map_err(|_| Error::resource("modules"))?);
+        atoms.pin(name);
+        self.modules.push(Module::new(name));
+        self.modules_by_name.insert(name, module);
+        Ok(module)
+    }
+
+    pub fn rename_module(&mut self, atoms: &mut Atoms, module: ModuleId, name: Atom) {
+        atoms.pin(name);
+        let old = std::mem::replace(&mut self[module].name, name);
+        self.modules_by_name.remove(&old);
+        self.modules_by_name.insert(name, module);
+    }
+
+    pub fn find_module(&self, name: Atom) -> Option<ModuleId> {
+        self.modules_by_name.get(&name).copied()
+    }
+
+    pub fn modules(&self) -> impl Iterator<Item = ModuleId> + use<> {
+        (0..self.modules.len()).map(|index| ModuleId(index as u16))
+    }
+
+    #[inline]
+    pub fn find(&self, module: ModuleId, functor: Functor) -> Option<PredId> {
+        self.by_name.get(&(module, functor)).copied()
+    }
+
+    /// What `functor` names in `module`, entered as unknown if this is its first mention.
+    #[inline]
+    pub fn predicate(&mut self, atoms: &mut Atoms, module: ModuleId, functor: Functor) -> PredId {
+        self.find(module, functor).unwrap_or_else(|| {
+            atoms.pin(functor.name());
+            let is_expansion =
+                matches!(atoms.text(functor.name()), "term_expansion" | "goal_expansion");
+            self.has_expansions |= is_expansion && functor.arity() == 2;
+            let pred = self.anonymous(module, functor);
+            self.by_name.insert((module, functor), pred);
+            pred
+        })
+    }
+
+    /// A predicate that no name leads to.
+    pub fn anonymous(&mut self, module: ModuleId, functor: Functor) -> PredId {
+        let pred = PredId(self.predicates.len() as u32);
+        let predicate = Predicate::new(pred, module, functor);
+        self.entries.push(predicate.stub_address());
+        self.predicates.push(predicate);
+        pred
+    }
+
+    /// The predicate whose id is `number`, if there is one.
+    pub fn numbered(&self, number: i64) -> Option<PredId> {
+        u32::try_from(number).ok().filter(|&id| (id as usize) < self.predicates.len()).map(PredId)
+    }
+
+    /// Every predicate that has a name, in order of first mention.
+    pub fn predicates(&self) -> impl Iterator<Item = PredId> {
+        let is_named =
+            |&pred: &PredId| self.find(self[pred].module, self[pred].functor) == Some(pred);
+        (0..self.predicates.len() as u32).map(PredId).filter(is_named)
+    }
+
+    /// The predicate that `pred` stands for, past any imports.
+    #[inline]
+    pub fn follow_imports(&self, mut pred: PredId) -> PredId {
+        while let Definition::Imported { target, .. } = self[pred].definition {
+            pred = target;
+        }
+        pred
+    }
+
+    #[inline(always)]
+    pub fn entry(&self, pred: PredId) -> Address {
+        debug_assert!((pred.0 as usize) < self.entries.len());
+        // SAFETY: only `anonymous` makes ids, and it gives each an entry.
+        unsafe { *self.entries.get_unchecked(pred.0 as usize) }
+    }
+
+    /// Makes calls to `pred` run a block of `self.blocks`.
+    pub fn set_entry(&mut self, pred: PredId, entry: Address) {
+        self.entries[pred.0 as usize] = entry;
+    }
+
+    /// Makes calls to `pred` run these instructions, the last of which never falls through.
+    pub fn set_stub(&mut self, pred: PredId, stub: &[Instr]) {
+        self[pred].stub = stub.into();
+        self.set_entry(pred, self[pred].stub_address());
+    }
+
+    /// Makes the next call to `pred` look at its definition again.
+    pub fn unlink(&mut self, pred: PredId) {
+        if self.entry(pred) != self[pred].stub_address() {
+            self.blocks.note_obsolete();
+        } else if let [Instr::Link { .. }] = *self[pred].stub {
+            return;
+        }
+        self.set_stub(pred, &[Instr::Link { pred }]);
+    }
+
+    /// Replaces a definition. Calls that are under way go on with the clauses they saw.
+    pub fn define(&mut self, pred: PredId, definition: Definition) {
+        let old = std::mem::replace(&mut self[pred].definition, definition);
+        self.unlink(pred);
+        // Callers may have compiled a primitive in line.
+        if matches!(old, Definition::Primitive(_)) {
+            let module = self[pred].module;
+            for caller in self
+                .blocks
+                .forget_compiled(|owner| self.predicates[owner.0 as usize].module == module)
+            {
+                self.unlink(caller);
+            }
+        }
+    }
+
+    /// The present moment, for the logical update view.
+    pub fn generation(&self) -> Generation {
+        self.generation
+    }
+
+    pub fn add_clause(
+        &mut self,
+        pred: PredId,
+        term: Record,
+        origin: Option<Origin>,
+        end: End,
+    ) -> &Arc<StoredClause> {
+        self.generation += 1;
+        self.changed(pred);
+        let clauses = &mut self.predicates[pred.0 as usize].clauses;
+        let clause = StoredClause::new(term, origin, clauses.next_ordinal(end), self.generation);
+        self.clause_bytes += clause.memory_bytes();
+        clauses.add(clause, end)
+    }
+
+    /// Hides a clause from the calls that start from now on.
+    pub fn erase_clause(&mut self, pred: PredId, clause: &StoredClause, readers: Readers) {
+        if clause.is_erased() {
+            return;
+        }
+        self.generation += 1;
+        self.changed(pred);
+        self.clause_bytes -= clause.memory_bytes();
+        if clause.entry().is_some() {
+            self.blocks.note_obsolete();
+        }
+        let generation = self.generation;
+        self[pred].clauses.erase(clause, generation, readers);
+    }
+
+    fn changed(&mut self, pred: PredId) {
+        if !self[pred].is_dynamic() {
+            self.unlink(pred);
+        }
+    }
+
+    /// Frees the code that calls no longer lead to, unless it holds an address that is `in_use`.
+    pub fn sweep_blocks(&mut self, in_use: &[Address]) {
+        self.blocks.sweep(&self.entries, in_use);
+    }
+
+    pub fn mark_atoms(&self, marks: &mut AtomMarks) {
+        let stored = self.predicates.iter().flat_map(|predicate| predicate.clauses.retained());
+        for clause in stored.chain(self.blocks.clauses()) {
+            marks.mark(clause.term.cells());
+        }
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        let each_predicate = size_of::<Predicate>() + 100;
+        self.clause_bytes + self.blocks.memory_bytes() + self.predicates.len() * each_predicate
+    }
+}
+
+impl Index<PredId> for Database {
+    type Output = Predicate;
+
+    #[inline]
+    fn index(&self, pred: PredId) -> &Predicate {
+        &self.predicates[pred.0 as usize]
+    }
+}
+
+impl IndexMut<PredId> for Database {
+    #[inline]
+    fn index_mut(&mut self, pred: PredId) -> &mut Predicate {
+        &mut self.predicates[pred.0 as usize]
+    }
+}
+
+impl Index<ModuleId> for Database {
+    type Output = Module;
+
+    fn index(&self, module: ModuleId) -> &Module {
+        &self.modules[usize::from(module.0)]
+    }
+}
+
+impl IndexMut<ModuleId> for Database {
+    fn index_mut(&mut self, module: ModuleId) -> &mut Module {
+        &mut self.modules[usize::from(module.0)]
+    }
+}

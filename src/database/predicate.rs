@@ -1,0 +1,95 @@
+//! What a name and an arity mean in one module.
+
+use super::{Clauses, SourceId};
+use crate::compile::{Address, BuiltinId, Instr, ModuleId, PredId};
+use crate::term::{Functor, Record};
+
+pub struct Predicate {
+    pub module: ModuleId,
+    pub functor: Functor,
+    pub definition: Definition,
+    /// Outlive the definition, for the calls that are still going through them.
+    pub clauses: Clauses,
+    /// The arguments that are qualified with the caller's module, as a mask.
+    pub meta_arguments: u32,
+    /// The `meta_predicate` declaration that the mask comes from.
+    pub meta_declaration: Option<Record>,
+    /// The entry, while there is no compiled code.
+    pub(super) stub: Box<[Instr]>,
+    /// Where the choice point of a search through the clauses leads.
+    retry: Box<[Instr]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Definition {
+    Unknown,
+    Clauses(Procedure),
+    /// Another module's predicate. The program's own definition takes an import's place.
+    Imported {
+        target: PredId,
+    },
+    Primitive(Primitive),
+}
+
+/// How a predicate that has clauses was declared.
+#[derive(Clone, Copy, PartialEq, Debug, Default)]
+pub struct Procedure {
+    pub dynamic: bool,
+    pub discontiguous: bool,
+    pub multifile: bool,
+    /// Its clauses are `Head => Body` rules, and a last one that raises the error for no match.
+    pub single_sided: bool,
+    /// Where its own clauses are, when it is only the wrapper that tables them.
+    pub tabled: Option<PredId>,
+    /// The file that defines it.
+    pub source: Option<SourceId>,
+}
+
+/// A predicate that is not written in Prolog.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Primitive {
+    Builtin(BuiltinId),
+    /// `call/N`.
+    Call,
+    /// A construct whose arguments are part of the same body, such as `;/2`.
+    Control,
+    /// The compiler has instructions for it.
+    Inline,
+}
+
+impl Predicate {
+    /// A search saves the arguments, a body to match and its cursor's two cells.
+    pub const SEARCH_REGISTERS: usize = 3;
+
+    pub(super) fn new(pred: PredId, module: ModuleId, functor: Functor) -> Predicate {
+        let saved = (functor.arity() + Predicate::SEARCH_REGISTERS) as u16;
+        Predicate {
+            module,
+            functor,
+            definition: Definition::Unknown,
+            clauses: Clauses::default(),
+            meta_arguments: 0,
+            meta_declaration: None,
+            stub: Box::new([Instr::Link { pred }]),
+            retry: Box::new([Instr::RetryClauses { pred, saved }]),
+        }
+    }
+
+    pub(super) fn stub_address(&self) -> Address {
+        Address::of(&self.stub)
+    }
+
+    pub fn retry_address(&self) -> Address {
+        Address::of(&self.retry)
+    }
+
+    #[inline]
+    pub fn procedure(&self) -> Option<Procedure> {
+        if let Definition::Clauses(procedure) = self.definition { Some(procedure) } else { None }
+    }
+
+    #[inline]
+    pub fn is_dynamic(&self) -> bool {
+        matches!(self.definition, Definition::Clauses(Procedure { dynamic: true, .. }))
+    }
+}

@@ -1,0 +1,251 @@
+//! The predicates that load files.
+
+use super::files::{self, File};
+use super::job::{self, Loader};
+use super::modules::{self, Imports};
+use super::{library, store};
+use crate::builtins::arguments::Argument;
+use crate::builtins::declarations;
+use crate::database::SourceId;
+use crate::error::{Error, Result};
+use crate::machine::{Flow, Goal, Machine};
+use crate::term::{Atom, Cell, Tag};
+
+builtins! {
+    /// Loads a file, or a list of them, in place of what it defined before. `user` stands for
+    /// standard input.
+    fn consult(machine, files: Goal) -> Flow {
+        load(machine, files, When::Always, Imports::default())
+    }
+
+    /// `[File, ...]` is `consult([File, ...])`.
+    fn "."(machine, file: Cell, files: Cell) -> Flow {
+        let term = machine.heap.cons(file, files);
+        load(machine, Goal { module: machine.context, term }, When::Always, Imports::default())
+    }
+
+    /// The same as `consult/1`. The `Options` are ignored.
+    fn load_files(machine, files: Goal, _options: Vec<Cell>) -> Flow {
+        load(machine, files, When::Always, Imports::default())
+    }
+
+    /// Loads the `Files` that are not loaded yet.
+    fn ensure_loaded(machine, files: Goal) -> Flow {
+        load(machine, files, When::New, Imports::default())
+    }
+
+    /// Loads the `Files` that are not loaded yet, and imports what they export. The libraries need
+    /// no importing.
+    fn use_module(machine, files: Goal) -> Flow {
+        load(machine, files, When::New, Imports::default())
+    }
+
+    /// Like `use_module/1`, for the `Imports` only: a list of `Name/Arity` and `Name/Arity as New`,
+    /// or `except(List)`.
+    fn use_module(machine, file: Goal, imports: Imports) -> Flow {
+        load(machine, file, When::New, imports)
+    }
+
+    /// Like `use_module/1`, and exports in turn what it imports.
+    fn reexport(machine, files: Goal) -> Flow {
+        load(machine, files, When::New, Imports::default().reexported())
+    }
+
+    /// Like `use_module/2`, and exports in turn what it imports.
+    fn reexport(machine, file: Goal, imports: Imports) -> Flow {
+        load(machine, file, When::New, imports.reexported())
+    }
+
+    /// Adds the `Predicates` to what the module exports.
+    fn export(machine, predicates: Goal) {
+        for item in declarations::items(machine, predicates)? {
+            let (module, functor) = declarations::qualified_indicator(machine, item)?;
+            machine.atoms.pin(functor.name());
+            machine.db[module].exports.push(functor);
+        }
+        Ok(true)
+    }
+
+    /// Loads again each file that has changed.
+    fn make(machine) -> Flow {
+        let mut latest = crate::term::OrderedMap::default();
+        for (_, source) in machine.db.sources() {
+            let (Some(path), owner) = (&source.path, machine.db.source(source.owner)) else { continue };
+            let has_changed = path.metadata().and_then(|found| found.modified()).ok() != source.modified;
+            let entry = latest.entry(owner.path.clone()).or_insert((source.owner, false));
+            *entry = (source.owner, has_changed || entry.0 == source.owner && entry.1);
+        }
+        let changed = latest.into_values().filter(|(_, has_changed)| *has_changed);
+        let names: Vec<_> = changed.map(|(source, _)| machine.atoms.intern(&machine.db.source(source).name).into()).collect();
+        let term = machine.heap.list(names);
+        load(machine, Goal { module: crate::compile::ModuleId::USER, term }, When::Always, Imports::default())
+    }
+
+    /// Runs `Goal` once the file is loaded.
+    fn initialization(machine, goal: Goal) -> Flow {
+        Ok(after_load(machine, goal))
+    }
+
+    /// Runs `Goal` `now` or `after_load`; or, for `main`, as the program that `minipl run` runs.
+    fn initialization(machine, goal: Goal, when: Atom) -> Flow {
+        match machine.atoms.text(when) {
+            "now" => Ok(Flow::Call(goal)),
+            "after_load" | "program" => Ok(after_load(machine, goal)),
+            "main" => {
+                let goal = machine.qualified(goal);
+                machine.state::<Loader>().main = Some(machine.record(goal));
+                Ok(Flow::Succeed)
+            }
+            _ => Err(Error::domain("initialization_type", when)),
+        }
+    }
+
+    /// Turns a warning on (`+singleton`, `+discontiguous`) or off (`-singleton`, `-discontiguous`).
+    fn style_check(machine, change: Cell) {
+        let Some((sign @ ("+" | "-" | "?"), &[style])) = machine.parts(change) else {
+            return Err(Error::expected("style_check", change));
+        };
+        let (ignores, asks) = (sign == "-", sign == "?");
+        let style = Atom::fetch(machine, style)?;
+        let setting = match machine.atoms.text(style) {
+            "singleton" => &mut machine.state::<Loader>().ignores_singletons,
+            "discontiguous" => &mut machine.state::<Loader>().ignores_discontiguous,
+            _ => return Ok(!asks),
+        };
+        if !asks {
+            *setting = ignores;
+        }
+        Ok(!(asks && *setting))
+    }
+
+    /// While a file is loaded, `Value` is its `source`, `file`, `directory` or `module`.
+    fn prolog_load_context(machine, key: Cell, value: Cell) -> Flow {
+        let Some(job) = machine.state::<Loader>().job() else { return Ok(Flow::Fail) };
+        let (module, source, file) = (job.module, job.source, job.place.source);
+        let path = |source| machine.db.source(source).path.clone().unwrap_or_default();
+        let paths = [("source", path(source)), ("file", path(file)), ("directory", path(file).parent().unwrap_or(&path(file)).into())];
+        let mut facts = paths.map(|(key, path)| (key, machine.atom(&path.to_string_lossy()))).to_vec();
+        facts.push(("module", machine.db[module].name.into()));
+        let pairs = facts.into_iter().map(|(key, value)| machine.heap.cons(machine.atoms.intern(key).into(), value)).collect();
+        let wanted = machine.heap.cons(key, value);
+        Ok(machine.unify_each(wanted, pairs))
+    }
+
+    /// `File` is the full name of a file that is loaded.
+    fn source_file(machine, file: Cell) -> Flow {
+        let paths: indexmap::IndexSet<_> = machine.db.sources().filter_map(|(_, source)| source.path.clone()).collect();
+        let names = paths.iter().map(|path| machine.atom(&path.to_string_lossy())).collect();
+        Ok(machine.unify_each(file, names))
+    }
+
+    /// Makes the clauses that follow belong to `Module`, and gives the one that they did before.
+    fn "$set_source_module"(machine, before: Cell, module: Atom) {
+        let module = machine.db.module(&mut machine.atoms, module)?;
+        let Some(job) = machine.state::<Loader>().job() else { return Ok(false) };
+        let previous = std::mem::replace(&mut job.module, module);
+        Ok(machine.unify(before, machine.db[previous].name.into()))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum When {
+    Always,
+    New,
+}
+
+fn after_load(machine: &mut Machine, goal: Goal) -> Flow {
+    let qualified = machine.qualified(goal);
+    let record = machine.record(qualified);
+    let Some(job) = machine.state::<Loader>().job() else { return Flow::Call(goal) };
+    job.initializations.push_back((record, job.place));
+    Flow::Succeed
+}
+
+fn load(
+    machine: &mut Machine,
+    Goal { module, term: spec }: Goal,
+    when: When,
+    imports: Imports,
+) -> Result<Flow> {
+    if spec == Cell::NIL || spec.tag() == Tag::List {
+        let name = if imports.reexport {
+            "reexport"
+        } else if when == When::New {
+            "ensure_loaded"
+        } else {
+            "consult"
+        };
+        let mut term = Atom::TRUE.into();
+        for file in Vec::<Cell>::fetch(machine, spec)?.into_iter().rev() {
+            let file = machine.qualified(Goal { module, term: file });
+            let goals = [machine.term(name, &[file]), term];
+            term = machine.heap.compound(Atom::COMMA, &goals);
+        }
+        return Ok(Flow::Call(Goal { module: crate::compile::ModuleId::SYSTEM, term }));
+    }
+    if let Some(("library", &[name])) = machine.parts(spec) {
+        let library = library::find(machine, &files::path_text(machine, name)?, spec)?;
+        // Otherwise its predicates are found when they are first called.
+        let is_needed =
+            |text: &str| imports.renames_any() || imports.reexport || text.contains("op(");
+        if let Some(library) = library.filter(|library| is_needed(library.declaration())) {
+            let from = library::load(machine, library);
+            modules::import(machine, from, module, &imports)?;
+        }
+        return Ok(Flow::Succeed);
+    }
+    if spec == Atom::USER.into() {
+        let text = read_standard_input(machine)?;
+        let source = machine.db.add_source("user".into(), &text);
+        return job::start(machine, source, module, imports);
+    }
+    let file = locate(machine, spec)?;
+    let is_this_file = |id: &SourceId| {
+        machine.db.source(*id).owner == *id
+            && machine.db.source(*id).path.as_ref() == Some(&file.path)
+    };
+    let earlier = machine.db.sources().rev().map(|(id, _)| id).find(is_this_file);
+    if let Some(earlier) = earlier.filter(|_| when == When::New || is_being_read(machine, &file)) {
+        if let Some(from) = machine.db.source(earlier).module {
+            modules::import(machine, from, module, &imports)?;
+        }
+        return Ok(Flow::Succeed);
+    }
+    let source = register(machine, &file, spec)?;
+    earlier.into_iter().for_each(|earlier| store::unload(machine, earlier));
+    job::start(machine, source, module, imports)
+}
+
+fn read_standard_input(machine: &mut Machine) -> Result<String> {
+    let mut text = String::new();
+    let failed = |error: std::io::Error| {
+        Error::permission("input", "stream", Atom::USER).because(error.to_string())
+    };
+    while let Some(line) = machine.streams.user_input().read_line().map_err(failed)? {
+        if line.trim() == "end_of_file." {
+            break;
+        }
+        text.extend([&line, "\n"]);
+        machine.ensure_room(text.len())?;
+    }
+    Ok(text)
+}
+
+pub(super) fn locate(machine: &mut Machine, spec: Cell) -> Result<File> {
+    let (name, folder) = (files::path_text(machine, spec)?, job::current_folder(machine));
+    files::find(&name, folder.as_deref()).ok_or_else(|| Error::existence("source_sink", spec))
+}
+
+pub(super) fn is_being_read(machine: &Machine, file: &File) -> bool {
+    let is_this_file = |source| machine.db.source(source).path.as_ref() == Some(&file.path);
+    machine.existing_state::<Loader>().is_some_and(|loader| loader.open_sources().any(is_this_file))
+}
+
+/// Reads `file` into a new source.
+pub(super) fn register(machine: &mut Machine, file: &File, spec: Cell) -> Result<SourceId> {
+    let text = file.read(machine, spec)?;
+    let id = machine.db.add_source(file.name.to_string_lossy().into_owned(), &text);
+    let source = machine.db.source_mut(id);
+    (source.path, source.modified) = (Some(file.path.clone()), file.modified());
+    Ok(id)
+}

@@ -1,0 +1,106 @@
+//! Finding and reading the file that a program names.
+
+use crate::embedded::PROGRAMS;
+use crate::error::{Error, Result};
+use crate::machine::Machine;
+use crate::stream;
+use crate::term::{Atom, Cell, Term};
+use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
+
+/// A source file on disk, or a bundled program in its stead.
+pub struct File {
+    /// As the user would write it.
+    pub name: PathBuf,
+    /// The same for every way of naming the file.
+    pub path: PathBuf,
+    bundled: Option<&'static str>,
+}
+
+/// The text of an atom or a string, or of several joined by `/`.
+pub fn path_text(machine: &Machine, spec: Cell) -> Result<String> {
+    let (mut parts, mut rest) = (Vec::new(), spec);
+    loop {
+        let [before, last] = machine.heap.args_of(rest, Atom::SLASH).unwrap_or([Cell::NIL, rest]);
+        parts.push(match machine.heap.view(last) {
+            Term::Atom(name) if parts.len() < 1000 => machine.atoms.text(name),
+            Term::String(text) if parts.len() < 1000 => text,
+            Term::Var => return Err(Error::instantiation()),
+            _ => return Err(Error::domain("source_sink", spec)),
+        });
+        if last == rest {
+            parts.reverse();
+            return Ok(parts.join("/"));
+        }
+        rest = before;
+    }
+}
+
+/// Looks for `name`, with `.pl` first, in `folder`, in the working folder, and among the bundled
+/// programs.
+pub fn find(name: &str, folder: Option<&Path>) -> Option<File> {
+    let name = match (name.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest).to_string_lossy().into_owned(),
+        _ => name.to_owned(),
+    };
+    let spellings =
+        [format!("{name}.pl"), name.clone(), format!("{name}.prolog"), format!("{name}.pro")];
+    let folders = folder.into_iter().chain([Path::new("")]);
+    let candidates: Vec<_> =
+        folders.flat_map(|folder| spellings.iter().map(|spelling| folder.join(spelling))).collect();
+    let on_disk = |name: &PathBuf| {
+        name.metadata().ok().filter(|found| !found.is_dir())?;
+        Some(File {
+            name: name.clone(),
+            path: name.canonicalize().unwrap_or_else(|_| name.clone()),
+            bundled: None,
+        })
+    };
+    let bundled = |name: &PathBuf| {
+        let program =
+            PROGRAMS.iter().find(|program| Path::new(program.path) == without_dots(name))?;
+        Some(File {
+            name: program.path.into(),
+            path: program.path.into(),
+            bundled: Some(program.text),
+        })
+    };
+    candidates.iter().find_map(on_disk).or_else(|| candidates.iter().find_map(bundled))
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            other => plain.push(other),
+        }
+    }
+    plain
+}
+
+impl File {
+    pub fn modified(&self) -> Option<SystemTime> {
+        self.path.metadata().and_then(|found| found.modified()).ok()
+    }
+
+    /// The decoded text. `spec` is how the program named the file.
+    pub fn read(&self, machine: &Machine, spec: Cell) -> Result<String> {
+        if let Some(text) = self.bundled {
+            return Ok(text.to_owned());
+        }
+        let refused = |error: std::io::Error| {
+            Error::permission("open", "source_sink", spec).because(error.to_string())
+        };
+        // A device can go on for ever.
+        let most = (machine.limits.memory() / 4).min(u32::MAX as usize / 4);
+        let (file, mut bytes) = (std::fs::File::open(&self.path).map_err(refused)?, Vec::new());
+        std::io::Read::read_to_end(&mut std::io::Read::take(file, most as u64), &mut bytes)
+            .map_err(refused)?;
+        if bytes.len() == most {
+            return Err(Error::out_of_memory().because("the file is too large"));
+        }
+        Ok(stream::decode(&bytes))
+    }
+}

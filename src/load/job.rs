@@ -1,0 +1,380 @@
+//! Going through a text clause by clause.
+//!
+//! The loader never runs a goal itself. It hands each directive and expansion back to the machine
+//! and is resumed with the outcome, so all its state is in a stack of jobs.
+
+use super::consult;
+use super::modules::{self, Imports};
+use super::store::{self, Change};
+use crate::builtins::grammar;
+use crate::compile::{ModuleId, PredId};
+use crate::database::{Origin, SourceId};
+use crate::diagnostics::{self, Place, Problem};
+use crate::error::{Error, Result};
+use crate::machine::{Extension, Flow, Goal, Machine, Outcome, Raised, Thrown};
+use crate::syntax::{Operators, ReadTerm, Reader, Span, TextAs};
+use crate::term::{Atom, AtomMarks, Cell, Record, Set, Term};
+use std::collections::VecDeque;
+
+#[derive(Default)]
+pub struct Loader {
+    jobs: Vec<Job>,
+    reader: Reader,
+    /// The goal of `initialization(Goal, main)`, qualified.
+    pub main: Option<Record>,
+    pub(super) ignores_singletons: bool,
+    pub(super) ignores_discontiguous: bool,
+}
+
+impl Extension for Loader {
+    fn mark_atoms(&self, marks: &mut AtomMarks) {
+        let waiting = self.jobs.iter().flat_map(|job| {
+            job.expanded.iter().chain(job.initializations.iter().map(|(goal, _)| goal))
+        });
+        waiting.chain(&self.main).for_each(|record| marks.mark(record.cells()));
+    }
+}
+
+/// One text that is being loaded.
+pub struct Job {
+    pub source: SourceId,
+    /// Where reading goes on: in the source, and in each file that is being included.
+    cursors: Vec<(SourceId, usize)>,
+    /// The term that is being dealt with.
+    pub place: Place,
+    pub module: ModuleId,
+    importer: ModuleId,
+    imports: Imports,
+    /// What term expansion has made of the last term read.
+    expanded: VecDeque<Record>,
+    pub initializations: VecDeque<(Record, Place)>,
+    /// The `:- if` blocks that are open, innermost last.
+    branches: Vec<(Branch, Place)>,
+    last_predicate: Option<PredId>,
+    reported_apart: Set<PredId>,
+    /// What the text may change for its own length only.
+    outer_quotes: TextAs,
+    outer_operators: Option<Operators>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Branch {
+    Taken,
+    /// No condition has held yet.
+    Sought,
+    Passed,
+}
+
+impl Loader {
+    pub(super) fn job(&mut self) -> Option<&mut Job> {
+        self.jobs.last_mut()
+    }
+
+    /// The texts that are being read, innermost last.
+    pub(super) fn open_sources(&self) -> impl DoubleEndedIterator<Item = SourceId> {
+        self.jobs.iter().flat_map(|job| {
+            std::iter::once(job.source).chain(job.cursors.iter().map(|(source, _)| *source))
+        })
+    }
+}
+
+fn job(machine: &mut Machine) -> &mut Job {
+    machine.state::<Loader>().job().expect("the loader runs only while it has a job")
+}
+
+/// Loads a text that is no file into `module`.
+pub fn load_text(machine: &mut Machine, source: SourceId, module: ModuleId) -> Result<Flow> {
+    start(machine, source, module, Imports::default())
+}
+
+pub(super) fn start(
+    machine: &mut Machine,
+    source: SourceId,
+    module: ModuleId,
+    imports: Imports,
+) -> Result<Flow> {
+    let job = Job {
+        source,
+        cursors: vec![(source, 0)],
+        place: Place { source, span: Span::default() },
+        module,
+        importer: module,
+        imports,
+        expanded: VecDeque::new(),
+        initializations: VecDeque::new(),
+        branches: Vec::new(),
+        last_predicate: None,
+        reported_apart: Set::default(),
+        outer_quotes: machine.flags.double_quotes,
+        outer_operators: None,
+    };
+    machine.state::<Loader>().jobs.push(job);
+    proceed(machine)
+}
+
+/// Loads until there is a goal to run or the job is done.
+fn proceed(machine: &mut Machine) -> Result<Flow> {
+    for count in 1_u64.. {
+        if count.is_multiple_of(1024)
+            && let Err(error) =
+                machine.check_interrupts().and_then(|()| machine.ensure_room(1 << 17))
+        {
+            end_job(machine);
+            return Err(error);
+        }
+        let top = machine.heap.top();
+        let step = match job(machine).expanded.pop_front() {
+            Some(record) => {
+                let term = machine.heap.restore(&record);
+                handle(machine, term)
+            }
+            None if job(machine).cursors.is_empty() => break,
+            None => read_next(machine),
+        };
+        match step {
+            Ok(Some(flow)) => return Ok(flow),
+            Ok(None) => {}
+            Err(error) => {
+                let raised = machine.exception(error, None);
+                report_error(machine, raised);
+            }
+        }
+        machine.release_heap(top);
+    }
+    finish(machine)
+}
+
+fn read_next(machine: &mut Machine) -> Result<Option<Flow>> {
+    let (source, offset) = *job(machine).cursors.last().expect("there is text left");
+    let (mut reader, options) =
+        (std::mem::take(&mut machine.state::<Loader>().reader), machine.read_options());
+    let Machine { heap, atoms, operators, db, .. } = machine;
+    let read = reader.read(heap, atoms, operators, options, &db.source(source).text, offset);
+    machine.state::<Loader>().reader = reader;
+    let job = job(machine);
+    let is_skipping = job.branches.last().is_some_and(|(branch, _)| *branch != Branch::Taken);
+    job.cursors.pop();
+    match read {
+        Ok(Some(read)) if read.term != Atom::END_OF_FILE.into() => {
+            job.cursors.push((source, read.span.end));
+            job.place = Place { source, span: read.span };
+            if let Some(flow) = conditional(machine, read.term)? {
+                return Ok(flow);
+            }
+            if is_skipping { Ok(None) } else { expand(machine, read) }
+        }
+        Ok(_) => Ok(None),
+        Err(error) => {
+            job.cursors.push((source, error.resume));
+            if !is_skipping {
+                diagnostics::report(machine, Problem::Syntax { source, error: *error });
+            }
+            Ok(None)
+        }
+    }
+}
+
+/// Deals with `:- if`, `:- elif`, `:- else` and `:- endif`. Gives nothing for any other term.
+fn conditional(machine: &mut Machine, term: Cell) -> Result<Option<Option<Flow>>> {
+    fn decided(machine: &mut Machine, state: Cell, outcome: Outcome) -> Result<Flow> {
+        if let (Outcome::Succeeded, Some((branch, _))) =
+            (&outcome, job(machine).branches.last_mut())
+        {
+            *branch = Branch::Taken;
+        }
+        resume(
+            machine,
+            state,
+            if let Outcome::Failed = outcome { Outcome::Succeeded } else { outcome },
+        )
+    }
+    let Some([directive]) = machine.heap.args_of(term, Atom::NECK) else { return Ok(None) };
+    let (keyword, condition) = match machine.parts(directive) {
+        Some(("if", &[condition])) => ("if", condition),
+        Some(("elif", &[condition])) => ("elif", condition),
+        Some(("else", [])) => ("elif", Atom::TRUE.into()),
+        Some(("endif", [])) => ("endif", Cell::NIL),
+        _ => return Ok(None),
+    };
+    let job = job(machine);
+    let next = match (keyword, job.branches.last().map(|(branch, _)| *branch)) {
+        ("if", None | Some(Branch::Taken)) | ("elif", Some(Branch::Sought)) => Branch::Sought,
+        (_, None) => {
+            return Err(Error::syntax("no_if").because("there is no `:- if` for this to belong to"));
+        }
+        _ => Branch::Passed,
+    };
+    if keyword != "if" {
+        job.branches.pop();
+    }
+    if keyword != "endif" {
+        job.branches.push((next, job.place));
+    }
+    let goal = Goal { module: job.module, term: condition };
+    Ok(Some((next == Branch::Sought).then(|| machine.call_once(goal, decided, condition))))
+}
+
+fn expand(machine: &mut Machine, read: ReadTerm) -> Result<Option<Flow>> {
+    fn expanded(machine: &mut Machine, terms: Cell, outcome: Outcome) -> Result<Flow> {
+        if let Outcome::Succeeded = outcome {
+            let records = machine
+                .heap
+                .list_items(terms)
+                .0
+                .into_iter()
+                .map(|term| machine.record(term))
+                .collect();
+            job(machine).expanded = records;
+        }
+        resume(machine, terms, outcome)
+    }
+    let (module, place) = (job(machine).module, job(machine).place);
+    let singletons: Vec<_> =
+        read.singletons(&machine.atoms).map(|variable| variable.span).collect();
+    if !singletons.is_empty() && !machine.state::<Loader>().ignores_singletons {
+        diagnostics::report(
+            machine,
+            Problem::Singletons { place, variables: read.variables.clone() },
+        );
+    }
+    if !machine.db.has_expansions {
+        return handle(machine, read.term);
+    }
+    let (term, terms) =
+        (machine.qualified(Goal { module, term: read.term }), machine.heap.new_var());
+    let goal = machine.library_goal("$expand", &[term, terms]);
+    Ok(Some(machine.call_once(goal, expanded, terms)))
+}
+
+/// Deals with a term that is past the program's own expansions.
+fn handle(machine: &mut Machine, term: Cell) -> Result<Option<Flow>> {
+    let (module, place) = (job(machine).module, job(machine).place);
+    let mut clause = machine.strip_module(module, term)?;
+    match machine.heap.view(clause.term) {
+        Term::Compound(Atom::NECK | Atom::QUERY, &[term]) => {
+            return directive(machine, Goal { term, ..clause });
+        }
+        Term::Compound(Atom::GRAMMAR_ARROW, &[head, body]) => {
+            clause.term = grammar::translate_rule(machine, head, body)?
+        }
+        _ => {}
+    }
+    let origin = Origin { source: place.source, offset: place.span.start as u32 };
+    let (pred, change) = store::add_clause(machine, clause, origin)?;
+    if job(machine).last_predicate.replace(pred) != Some(pred) {
+        note_new_run(machine, pred, change, place);
+    }
+    Ok(None)
+}
+
+/// A run of clauses for `pred` has begun.
+fn note_new_run(machine: &mut Machine, pred: PredId, change: Change, place: Place) {
+    let declared = machine.db[pred].procedure().unwrap_or_default();
+    let may_be_apart = declared.discontiguous
+        || declared.multifile
+        || declared.dynamic
+        || machine.state::<Loader>().ignores_discontiguous;
+    match change {
+        Change::Continued if !may_be_apart && job(machine).reported_apart.insert(pred) => {
+            let is_typed_in = machine.db.source(place.source).path.is_none()
+                && machine.db.source(place.source).owner != place.source;
+            if !is_typed_in {
+                diagnostics::report(machine, Problem::ClausesApart { place, pred });
+            }
+        }
+        Change::Replaced(earlier) if machine.db.source(earlier).path.is_some() => {
+            diagnostics::report(machine, Problem::Redefined { place, pred, earlier });
+        }
+        _ => {}
+    }
+}
+
+fn directive(machine: &mut Machine, goal: Goal) -> Result<Option<Flow>> {
+    match machine.parts(goal.term) {
+        Some(("module", &[name, exports] | &[name, exports, _])) => {
+            let operators = machine.operators.clone();
+            let module = modules::declare(machine, name, exports)?;
+            let job = job(machine);
+            (job.module, job.outer_operators) = (module, Some(operators));
+            let source = job.source;
+            machine.db.source_mut(source).module = Some(module);
+        }
+        Some(("include", &[spec])) => {
+            let file = consult::locate(machine, spec)?;
+            if consult::is_being_read(machine, &file) {
+                return Err(Error::permission("include", "source_sink", spec)
+                    .because("the file includes itself"));
+            }
+            let source = consult::register(machine, &file, spec)?;
+            machine.db.source_mut(source).owner = job(machine).source;
+            job(machine).cursors.push((source, 0));
+        }
+        _ => return Ok(Some(machine.call_once(goal, resume, goal.term))),
+    }
+    Ok(None)
+}
+
+/// Goes on after a directive.
+fn resume(machine: &mut Machine, _goal: Cell, outcome: Outcome) -> Result<Flow> {
+    match outcome {
+        Outcome::Succeeded => {}
+        Outcome::Failed => {
+            let place = job(machine).place;
+            diagnostics::report(machine, Problem::DirectiveFailed { place });
+        }
+        Outcome::Raised(abort @ Raised { thrown: Thrown::Abort(_), .. }) => {
+            end_job(machine);
+            return Ok(Flow::Rethrow(abort));
+        }
+        Outcome::Raised(raised) => report_error(machine, raised),
+    }
+    proceed(machine)
+}
+
+fn report_error(machine: &mut Machine, raised: Raised) {
+    let place = Some(job(machine).place);
+    diagnostics::report(machine, Problem::Uncaught { raised, place });
+}
+
+/// The text is read: imports its module, and runs its initialization goals one by one.
+fn finish(machine: &mut Machine) -> Result<Flow> {
+    if let Some((_, place)) = std::mem::take(&mut job(machine).branches).pop() {
+        job(machine).place = place;
+        let raised =
+            machine.exception(Error::syntax("no_endif").because("this has no `:- endif`"), None);
+        report_error(machine, raised);
+    }
+    if let Some(mut operators) = job(machine).outer_operators.take() {
+        if machine.operators.constraints_shown() {
+            operators.show_constraints();
+        }
+        machine.operators = operators;
+        let Job { module, importer, ref imports, .. } = *job(machine);
+        let imports = imports.clone();
+        if let Err(error) = modules::import(machine, module, importer, &imports) {
+            let raised = machine.exception(error, None);
+            report_error(machine, raised);
+        }
+    }
+    let Some((goal, place)) = job(machine).initializations.pop_front() else {
+        end_job(machine);
+        return Ok(Flow::Succeed);
+    };
+    job(machine).place = place;
+    let term = machine.heap.restore(&goal);
+    Ok(machine.call_once(Goal { module: ModuleId::USER, term }, resume, term))
+}
+
+fn end_job(machine: &mut Machine) {
+    let Some(job) = machine.state::<Loader>().jobs.pop() else { return };
+    // What the first file says of double quotes also holds for the goals typed about it.
+    if machine.state::<Loader>().job().is_some() || job.module != job.importer {
+        machine.flags.double_quotes = job.outer_quotes;
+    }
+}
+
+/// The folder that names in the text being read are relative to.
+pub(super) fn current_folder(machine: &mut Machine) -> Option<std::path::PathBuf> {
+    let source = machine.state::<Loader>().job()?.place.source;
+    Some(std::path::Path::new(&machine.db.source(source).name).parent()?.to_owned())
+}

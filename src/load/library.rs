@@ -1,0 +1,179 @@
+//! The embedded libraries. One is parsed when it is first used, with the standard operators and
+//! flags, and with no goal run: so it can be loaded in the middle of anything.
+
+use super::{modules, store};
+use crate::builtins::grammar;
+use crate::compile::{ModuleId, PredId};
+use crate::embedded::{Embedded, LIBRARIES};
+use crate::error::{Error, Result};
+use crate::machine::{Extension, Goal, Machine, Run};
+use crate::syntax::{Operators, ReadOptions, Reader};
+use crate::term::{Atom, Cell, Functor, Term};
+
+/// Libraries whose predicates are all built in, or are in a file of another name.
+const ACCEPTED: &[&str] = &[
+    "apply_macros",
+    "arithmetic",
+    "backcomp",
+    "between",
+    "clpz",
+    "dcgs",
+    "dif",
+    "edinburgh",
+    "format",
+    "freeze",
+    "iso_ext",
+    "pio",
+    "quintus",
+    "statistics",
+    "system",
+    "tabling",
+    "terms",
+    "time",
+    "when",
+    "clpfd",
+    "prolog_stack",
+    "dialect",
+    "debug",
+    "readutil",
+    "strings",
+    "writef",
+    "listing",
+];
+
+#[derive(Default)]
+struct Libraries {
+    loaded: Vec<(&'static str, ModuleId)>,
+    standard_operators: Option<Operators>,
+}
+
+impl Extension for Libraries {}
+
+/// Loads the library that exports `functor`, if one does.
+pub fn autoload(machine: &mut Machine, functor: Functor) -> Option<PredId> {
+    let library = exporter(machine, functor)?;
+    let module = load(machine, library);
+    Some(machine.predicate(module, functor))
+}
+
+/// The library that exports `functor`.
+pub fn exporter(machine: &mut Machine, functor: Functor) -> Option<&'static Embedded> {
+    let name = machine.atoms.text(functor.name()).to_owned();
+    // Most libraries are ruled out without being parsed.
+    let mentions = |library: &&Embedded| {
+        let text = library.declaration();
+        let is_whole = |(at, _)| {
+            !text[..at].ends_with(|before: char| before.is_alphanumeric() || before == '_')
+        };
+        text.match_indices(&name).any(is_whole)
+    };
+    LIBRARIES.iter().filter(mentions).find(|library| exports(machine, library).contains(&functor))
+}
+
+pub fn exports(machine: &mut Machine, library: &Embedded) -> Vec<Functor> {
+    let (top, mut exports) = (machine.heap.top(), Vec::new());
+    read_each(machine, library.declaration(), |machine, directive| {
+        let list = machine.heap.args(machine.heap.args(directive)[0])[1];
+        let items = machine.heap.list_items(list).0.into_iter();
+        exports.extend(
+            items.filter_map(|item| crate::builtins::arguments::indicator(machine, item).ok()),
+        );
+        Ok(())
+    });
+    machine.release_heap(top);
+    exports
+}
+
+/// What `library(Name)` stands for: a file, or nothing that needs loading.
+pub fn find(machine: &mut Machine, name: &str, spec: Cell) -> Result<Option<&'static Embedded>> {
+    let name = name.trim_start_matches("clp/").trim_end_matches(".pl").replace('/', "_");
+    if name == "clpfd" || name == "clpz" {
+        machine.operators.show_constraints();
+    }
+    match LIBRARIES.iter().find(|library| library.name() == name) {
+        None if !ACCEPTED.contains(&&*name) => {
+            Err(Error::existence("source_sink", spec)
+                .because(format!("minipl has no library({name})")))
+        }
+        found => Ok(found),
+    }
+}
+
+pub fn load(machine: &mut Machine, library: &'static Embedded) -> ModuleId {
+    let loaded = &machine.state::<Libraries>().loaded;
+    if let Some(&(_, module)) = loaded.iter().find(|(path, _)| *path == library.path) {
+        return module;
+    }
+    // A program may have a module of its own with the library's name.
+    let name = machine.atoms.intern(library.name());
+    let is_taken =
+        machine.db.find_module(name).is_some_and(|module| machine.db[module].is_declared);
+    let name = if is_taken { machine.atoms.intern(library.path) } else { name };
+    let module = machine.db.module(&mut machine.atoms, name).unwrap_or(ModuleId::SYSTEM);
+    machine.db[module].is_library = true;
+    machine.state::<Libraries>().loaded.push((library.path, module));
+    let caller = std::mem::replace(&mut machine.context, module);
+    read_each(machine, library.text, |machine, term| {
+        match machine.heap.view(term) {
+            Term::Compound(Atom::NECK, &[directive]) => run_directive(machine, module, directive)?,
+            Term::Compound(Atom::GRAMMAR_ARROW, &[head, body]) => {
+                let term = grammar::translate_rule(machine, head, body)?;
+                store::add_library_clause(machine, Goal { module, term })?;
+            }
+            _ => store::add_library_clause(machine, Goal { module, term })?,
+        }
+        Ok(())
+    });
+    machine.context = caller;
+    module
+}
+
+/// Shows `visit` each term of a library's text, with the library's own operators in force.
+fn read_each(
+    machine: &mut Machine,
+    text: &str,
+    mut visit: impl FnMut(&mut Machine, Cell) -> Result<()>,
+) {
+    let standard = machine.state::<Libraries>().standard_operators.take();
+    let standard = standard.unwrap_or_else(|| Operators::new(&mut machine.atoms));
+    let programs = std::mem::replace(&mut machine.operators, standard.clone());
+    machine.state::<Libraries>().standard_operators = Some(standard);
+    let (mut reader, mut offset) = (Reader::default(), 0);
+    loop {
+        let top = machine.heap.top();
+        let Machine { heap, atoms, operators, .. } = machine;
+        let read = reader.read(heap, atoms, operators, ReadOptions::default(), text, offset);
+        debug_assert!(
+            read.is_ok(),
+            "a library does not parse: {read:?} in {:.60}",
+            &text[offset..]
+        );
+        let Ok(Some(read)) = read else { break };
+        let outcome = visit(machine, read.term);
+        debug_assert!(
+            outcome.is_ok(),
+            "a library does not load: {outcome:?} in {}",
+            &text[read.span.range()]
+        );
+        offset = read.span.end;
+        machine.release_heap(top);
+    }
+    machine.operators = programs;
+}
+
+fn run_directive(machine: &mut Machine, module: ModuleId, directive: Cell) -> Result<()> {
+    if let Some(("module", &[_, exports])) = machine.parts(directive) {
+        return modules::declare_exports(machine, module, exports);
+    }
+    run_builtin(machine, directive)
+}
+
+/// Runs a goal that is a call of a deterministic builtin.
+pub fn run_builtin(machine: &mut Machine, goal: Cell) -> Result<()> {
+    let builtin = machine.builtins().find(|&(_, name)| Some(name) == machine.heap.functor(goal));
+    let Some(Run::Deterministic(run)) = builtin.map(|(builtin, _)| builtin.run) else {
+        return Err(Error::domain("directive", goal));
+    };
+    let args = machine.heap.args(goal).to_vec();
+    run(machine, &args).map(|_| ())
+}

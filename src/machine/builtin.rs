@@ -1,0 +1,247 @@
+//! How the machine calls Rust, and how Rust hands goals back to it.
+//!
+//! No builtin runs a goal itself, so Prolog's depth never costs native stack. It returns
+//! [`Flow::Call`], having left a frame or a choice point that names the function to go on with.
+
+use super::frames::{self, NATIVE_FRAME};
+use super::{Machine, Raised};
+use crate::compile::{Address, BuiltinId, Loc, ModuleId, PredId};
+use crate::error::Result;
+use crate::term::{Atom, Cell, Functor};
+
+/// The most arguments that a builtin, or the state of a retry, can have.
+const MAX_ARGUMENTS: usize = frames::MAX_RETRY_STATE;
+
+pub struct Builtin {
+    pub name: &'static str,
+    pub arity: usize,
+    /// The names of the arguments, between spaces.
+    pub arguments: &'static str,
+    pub doc: &'static str,
+    pub run: Run,
+}
+
+#[derive(Clone, Copy)]
+pub enum Run {
+    /// Succeeds once or fails, and touches neither the registers nor the choice points.
+    Deterministic(fn(&mut Machine, &[Cell]) -> Result<bool>),
+    Control(Step),
+}
+
+/// A function that the machine runs as a predicate.
+pub type Step = fn(&mut Machine, &[Cell]) -> Result<Flow>;
+/// A function that learns how a goal ended. It gets the state that was left for it.
+pub type Sequel = fn(&mut Machine, Cell, Outcome) -> Result<Flow>;
+
+/// A term and the module that it belongs to.
+#[derive(Clone, Copy)]
+pub struct Goal {
+    pub module: ModuleId,
+    pub term: Cell,
+}
+
+/// What the machine does after a builtin.
+pub enum Flow {
+    Succeed,
+    Fail,
+    /// Calls the goal in the builtin's place.
+    Call(Goal),
+    /// Goes on with an exception that a [`Sequel`] was given.
+    Rethrow(Raised),
+    /// Goes on in the machine's own code.
+    Jump(Address),
+}
+
+impl From<bool> for Flow {
+    fn from(succeeded: bool) -> Flow {
+        if succeeded { Flow::Succeed } else { Flow::Fail }
+    }
+}
+
+pub enum Outcome {
+    Succeeded,
+    Failed,
+    Raised(Raised),
+}
+
+impl From<Outcome> for Flow {
+    fn from(outcome: Outcome) -> Flow {
+        match outcome {
+            Outcome::Succeeded => Flow::Succeed,
+            Outcome::Failed => Flow::Fail,
+            Outcome::Raised(raised) => Flow::Rethrow(raised),
+        }
+    }
+}
+
+/// What later layers do for the machine.
+#[derive(Clone, Copy)]
+pub struct Hooks {
+    /// Loads the library that exports `functor`, if one does, and gives its predicate.
+    pub autoload: fn(&mut Machine, Functor) -> Option<PredId>,
+    /// Says that an unknown predicate was called, when the flag asks for a warning.
+    pub warn_unknown: fn(&mut Machine, Functor),
+}
+
+/// A function disguised as an integer, to be kept in a frame or a choice point.
+fn disguise(address: *const ()) -> Cell {
+    Cell::size(address.expose_provenance())
+}
+
+fn reveal(cell: Cell) -> *const () {
+    std::ptr::with_exposed_provenance(cell.int_value() as usize)
+}
+
+pub(super) fn reveal_step(cell: Cell) -> Step {
+    // SAFETY: only `push_retry` and `then` write the cells that are read as steps.
+    unsafe { std::mem::transmute::<*const (), Step>(reveal(cell)) }
+}
+
+pub(super) fn reveal_sequel(cell: Cell) -> Sequel {
+    // SAFETY: only `call_once` writes the cells that are read as sequels.
+    unsafe { std::mem::transmute::<*const (), Sequel>(reveal(cell)) }
+}
+
+impl Machine {
+    pub fn builtins(&self) -> impl Iterator<Item = (&'static Builtin, Functor)> {
+        self.builtins.iter().copied()
+    }
+
+    /// Leaves a choice point: on backtracking, `retry` runs with `state` as its arguments. Call
+    /// it before binding anything that backtracking must undo.
+    #[inline]
+    pub fn push_retry(&mut self, retry: Step, state: &[Cell]) {
+        self.registers[..state.len()].copy_from_slice(state);
+        self.registers[state.len()] = disguise(retry as *const ());
+        self.push_choice(frames::RETRY_NATIVE[state.len()].address(), state.len() + 1);
+    }
+
+    /// Arranges for `next` to run, with `state` as its one argument, each time that the goal
+    /// which the builtin hands back succeeds.
+    pub fn then(&mut self, next: Step, state: Cell) {
+        self.push_frame(&[disguise(next as *const ()), state], frames::RESUME_NATIVE.address());
+    }
+
+    /// Runs `goal` once. However it ends, `sequel` is told, exactly once.
+    pub fn call_once(&mut self, goal: Goal, sequel: Sequel, state: Cell) -> Flow {
+        fn succeeded(machine: &mut Machine, args: &[Cell]) -> Result<Flow> {
+            let (sequel, state) = machine.heap.uncons(args[0]).expect("left by call_once");
+            reveal_sequel(sequel)(machine, state, Outcome::Succeeded)
+        }
+        let (sequel, level) = (disguise(sequel as *const ()), Cell::size(self.choices.len()));
+        self.registers[..2].copy_from_slice(&[sequel, state]);
+        self.push_choice(frames::ONCE_POINT.address(), 2);
+        let both = self.heap.cons(sequel, state);
+        let slots = [disguise(succeeded as Step as *const ()), both, level];
+        self.push_frame(&slots, Address::of(&frames::CUT_AND_RESUME));
+        Flow::Call(goal)
+    }
+
+    /// The solutions of `term` being each of `candidates` in turn.
+    pub fn unify_each(&mut self, term: Cell, candidates: Vec<Cell>) -> Flow {
+        fn next(machine: &mut Machine, args: &[Cell]) -> Result<Flow> {
+            let Some((candidate, rest)) = machine.heap.uncons(args[1]) else {
+                return Ok(Flow::Fail);
+            };
+            if rest != Cell::NIL {
+                machine.push_retry(next, &[args[0], rest]);
+            }
+            Ok(machine.unify(args[0], candidate).into())
+        }
+        // Leaving out those that cannot match avoids a needless choice point after the last.
+        let candidates: Vec<_> =
+            candidates.into_iter().filter(|&one| self.can_unify(term, one)).collect();
+        let candidates = self.heap.list(candidates);
+        next(self, &[term, candidates]).unwrap_or(Flow::Fail)
+    }
+
+    /// A call of a library predicate that is written in Prolog.
+    pub fn library_goal(&mut self, name: &str, args: &[Cell]) -> Goal {
+        Goal { module: ModuleId::SYSTEM, term: self.term(name, args) }
+    }
+
+    /// `Module:Term`.
+    pub fn qualified(&mut self, goal: Goal) -> Cell {
+        self.heap.compound(Atom::COLON, &[self.db[goal.module].name.into(), goal.term])
+    }
+
+    /// Takes any `Module:` off a term that belongs to `module` otherwise.
+    #[inline]
+    pub fn strip_module(&mut self, module: ModuleId, term: Cell) -> Result<Goal> {
+        let mut goal = Goal { module, term: self.heap.deref(term) };
+        // A cyclic chain of qualifiers is longer than the heap.
+        for _ in 0..self.heap.top() {
+            let Some([name, inner]) = self.heap.args_of(goal.term, Atom::COLON) else { break };
+            let Some(name) = self.heap.deref(name).as_atom() else { break };
+            goal = Goal {
+                module: self.db.module(&mut self.atoms, name)?,
+                term: self.heap.deref(inner),
+            };
+        }
+        Ok(goal)
+    }
+
+    #[inline(always)]
+    pub(super) fn builtin(&self, id: BuiltinId) -> (&'static Builtin, Functor) {
+        self.builtins[usize::from(id.0)]
+    }
+
+    /// Runs a builtin as a predicate, on the arguments in the registers.
+    pub(super) fn run_builtin(&mut self, id: BuiltinId, at: Address) -> Address {
+        let (builtin, functor) = self.builtin(id);
+        let args = self.copy_of_registers();
+        let flow = match builtin.run {
+            Run::Deterministic(run) => run(self, &args[..builtin.arity]).map(Flow::from),
+            Run::Control(run) => run(self, &args[..builtin.arity]),
+        };
+        self.follow(flow, at, Some(functor))
+    }
+
+    pub(super) fn retry_native(&mut self, saved: usize, at: Address) -> Address {
+        let (args, retry) = (self.copy_of_registers(), reveal_step(self.registers[saved - 1]));
+        let flow = retry(self, &args[..saved - 1]);
+        self.follow(flow, at, None)
+    }
+
+    pub(super) fn resume_native(&mut self, at: Address) -> Address {
+        let (next, state) = (reveal_step(self.slot(Loc::slot(0))), self.slot(Loc::slot(1)));
+        debug_assert!(self.frame >= NATIVE_FRAME);
+        self.pop_frame();
+        let flow = next(self, &[state]);
+        self.follow(flow, at, None)
+    }
+
+    /// Tells the sequel of a `call_once`, whose choice point has just been restored.
+    pub(super) fn end_once(&mut self, outcome: Outcome) -> Result<Flow> {
+        reveal_sequel(self.registers[0])(self, self.registers[1], outcome)
+    }
+
+    #[inline(always)]
+    fn copy_of_registers(&self) -> [Cell; MAX_ARGUMENTS] {
+        *self.registers.first_chunk().expect("there are more registers than arguments")
+    }
+
+    /// Where to go on after the builtin `name`, which ran at `at`.
+    #[inline]
+    pub(super) fn follow(
+        &mut self,
+        flow: Result<Flow>,
+        at: Address,
+        name: Option<Functor>,
+    ) -> Address {
+        self.notice_growth();
+        match flow {
+            Ok(Flow::Succeed) => self.continuation,
+            Ok(Flow::Fail) => frames::BACKTRACK.address(),
+            Ok(Flow::Call(goal)) => self.start_call(goal),
+            Ok(Flow::Jump(address)) => address,
+            Ok(Flow::Rethrow(raised)) => self.unwind(raised, at),
+            Err(error) => self.raise(error, at, name),
+        }
+    }
+
+    pub(super) fn start_call(&mut self, goal: Goal) -> Address {
+        self.registers[0] = self.qualified(goal);
+        frames::CALL_GOAL.address()
+    }
+}

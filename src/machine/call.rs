@@ -1,0 +1,166 @@
+//! Calling terms: `call/N`, and control constructs.
+//!
+//! A control construct is compiled once for each skeleton: its shape, and the names of its goals.
+//! The goals' arguments become the arguments of a hidden predicate.
+
+use super::{Goal, Machine};
+use crate::compile::{self, Address, MAX_ARITY, ModuleId, PredId};
+use crate::database::{Definition, End, Procedure};
+use crate::error::{Error, Result};
+use crate::term::{Atom, Cell, Functor, Tag, Visited};
+
+/// Larger constructs, and new ones once there are this many skeletons, are interpreted.
+const MAX_SKELETON: usize = 200;
+const MAX_SKELETONS: usize = 4096;
+
+impl Machine {
+    /// `call/N`, with the goal and `arity - 1` more arguments in the registers.
+    #[inline]
+    pub(super) fn call_goal(&mut self, module: ModuleId, arity: usize, at: Address) -> Address {
+        self.call_site = self.program_site;
+        self.cut_level = self.choices.len();
+        match self.spread_goal(module, arity - 1) {
+            Ok(pred) => self.db.entry(pred),
+            Err(error) => self.raise(error, at, Some(Functor::new(Atom::CALL, arity))),
+        }
+    }
+
+    /// Puts the arguments of the goal in the first register before the `extra` that follow it.
+    #[inline(always)]
+    fn spread_goal(&mut self, module: ModuleId, extra: usize) -> Result<PredId> {
+        let Goal { module, term } = self.strip_module(module, self.registers[0])?;
+        let functor = self.heap.functor(term).ok_or_else(|| Error::expected("callable", term))?;
+        let own = functor.arity();
+        if own + extra > MAX_ARITY {
+            return Err(Error::representation("max_procedure_arity"));
+        }
+        match own {
+            0 => (0..extra).for_each(|index| {
+                self.registers[index] = std::hint::black_box(self.registers[index + 1])
+            }),
+            1 => {}
+            _ => self.registers.copy_within(1..=extra, own),
+        }
+        for (register, index) in self.registers.iter_mut().zip(self.heap.arg_range(term)) {
+            *register = std::hint::black_box(self.heap.get(index));
+        }
+        Ok(self.predicate(module, Functor::new(functor.name(), own + extra)))
+    }
+
+    /// Qualifies with `module` the arguments in the mask `meta` that are not yet qualified.
+    pub(super) fn qualify_arguments(&mut self, module: ModuleId, mut meta: u32) {
+        while meta != 0 {
+            let position = meta.trailing_zeros() as usize;
+            meta &= meta - 1;
+            let term = self.registers[position];
+            if self.heap.functor(term) != Some(Functor::QUALIFIED) {
+                self.registers[position] = self.qualified(Goal { module, term });
+            }
+        }
+    }
+
+    /// Calls the control construct `functor`, whose two arguments are in the registers.
+    pub(super) fn call_control(
+        &mut self,
+        module: ModuleId,
+        functor: Functor,
+        at: Address,
+    ) -> Address {
+        let body = self.heap.compound(functor.name(), &self.registers[..2]);
+        let pred = self.skeleton_of(module, body).or_else(|| {
+            self.check_body(body).ok()?;
+            let level = Cell::size(self.choices.len());
+            self.registers[..3].copy_from_slice(&[body, self.db[module].name.into(), level]);
+            Some(self.predicate(ModuleId::SYSTEM, Functor::new(Atom::INTERPRET, 3)))
+        });
+        match pred {
+            Some(pred) => self.db.entry(pred),
+            None => {
+                self.raise(Error::type_("callable", body), at, Some(Functor::new(Atom::CALL, 1)))
+            }
+        }
+    }
+
+    /// The hidden predicate for `body`, with its arguments put in the registers.
+    fn skeleton_of(&mut self, module: ModuleId, body: Cell) -> Option<PredId> {
+        let (mut shape, mut arity) = (vec![Cell::size(module.0.into())], 0);
+        let mut parts = vec![body];
+        while let Some(part) = parts.pop() {
+            let part = self.heap.deref(part);
+            let (functor, args) = match self.heap.functor(part) {
+                Some(functor) => (functor, self.heap.args(part)),
+                None if part.is_var() => (Functor::new(Atom::CALL, 1), &[part][..]),
+                None => return None,
+            };
+            shape.push(functor.cell());
+            if shape.len() > MAX_SKELETON || arity + args.len() > MAX_SKELETON {
+                return None;
+            }
+            if compile::is_control(functor) {
+                parts.extend([args[1], args[0]]);
+            } else {
+                self.registers[arity..][..args.len()].copy_from_slice(args);
+                arity += args.len();
+            }
+        }
+        match self.skeletons.get(&*shape) {
+            Some(&pred) => Some(pred),
+            None if self.skeletons.len() < MAX_SKELETONS => {
+                Some(self.define_skeleton(module, shape))
+            }
+            None => None,
+        }
+    }
+
+    fn define_skeleton(&mut self, module: ModuleId, shape: Vec<Cell>) -> PredId {
+        let (mut built, mut args) = (Vec::new(), Vec::new());
+        for functor in shape[1..].iter().rev().map(|&cell| Functor::from_cell(cell)) {
+            self.atoms.pin(functor.name());
+            let goal = if compile::is_control(functor) {
+                let operands = built.split_off(built.len() - 2);
+                self.heap.compound(functor.name(), &[operands[1], operands[0]])
+            } else {
+                let goal = self.heap.most_general(functor);
+                args.extend(self.heap.args(goal).iter().rev());
+                goal
+            };
+            built.push(goal);
+        }
+        args.reverse();
+        let head = self.heap.callable(Atom::CALL, &args);
+        let clause = self.heap.compound(Atom::NECK, &[head, built[0]]);
+        let (pred, clause) =
+            (self.db.anonymous(module, Functor::new(Atom::CALL, args.len())), self.record(clause));
+        self.db.define(pred, Definition::Clauses(Procedure::default()));
+        self.db.add_clause(pred, clause, None, End::Back);
+        self.skeletons.insert(shape.into(), pred);
+        pred
+    }
+
+    /// Makes sure that every goal in `body` is callable or a variable, and tells whether any is a
+    /// variable.
+    pub fn check_body(&self, body: Cell) -> Result<bool> {
+        let (mut parts, mut visited, mut has_variable) = (vec![body], Visited::default(), false);
+        while let Some(part) = parts.pop() {
+            let part = self.heap.deref(part);
+            match (self.heap.functor(part), part.tag()) {
+                (Some(functor), _) if compile::is_control(functor) => {
+                    if !visited.again(part) {
+                        parts.extend(self.heap.args(part));
+                    }
+                }
+                (Some(Functor::QUALIFIED), _)
+                    if self.heap.deref(self.heap.args(part)[0]).as_atom().is_some() =>
+                {
+                    if !visited.again(part) {
+                        parts.push(self.heap.args(part)[1]);
+                    }
+                }
+                (Some(_), _) => {}
+                (None, Tag::Ref | Tag::Attributed) => has_variable = true,
+                (None, _) => return Err(Error::type_("callable", part)),
+            }
+        }
+        Ok(has_variable)
+    }
+}

@@ -1,0 +1,385 @@
+//! The garbage collector: sliding mark and compact.
+//!
+//! Marking sets a bit for each live cell, so a variable inside a dead structure survives alone.
+//! A cell's new index is the number of marked cells before it, which a running count for each
+//! word of bits makes cheap. Order is kept, and with it the age of variables and the meaning of
+//! the heap tops in choice points.
+
+use super::frames::Position;
+use super::{Machine, trail};
+use crate::compile::Address;
+use crate::term::{Cell, Functor, Heap, Set, Tag};
+use fixedbitset::FixedBitSet;
+
+/// The least growth, in cells, between collections.
+const MIN_GROWTH: usize = 1 << 19;
+const MIN_ATOM_GROWTH: usize = 4 << 20;
+
+/// When to collect.
+#[derive(Clone, Copy)]
+pub struct Schedule {
+    /// The size, in cells, of the heap, the trail and the solver's store that is worth it.
+    pub next_at: usize,
+    next_atoms_at: usize,
+    /// Collects at every chance, to bring out the collector's own faults.
+    pub stress: bool,
+    /// Whether memory has run out, and is to be given back once that is caught.
+    pub after_shortage: bool,
+    runs: u64,
+}
+
+impl Default for Schedule {
+    fn default() -> Schedule {
+        Schedule {
+            next_at: MIN_GROWTH,
+            next_atoms_at: MIN_ATOM_GROWTH,
+            stress: false,
+            after_shortage: false,
+            runs: 0,
+        }
+    }
+}
+
+impl Schedule {
+    pub fn restarted(self, live: usize) -> Schedule {
+        Schedule { next_at: live + MIN_GROWTH, after_shortage: false, ..self }
+    }
+}
+
+/// One bit for each cell of the heap.
+struct Marks {
+    words: Vec<u64>,
+    unvisited: Vec<usize>,
+}
+
+impl Marks {
+    #[inline(always)]
+    fn contains(&self, index: usize) -> bool {
+        self.words[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    /// Marks a cell, and tells whether that is news.
+    #[inline(always)]
+    fn insert(&mut self, index: usize) -> bool {
+        let is_new = !self.contains(index);
+        self.words[index / 64] |= 1 << (index % 64);
+        is_new
+    }
+
+    #[inline(always)]
+    fn reach(&mut self, cells: &[Cell], index: usize) {
+        if self.insert(index) && cells[index].is_pointer() {
+            self.unvisited.push(index);
+        }
+    }
+
+    /// Marks all that `term` leads to.
+    fn mark(&mut self, cells: &[Cell], mut term: Cell) {
+        loop {
+            let index = term.index();
+            match term.tag() {
+                Tag::Ref => self.reach(cells, index),
+                Tag::Attributed if cells[index] == term => self.reach_attributed(cells, index),
+                Tag::Attributed => self.reach(cells, index),
+                Tag::List => {
+                    [index + 1, index].into_iter().for_each(|index| self.reach(cells, index))
+                }
+                Tag::Struct if self.insert(index) => {
+                    let arity = Functor::from_cell(cells[index]).arity();
+                    (index + 1..=index + arity).rev().for_each(|index| self.reach(cells, index));
+                }
+                Tag::Boxed if self.insert(index) => {
+                    (index + 1..=index + cells[index].raw_words())
+                        .for_each(|index| _ = self.insert(index));
+                }
+                _ => {}
+            }
+            let Some(next) = self.unvisited.pop() else { return };
+            term = cells[next];
+        }
+    }
+
+    fn reach_attributed(&mut self, cells: &[Cell], index: usize) {
+        (index..index + Heap::ATTRIBUTED_CELLS).for_each(|index| self.reach(cells, index));
+    }
+
+    /// Marks a bound attributed variable whose attributes are still, or again, of use.
+    fn mark_with_attributes(&mut self, cells: &[Cell], attributed: Cell) {
+        self.reach_attributed(cells, attributed.index());
+        self.mark(cells, Cell::NIL);
+    }
+}
+
+/// Where each marked cell goes.
+struct Moves {
+    marks: Marks,
+    marked_before: Vec<usize>,
+    /// The cells below this are all live, and stay.
+    first_gap: usize,
+}
+
+impl Moves {
+    fn new(marks: Marks) -> Moves {
+        let count = |total: &mut usize, word: &u64| {
+            Some(std::mem::replace(total, *total + word.count_ones() as usize))
+        };
+        Moves {
+            marked_before: marks.words.iter().scan(0, count).collect(),
+            first_gap: 64 * marks.words.iter().take_while(|&&word| word == u64::MAX).count(),
+            marks,
+        }
+    }
+
+    #[inline(always)]
+    fn index(&self, index: usize) -> usize {
+        if index < self.first_gap {
+            return index;
+        }
+        let earlier_bits = self.marks.words[index / 64] & !(u64::MAX << (index % 64));
+        self.marked_before[index / 64] + earlier_bits.count_ones() as usize
+    }
+
+    #[inline(always)]
+    fn cell(&self, cell: Cell) -> Cell {
+        if cell.is_pointer() { cell.with_index(self.index(cell.index())) } else { cell }
+    }
+
+    /// Slides the marked cells down, and gives their number.
+    fn slide(&self, cells: &mut [Cell]) -> usize {
+        let (mut top, mut raw_words) = (0, 0);
+        for (position, mut word) in self.marks.words.iter().copied().enumerate() {
+            while word != 0 {
+                let cell = cells[64 * position + word.trailing_zeros() as usize];
+                word &= word - 1;
+                cells[top] = if raw_words > 0 { cell } else { self.cell(cell) };
+                raw_words = if raw_words > 0 { raw_words - 1 } else { cell.raw_words() };
+                top += 1;
+            }
+        }
+        top
+    }
+}
+
+/// The places outside the heap that hold live terms, and the code that is under way.
+struct Roots {
+    registers: Vec<usize>,
+    saved: Vec<usize>,
+    slots: FixedBitSet,
+    /// The frames whose callers have been followed.
+    followed: FixedBitSet,
+    addresses: Set<Address>,
+}
+
+impl Machine {
+    /// Turns on the mode in which the collector runs at every chance.
+    pub fn set_collector_stress(&mut self, stress: bool) {
+        self.collector.stress = stress;
+        self.request_safe_point();
+    }
+
+    /// Has the next call collect.
+    pub fn request_collection(&mut self) {
+        self.collector.next_at = 0;
+        self.request_safe_point();
+    }
+
+    pub fn collections(&self) -> u64 {
+        self.collector.runs
+    }
+
+    fn collectable_cells(&self) -> usize {
+        self.heap.top()
+            + self.trail.len()
+            + self.old_values.len()
+            + self.solver.memory_bytes() / size_of::<Cell>()
+    }
+
+    pub(super) fn is_collection_due(&self) -> bool {
+        // Under stress, a large heap would make each call take as long as a collection.
+        let is_small = || self.collectable_cells() + self.control_cells() < 1 << 13;
+        self.collectable_cells() > self.collector.next_at
+            || self.atoms.memory_bytes() > self.collector.next_atoms_at
+            || self.db.blocks.needs_sweep()
+            || (self.collector.stress && (is_small() || self.inferences().is_multiple_of(4099)))
+    }
+
+    /// Collects before the instruction at `address`. Atoms and code only when they have grown,
+    /// or if it is to be `thorough`.
+    pub(super) fn collect_garbage(&mut self, address: Address, thorough: bool) {
+        let roots = self.find_roots(address);
+        self.drop_needless_trail();
+        let moves = Moves::new(self.mark_from(&roots));
+        self.relocate_roots(&roots, &moves);
+        let top = moves.slide(self.heap.cells_mut());
+        self.heap.truncate(top);
+        self.take_boundaries();
+        self.collector.runs += 1;
+
+        let thorough =
+            thorough || (self.collector.stress && self.collector.runs.is_multiple_of(16));
+        if thorough || self.db.blocks.needs_sweep() {
+            self.collect_code(roots.addresses);
+        }
+        if thorough || self.atoms.memory_bytes() > self.collector.next_atoms_at {
+            self.collect_atoms();
+        }
+        // Growth in proportion to the work just done keeps the collector's share of time bounded.
+        let work = self.collectable_cells() + self.control_cells();
+        self.collector.next_at = self.collectable_cells() + MIN_GROWTH.max(2 * work);
+        self.heap.shrink_to(2 * self.collector.next_at);
+    }
+
+    fn find_roots(&mut self, address: Address) -> Roots {
+        let stack_top = self.frame.max(self.stack_boundary) + 1;
+        let mut roots = Roots {
+            registers: self.liveness_at(address).registers.clone(),
+            saved: Vec::new(),
+            slots: FixedBitSet::with_capacity(stack_top),
+            followed: FixedBitSet::with_capacity(stack_top),
+            addresses: Set::default(),
+        };
+        self.follow_frames(self.position(address), &mut roots);
+        for level in 0..self.choices.len() {
+            let choice = self.choices[level];
+            let live = self.liveness_at(choice.alternative);
+            roots.saved.extend(live.registers.iter().map(|register| choice.saved + register));
+            let (address, frame, continuation) =
+                (choice.alternative, choice.frame, choice.continuation);
+            self.follow_frames(Position { address, frame, continuation }, &mut roots);
+        }
+        roots
+    }
+
+    fn follow_frames(&mut self, mut position: Position, roots: &mut Roots) {
+        loop {
+            roots.addresses.insert(position.address);
+            let (live, next) = self.step_out(position);
+            live.for_each(|slot| {
+                roots.slots.insert(position.frame.wrapping_add_signed(slot.0.into()))
+            });
+            match next {
+                Some(next)
+                    if next.frame == position.frame || !roots.followed.put(position.frame) =>
+                {
+                    position = next
+                }
+                _ => return,
+            }
+        }
+    }
+
+    /// Rewrites the trail with the entries that `rewrite` keeps. It is given each entry, the
+    /// level of the choice point that would undo it, and any old value.
+    fn filter_trail(&mut self, mut rewrite: impl FnMut(Cell, usize, &mut Cell) -> Option<Cell>) {
+        let (mut kept, mut kept_values, mut values_read) = (0, 0, 0);
+        let mut solver_levels = Vec::new();
+        for level in 0..self.choices.len() {
+            let start = std::mem::replace(&mut self.choices[level].trail_top, kept);
+            let end = self.choices.get(level + 1).map_or(self.trail.len(), |next| next.trail_top);
+            for place in start..end {
+                let entry = self.trail[place];
+                let is_assignment = entry.tag() == Tag::Struct;
+                let mut old = if is_assignment { self.old_values[values_read] } else { Cell::NIL };
+                values_read += usize::from(is_assignment);
+                let rewritten = rewrite(entry, level, &mut old);
+                if entry == trail::SOLVER_LEVEL {
+                    solver_levels.push(rewritten.map(|_| kept));
+                }
+                let Some(entry) = rewritten else { continue };
+                self.trail[kept] = entry;
+                kept += 1;
+                if is_assignment {
+                    self.old_values[kept_values] = old;
+                    kept_values += 1;
+                }
+            }
+        }
+        self.trail.truncate(kept);
+        self.old_values.truncate(kept_values);
+        self.solver.move_levels(&solver_levels);
+    }
+
+    /// Cuts leave entries for cells that backtracking will free anyway, and repeated ones.
+    fn drop_needless_trail(&mut self) {
+        let survivors: Vec<_> =
+            self.choices.iter().map(|choice| choice.heap_top.max(self.heap_floor)).collect();
+        let mut undone = Set::default();
+        self.filter_trail(|entry, level, _| {
+            let is_needed = entry == trail::SOLVER_LEVEL || entry.index() < survivors[level];
+            (is_needed && (entry.is_var() || undone.insert((level, entry)))).then_some(entry)
+        });
+    }
+
+    fn mark_from(&mut self, roots: &Roots) -> Marks {
+        let cells = self.heap.cells();
+        let mut marks = Marks { words: vec![0; cells.len() / 64 + 1], unvisited: Vec::new() };
+        let terms = (roots.registers.iter().map(|&register| &self.registers[register]))
+            .chain(roots.saved.iter().map(|&place| &self.saved[place]))
+            .chain(roots.slots.ones().map(|slot| &self.stack[slot]))
+            .chain(self.globals.values())
+            .chain(&self.old_values)
+            .chain(&self.pending);
+        terms.for_each(|&term| marks.mark(cells, term));
+        let bound =
+            self.trail.iter().chain(&self.pending).filter(|entry| entry.tag() == Tag::Attributed);
+        bound.for_each(|&attributed| marks.mark_with_attributes(cells, attributed));
+        loop {
+            let mut more = self.solver.roots(cells, |index| marks.contains(index));
+            more.retain(|term| term.is_pointer() && !marks.contains(term.index()));
+            if more.is_empty() {
+                return marks;
+            }
+            more.into_iter().for_each(|term| marks.mark(cells, term));
+        }
+    }
+
+    fn relocate_roots(&mut self, roots: &Roots, moves: &Moves) {
+        let relocate = |term: &mut Cell| *term = moves.cell(*term);
+        let moved = |term: Cell| {
+            (!term.is_pointer() || moves.marks.contains(term.index())).then(|| moves.cell(term))
+        };
+        roots.registers.iter().for_each(|&register| relocate(&mut self.registers[register]));
+        roots.saved.iter().for_each(|&place| relocate(&mut self.saved[place]));
+        roots.slots.ones().for_each(|slot| relocate(&mut self.stack[slot]));
+        self.globals.values_mut().chain(&mut self.pending).for_each(relocate);
+        // A cell that nothing leads to need not be reset.
+        self.filter_trail(|entry, _, old| {
+            relocate(old);
+            moved(entry)
+        });
+        self.solver.relocate(self.heap.cells_mut(), moved);
+        self.choices.iter_mut().for_each(|choice| choice.heap_top = moves.index(choice.heap_top));
+        self.heap_floor = moves.index(self.heap_floor);
+    }
+
+    fn collect_code(&mut self, in_use: Set<Address>) {
+        if self.extensions.iter().any(|state| state.holds_code()) {
+            return self.db.blocks.postpone_sweep();
+        }
+        self.db.sweep_blocks(&in_use.into_iter().collect::<Vec<_>>());
+        self.liveness.clear();
+    }
+
+    fn collect_atoms(&mut self) {
+        let mut marks = self.atoms.marks();
+        let stack = &self.stack[..self.frame.max(self.stack_boundary)];
+        for cells in [
+            self.heap.cells(),
+            &self.registers,
+            stack,
+            &self.saved,
+            &self.old_values,
+            &self.pending,
+        ] {
+            marks.mark(cells);
+        }
+        let balls = self.unwinding.iter().filter_map(|raised| raised.ball());
+        self.flags.others.values().chain(balls).for_each(|record| marks.mark(record.cells()));
+        self.db.mark_atoms(&mut marks);
+        self.bags.mark_atoms(&mut marks);
+        self.extensions.iter().for_each(|state| state.mark_atoms(&mut marks));
+        self.atoms.sweep(&marks);
+        self.collector.next_atoms_at =
+            self.atoms.memory_bytes() + MIN_ATOM_GROWTH.max(self.memory_in_use() / 2);
+    }
+}

@@ -1,0 +1,647 @@
+//! The loop that runs instructions.
+//!
+//! Only the common case of each instruction is here. Anything else is a method that gives the
+//! address to go on at. The `unsafe` accesses rest on the compiler's promise that a register is
+//! below `REGISTERS`, and that a slot lies in the frame that its clause has allocated.
+
+use super::{Machine, Outcome, Purpose, Run};
+use crate::arithmetic::{Binary, Function, Unary};
+use crate::compile::{Address, Instr, Loc, Offset, Orders};
+use crate::term::{Cell, Functor, Record, Tag};
+use std::hint::select_unpredictable;
+
+/// The registers and the current frame, as the loop keeps them in machine registers.
+#[derive(Clone, Copy)]
+struct Locations {
+    registers: *mut Cell,
+    frame_end: *mut Cell,
+}
+
+impl Locations {
+    #[inline(always)]
+    fn address(self, loc: Loc) -> *mut Cell {
+        select_unpredictable(loc.is_slot(), self.frame_end, self.registers)
+            .wrapping_offset(loc.0.into())
+    }
+
+    #[inline(always)]
+    fn get(self, loc: Loc) -> Cell {
+        // SAFETY: the module's promise.
+        unsafe { *self.address(loc) }
+    }
+
+    #[inline(always)]
+    fn set(self, loc: Loc, value: Cell) {
+        // SAFETY: the module's promise.
+        unsafe { *self.address(loc) = value }
+    }
+}
+
+/// Small integers are added, subtracted and compared with their tags on.
+#[inline(always)]
+fn tagged(cell: Cell) -> i64 {
+    cell.bits() as i64
+}
+
+#[inline(always)]
+fn untagged(cell: Cell) -> i64 {
+    tagged(cell) - Tag::Int as i64
+}
+
+#[inline(always)]
+fn both_ints(left: Cell, right: Cell) -> bool {
+    Cell::from_bits(left.bits() & right.bits()).is_int()
+}
+
+#[inline(always)]
+fn retagged(bits: Option<i64>) -> Option<Cell> {
+    bits.map(|bits| Cell::from_bits(bits as u64))
+}
+
+/// The `Args` that follow the instruction at `address`, for a term with `arity` arguments, one
+/// argument at a time: its position, its location, and whether it is new.
+#[inline(always)]
+fn each_argument(
+    address: &mut Address,
+    arity: usize,
+    mut visit: impl FnMut(usize, Loc, bool) -> bool,
+) -> bool {
+    let mut position = 0;
+    while position < arity {
+        *address = address.next();
+        let Instr::Args { count, fresh, args } = address.instr() else { unreachable_in_code() };
+        for (index, &loc) in args.iter().enumerate() {
+            if index == usize::from(*count) {
+                break;
+            }
+            if !visit(position + index, loc, fresh >> index & 1 == 1) {
+                return false;
+            }
+        }
+        position += Instr::ARGS;
+    }
+    true
+}
+
+#[inline(always)]
+fn unreachable_in_code() -> ! {
+    debug_assert!(false, "the compiler never emits this");
+    // SAFETY: `Args` and `Case` come only, and always, after the instructions that read them.
+    unsafe { std::hint::unreachable_unchecked() }
+}
+
+/// Where the `count` cases after `switch` send `key`.
+#[inline(always)]
+fn find_case(switch: Address, count: u16, key: Cell) -> Address {
+    let case = |index: u16| {
+        let address = switch.jump(1 + index as Offset);
+        let &Instr::Case { key, target } = address.instr() else { unreachable_in_code() };
+        (key, address.jump(target))
+    };
+    let (mut low, mut high) = (0, count);
+    while high - low > 4 {
+        let middle = (low + high) / 2;
+        if key < case(middle).0 { high = middle } else { low = middle }
+    }
+    let found = (low..high).map(case).find(|(candidate, _)| *candidate == key);
+    found.map_or(switch.jump(1 + count as Offset), |(_, target)| target)
+}
+
+impl Machine {
+    #[inline(always)]
+    fn locations(&mut self) -> Locations {
+        debug_assert!(self.frame <= self.stack.len());
+        Locations {
+            registers: self.registers.as_mut_ptr(),
+            frame_end: self.stack.as_mut_ptr().wrapping_add(self.frame),
+        }
+    }
+
+    /// Fills the heap cell at `index` with an argument: a new variable, or what `loc` holds.
+    #[inline(always)]
+    fn write_argument(&mut self, at: Locations, index: usize, loc: Loc, fresh: bool) {
+        let value = select_unpredictable(fresh, Cell::pointer(Tag::Ref, index), at.get(loc));
+        at.set(loc, value);
+        self.heap.set(index, value);
+    }
+
+    #[inline(always)]
+    fn read_argument(&mut self, at: Locations, index: usize, loc: Loc, fresh: bool) -> bool {
+        if fresh {
+            at.set(loc, self.heap.get(index));
+            return true;
+        }
+        self.unify(at.get(loc), self.heap.get(index))
+    }
+
+    #[inline(always)]
+    fn write_two(&mut self, at: Locations, index: usize, args: [Loc; 2], fresh: u8) {
+        self.write_argument(at, index, args[0], fresh & 1 != 0);
+        self.write_argument(at, index + 1, args[1], fresh & 2 != 0);
+    }
+
+    #[inline(always)]
+    fn read_two(&mut self, at: Locations, index: usize, args: [Loc; 2], fresh: u8) -> bool {
+        self.read_argument(at, index, args[0], fresh & 1 != 0)
+            && self.read_argument(at, index + 1, args[1], fresh & 2 != 0)
+    }
+
+    #[inline(always)]
+    fn put_list(&mut self, at: Locations, args: [Loc; 2], fresh: u8) -> Cell {
+        let index = self.heap.allocate(2);
+        self.write_two(at, index, args, fresh);
+        Cell::pointer(Tag::List, index)
+    }
+
+    #[inline(always)]
+    fn put_pair(&mut self, at: Locations, functor: Functor, args: [Loc; 2], fresh: u8) -> Cell {
+        let index = self.heap.allocate(3);
+        self.heap.set(index, functor.cell());
+        self.write_two(at, index + 1, args, fresh);
+        Cell::pointer(Tag::Struct, index)
+    }
+
+    /// Starts a structure, whose arguments `fill_struct` must write.
+    #[inline(always)]
+    fn new_struct(&mut self, functor: Functor) -> Cell {
+        let index = self.heap.allocate(1 + functor.arity());
+        self.heap.set(index, functor.cell());
+        Cell::pointer(Tag::Struct, index)
+    }
+
+    #[inline(always)]
+    fn fill_struct(&mut self, at: Locations, address: &mut Address, term: Cell, functor: Functor) {
+        each_argument(address, functor.arity(), |position, loc, fresh| {
+            self.write_argument(at, term.index() + 1 + position, loc, fresh);
+            true
+        });
+    }
+
+    /// Runs from `start` until an answer is found (true) or the query is over (false).
+    #[inline(never)]
+    pub(super) fn run(&mut self, start: Address) -> bool {
+        let (mut here, mut at) = (start, self.locations());
+
+        'dispatch: loop {
+            /// Goes on at an address that a method gave, which may have changed the frame.
+            macro_rules! divert {
+                ($address:expr) => {{
+                    here = $address;
+                    at = self.locations();
+                    continue 'dispatch;
+                }};
+            }
+            macro_rules! jump {
+                ($address:expr) => {{
+                    here = $address;
+                    continue 'dispatch;
+                }};
+            }
+            macro_rules! deref {
+                ($loc:expr) => {
+                    self.heap.deref(at.get($loc))
+                };
+            }
+            /// Runs the pending wake-ups before an instruction that could tell if they had not.
+            macro_rules! wake_first {
+                () => {
+                    if self.has_pending() {
+                        divert!(self.wake(here))
+                    }
+                };
+            }
+            macro_rules! count_inference {
+                () => {
+                    self.fuel -= 1;
+                    if self.fuel < 0 {
+                        divert!(self.safe_point(here))
+                    }
+                };
+            }
+            macro_rules! enter {
+                ($pred:expr) => {{
+                    self.call_site = here;
+                    self.cut_level = self.choices.len();
+                    jump!(self.db.entry($pred))
+                }};
+            }
+            macro_rules! test {
+                ($holds:expr, $otherwise:expr) => {
+                    if !$holds {
+                        jump!(here.jump($otherwise))
+                    }
+                };
+            }
+            macro_rules! or_divert {
+                ($result:expr) => {
+                    match $result {
+                        Ok(value) => value,
+                        Err(address) => divert!(address),
+                    }
+                };
+            }
+            /// `$quick` is the result for small integers, if that is one.
+            macro_rules! binary {
+                ($function:expr, $dst:expr, $left:ident = $l:expr, $right:ident = $r:expr, $quick:expr) => {{
+                    let ($left, $right) = ($l, $r);
+                    let quick = if both_ints($left, $right) { $quick } else { None };
+                    let value = match quick {
+                        Some(value) => value,
+                        None => or_divert!(self.apply2(
+                            Function::Binary($function),
+                            $left,
+                            $right,
+                            here
+                        )),
+                    };
+                    at.set($dst, value);
+                }};
+            }
+            macro_rules! compare {
+                ($orders:expr, $left:expr, $right:expr, $otherwise:expr) => {{
+                    let (left, right) = ($left, $right);
+                    if both_ints(left, right) {
+                        test!($orders.contains(tagged(left).cmp(&tagged(right))), $otherwise)
+                    } else {
+                        test!(
+                            or_divert!(self.compare_values($orders, left, right, here)),
+                            $otherwise
+                        )
+                    }
+                }};
+            }
+            macro_rules! guard {
+                ($left:expr, $right:expr, $targets:expr) => {{
+                    let (left, right) = ($left, $right);
+                    if both_ints(left, right) {
+                        if tagged(left) < tagged(right) {
+                            jump!(here.jump($targets[0]))
+                        }
+                        if tagged(left) > tagged(right) {
+                            jump!(here.jump($targets[2]))
+                        }
+                        jump!(here.jump($targets[1]))
+                    }
+                }};
+            }
+            macro_rules! cut {
+                ($level:expr) => {{
+                    wake_first!();
+                    let level = $level;
+                    if level < self.guarded_below {
+                        divert!(self.cut_through_guards(level, here.next()))
+                    }
+                    self.drop_choices(level);
+                }};
+            }
+
+            'fail: {
+                macro_rules! require {
+                    ($holds:expr) => {
+                        if !$holds {
+                            break 'fail;
+                        }
+                    };
+                }
+                macro_rules! get_list {
+                    ($src:expr, $args:expr, $fresh:expr) => {{
+                        let term = deref!($src);
+                        if term.tag() == Tag::List {
+                            require!(self.read_two(at, term.index(), $args, $fresh));
+                        } else {
+                            require!(term.is_var());
+                            let list = self.put_list(at, $args, $fresh);
+                            self.bind(term, list);
+                        }
+                    }};
+                }
+                match *here.instr() {
+                    Instr::Move { dst, src } => at.set(dst, at.get(src)),
+                    Instr::Move2 { dst, src } => {
+                        (0..2).for_each(|n| at.set(dst[n], at.get(src[n])))
+                    }
+                    Instr::Move3 { dst, src } => {
+                        (0..3).for_each(|n| at.set(dst[n], at.get(src[n])))
+                    }
+                    Instr::PutVar { dst, copy } => {
+                        let var = self.heap.new_var();
+                        at.set(dst, var);
+                        at.set(copy, var);
+                    }
+                    Instr::PutConst { dst, value } => at.set(dst, value),
+                    Instr::PutRecord { dst, address } => at.set(dst, self.put_record(address)),
+                    Instr::PutList { dst, fresh, args } => {
+                        at.set(dst, self.put_list(at, args, fresh))
+                    }
+                    Instr::PutPair { dst, fresh, args, functor } => {
+                        at.set(dst, self.put_pair(at, functor, args, fresh))
+                    }
+                    Instr::PutStruct { dst, functor } => {
+                        let term = self.new_struct(functor);
+                        at.set(dst, term);
+                        self.fill_struct(at, &mut here, term, functor);
+                    }
+
+                    Instr::Unify { left, right } => {
+                        require!(self.unify(at.get(left), at.get(right)))
+                    }
+                    Instr::GetConst { src, value } => {
+                        require!(self.unify_const(at.get(src), value))
+                    }
+                    Instr::GetListNewNew { src, args } => get_list!(src, args, 0b11),
+                    Instr::GetListOldNew { src, args } => get_list!(src, args, 0b10),
+                    Instr::GetList { src, fresh, args } => get_list!(src, args, fresh),
+                    Instr::GetPair { src, fresh, args, functor } => {
+                        let term = deref!(src);
+                        if term.tag() == Tag::Struct {
+                            require!(self.heap.struct_functor(term) == functor);
+                            require!(self.read_two(at, term.index() + 1, args, fresh));
+                        } else {
+                            require!(term.is_var());
+                            let pair = self.put_pair(at, functor, args, fresh);
+                            self.bind(term, pair);
+                        }
+                    }
+                    Instr::GetStruct { src, functor } => {
+                        let term = deref!(src);
+                        if term.tag() == Tag::Struct {
+                            require!(self.heap.struct_functor(term) == functor);
+                            require!(each_argument(
+                                &mut here,
+                                functor.arity(),
+                                |position, loc, fresh| {
+                                    self.read_argument(at, term.index() + 1 + position, loc, fresh)
+                                }
+                            ));
+                        } else {
+                            require!(term.is_var());
+                            let structure = self.new_struct(functor);
+                            self.fill_struct(at, &mut here, structure, functor);
+                            self.bind(term, structure);
+                        }
+                    }
+
+                    Instr::Add { dst, left, right } => {
+                        binary!(
+                            Binary::Add,
+                            dst,
+                            x = deref!(left),
+                            y = deref!(right),
+                            retagged(tagged(x).checked_add(untagged(y)))
+                        )
+                    }
+                    Instr::AddInt { dst, left, right } => {
+                        binary!(
+                            Binary::Add,
+                            dst,
+                            x = deref!(left),
+                            y = Cell::int(right.into()),
+                            retagged(tagged(x).checked_add(untagged(y)))
+                        )
+                    }
+                    Instr::Subtract { dst, left, right } => {
+                        binary!(
+                            Binary::Subtract,
+                            dst,
+                            x = deref!(left),
+                            y = deref!(right),
+                            retagged(tagged(x).checked_sub(untagged(y)))
+                        )
+                    }
+                    Instr::Multiply { dst, left, right } => {
+                        binary!(
+                            Binary::Multiply,
+                            dst,
+                            x = deref!(left),
+                            y = deref!(right),
+                            on_small(Binary::Multiply, x, y)
+                        )
+                    }
+                    Instr::Apply2 { function, dst, left, right } => {
+                        binary!(
+                            function,
+                            dst,
+                            x = deref!(left),
+                            y = deref!(right),
+                            on_small(function, x, y)
+                        )
+                    }
+                    Instr::Apply2Int { function, dst, left, right } => {
+                        binary!(
+                            function,
+                            dst,
+                            x = deref!(left),
+                            y = Cell::int(right.into()),
+                            on_small(function, x, y)
+                        )
+                    }
+                    Instr::Apply1 { function, dst, src } => {
+                        let operand = deref!(src);
+                        let quick = operand.as_int().and_then(|value| match function {
+                            Unary::Plus => Some(operand),
+                            Unary::Negate => Cell::try_int(-value),
+                            Unary::Abs => Cell::try_int(value.abs()),
+                            _ => None,
+                        });
+                        let value = match quick {
+                            Some(value) => value,
+                            None => {
+                                or_divert!(self.apply1(Function::Unary(function), operand, here))
+                            }
+                        };
+                        at.set(dst, value);
+                    }
+
+                    Instr::Compare { orders, left, right, otherwise } => {
+                        compare!(orders, deref!(left), deref!(right), otherwise)
+                    }
+                    Instr::CompareInt { orders, left, right, otherwise } => {
+                        compare!(orders, deref!(left), Cell::int(right.into()), otherwise)
+                    }
+                    Instr::Order { orders, left, right, otherwise } => {
+                        wake_first!();
+                        test!(self.in_order(orders, deref!(left), deref!(right)), otherwise)
+                    }
+                    Instr::Test { test, src, otherwise } => {
+                        wake_first!();
+                        test!(test.holds(&self.heap, deref!(src)), otherwise)
+                    }
+                    Instr::MayUnify { left, right, otherwise } => {
+                        let (left, right) = (deref!(left), deref!(right));
+                        let alike = left.tag() == right.tag() && left.is_pointer();
+                        test!(left == right || left.is_var() || right.is_var() || alike, otherwise)
+                    }
+
+                    Instr::Switch { src, var, list, cases } => {
+                        let term = deref!(src);
+                        at.set(src, term);
+                        if term.tag() == Tag::List {
+                            jump!(here.jump(list))
+                        }
+                        if term.is_var() {
+                            jump!(here.jump(var))
+                        }
+                        let is_struct = term.tag() == Tag::Struct;
+                        jump!(find_case(
+                            here,
+                            cases,
+                            if is_struct { self.heap.struct_functor(term).cell() } else { term }
+                        ))
+                    }
+                    Instr::Guard { left, right, targets } => {
+                        guard!(deref!(left), deref!(right), targets)
+                    }
+                    Instr::GuardInt { left, right, targets } => {
+                        guard!(deref!(left), Cell::int(right.into()), targets)
+                    }
+                    Instr::Load { dst, src, offset } => {
+                        at.set(dst, self.heap.get(at.get(src).index() + usize::from(offset)))
+                    }
+                    Instr::Args { .. } | Instr::Case { .. } => unreachable_in_code(),
+
+                    Instr::Try { first, second, saved } => {
+                        wake_first!();
+                        self.push_choice(here.jump(second), saved.into());
+                        jump!(here.jump(first))
+                    }
+                    Instr::GetLevel { dst } => at.set(dst, Cell::size(self.cut_level)),
+                    Instr::Mark { dst } => {
+                        wake_first!();
+                        at.set(dst, Cell::size(self.choices.len()));
+                    }
+                    Instr::Cut => cut!(self.cut_level),
+                    Instr::CutTo { level } => cut!(deref!(level).int_value() as usize),
+                    Instr::SoftCut { level } => {
+                        wake_first!();
+                        self.soft_cut(at.get(level).int_value() as usize);
+                    }
+                    Instr::Fail => {
+                        wake_first!();
+                        break 'fail;
+                    }
+                    Instr::Backtrack | Instr::CatchPoint => break 'fail,
+                    Instr::Jump { target } => jump!(here.jump(target)),
+
+                    Instr::Allocate { size } => {
+                        self.allocate_frame(size.into());
+                        at = self.locations();
+                    }
+                    Instr::Call { pred, .. } => {
+                        count_inference!();
+                        self.continuation = here.next();
+                        enter!(pred)
+                    }
+                    Instr::Execute { pred, .. } => {
+                        count_inference!();
+                        enter!(pred)
+                    }
+                    Instr::LeaveExecute { pred, .. } => {
+                        count_inference!();
+                        self.pop_frame();
+                        at = self.locations();
+                        enter!(pred)
+                    }
+                    Instr::Proceed => jump!(self.continuation),
+                    Instr::LeaveProceed => {
+                        self.pop_frame();
+                        divert!(self.continuation)
+                    }
+                    Instr::Builtin { builtin, module, count, ref args } => {
+                        wake_first!();
+                        self.fuel -= 1;
+                        self.context = module;
+                        let (builtin, functor) = self.builtin(builtin);
+                        let Run::Deterministic(run) = builtin.run else { unreachable_in_code() };
+                        let args = args.map(|loc| at.get(loc));
+                        match run(self, &args[..count.into()]) {
+                            Ok(succeeded) => require!(succeeded),
+                            Err(error) => divert!(self.raise(error, here, Some(functor))),
+                        }
+                        self.notice_growth();
+                    }
+
+                    Instr::Link { pred } => divert!(self.link(pred)),
+                    Instr::Forward { target, module, meta, from_program } => {
+                        self.leave_program(from_program);
+                        if meta != 0 {
+                            self.qualify_arguments(module, meta);
+                        }
+                        jump!(self.db.entry(target))
+                    }
+                    Instr::Qualify { module, meta } => self.qualify_arguments(module, meta),
+                    Instr::Native { builtin, module, from_program } => {
+                        self.leave_program(from_program);
+                        self.context = module;
+                        divert!(self.run_builtin(builtin, here))
+                    }
+                    Instr::CallGoal { module, arity, from_program } => {
+                        self.leave_program(from_program);
+                        divert!(self.call_goal(module, arity.into(), here))
+                    }
+                    Instr::Control { module, functor } => {
+                        divert!(self.call_control(module, functor, here))
+                    }
+                    Instr::Clauses { pred } => {
+                        divert!(self.start_search(pred, Cell::NIL, Purpose::Call))
+                    }
+
+                    Instr::RetryClauses { pred, saved } => {
+                        count_inference!();
+                        divert!(self.resume_search(pred, saved.into()))
+                    }
+                    Instr::RetryNative { saved } => {
+                        count_inference!();
+                        divert!(self.retry_native(saved.into(), here))
+                    }
+                    Instr::ResumeNative => {
+                        wake_first!();
+                        divert!(self.resume_native(here))
+                    }
+                    Instr::ResumeWoken => divert!(self.resume_woken()),
+                    Instr::OncePoint => {
+                        let flow = self.end_once(Outcome::Failed);
+                        divert!(self.follow(flow, here, None))
+                    }
+                    Instr::CleanupPoint => divert!(self.clean_up_and_fail()),
+                    Instr::Stop { succeeded } => {
+                        wake_first!();
+                        return succeeded;
+                    }
+                }
+                jump!(here.next())
+            }
+            divert!(self.backtrack())
+        }
+    }
+
+    #[inline(always)]
+    fn leave_program(&mut self, from_program: bool) {
+        self.program_site = select_unpredictable(from_program, self.call_site, self.program_site);
+    }
+
+    #[inline(never)]
+    fn put_record(&mut self, address: usize) -> Cell {
+        // SAFETY: the running code owns the record.
+        let term =
+            self.heap.restore(unsafe { &*std::ptr::with_exposed_provenance::<Record>(address) });
+        self.notice_growth();
+        term
+    }
+
+    #[inline(always)]
+    fn in_order(&self, orders: Orders, left: Cell, right: Cell) -> bool {
+        if both_ints(left, right) || left == right {
+            return orders.contains(tagged(left).cmp(&tagged(right)));
+        }
+        if orders == Orders::EQUAL || orders == Orders::UNEQUAL {
+            let may_be_alike = left.tag() == right.tag() && left.is_pointer() && !left.is_var();
+            return (may_be_alike && self.heap.identical(left, right)) == (orders == Orders::EQUAL);
+        }
+        orders.contains(self.order().compare(left, right))
+    }
+}
+
+#[inline(always)]
+fn on_small(function: Binary, left: Cell, right: Cell) -> Option<Cell> {
+    function.on_small(left.int_value(), right.int_value()).and_then(Cell::try_int)
+}

@@ -1,0 +1,194 @@
+//! Safe points, where the machine looks up from its work, and the limits that it checks there.
+
+use super::Machine;
+use crate::compile::Address;
+use crate::error::{Abort, Error, Result};
+use crate::term::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+/// Inferences between safe points.
+const FULL_TANK: i64 = 4096;
+
+#[derive(Default)]
+pub struct Limits {
+    /// Set from any thread or a signal handler, to abort the running query.
+    pub interrupt: Arc<AtomicBool>,
+    /// When the running query is aborted.
+    pub deadline: Option<Instant>,
+    /// The count of inferences at which the running query is aborted.
+    pub last_inference: Option<u64>,
+    /// The catchable limits that the program has set on its own goals, innermost last.
+    pub alarms: Vec<Alarm>,
+    memory: usize,
+    /// What stayed in use after the last error for lack of memory, and a little to recover with.
+    tolerated: usize,
+    /// The count of inferences once the fuel is used up.
+    inferences_when_empty: u64,
+}
+
+#[derive(Clone, Copy)]
+pub enum Alarm {
+    Time(Instant),
+    Inferences(u64),
+    /// It has gone off, and its goal is unwinding.
+    Rung,
+}
+
+impl Limits {
+    pub const DEFAULT_MEMORY: usize = 2 << 30;
+
+    pub fn memory(&self) -> usize {
+        self.memory
+    }
+}
+
+impl Machine {
+    pub fn set_memory_limit(&mut self, bytes: usize) {
+        self.limits.memory = bytes;
+        // A product needs its operands, its result and working space, and then a copy.
+        self.arithmetic.max_bits = bytes as u64;
+    }
+
+    pub fn inferences(&self) -> u64 {
+        self.limits.inferences_when_empty.wrapping_add_signed(-self.fuel)
+    }
+
+    /// Makes the next call a safe point.
+    #[inline]
+    pub fn request_safe_point(&mut self) {
+        self.set_fuel(0);
+    }
+
+    fn set_fuel(&mut self, fuel: i64) {
+        self.limits.inferences_when_empty = self.inferences().wrapping_add_signed(fuel);
+        self.fuel = fuel;
+    }
+
+    /// Asks for a safe point if a builtin has filled the heap.
+    #[inline(always)]
+    pub(super) fn notice_growth(&mut self) {
+        if self.heap.top() > self.collector.next_at {
+            self.request_safe_point();
+        }
+    }
+
+    pub fn memory_in_use(&self) -> usize {
+        let extensions: usize = self.extensions.iter().map(|state| state.memory_bytes()).sum();
+        (self.heap.top() + self.control_cells()) * size_of::<Cell>()
+            + self.db.memory_bytes()
+            + self.atoms.memory_bytes()
+            + self.bags.memory_bytes()
+            + self.streams.memory_bytes()
+            + self.solver.memory_bytes()
+            + extensions
+    }
+
+    /// The cells of the stack, the choice points and the trail.
+    pub(super) fn control_cells(&self) -> usize {
+        let choices = size_of_val(&*self.choices) / size_of::<Cell>() + self.saved.len();
+        self.frame.max(self.stack_boundary) + choices + self.trail.len() + self.old_values.len()
+    }
+
+    /// Refuses a request for `bytes` more that cannot fit, before anything is allocated.
+    pub fn ensure_room(&self, bytes: usize) -> Result<()> {
+        // Garbage counts as free: a request that only might not fit is found out at a safe point.
+        let held = || self.memory_in_use() - self.heap.top() * size_of::<Cell>();
+        if bytes > 1 << 16 && bytes.saturating_add(held()) > self.limits.memory {
+            return Err(Error::out_of_memory());
+        }
+        Ok(())
+    }
+
+    /// Like [`Machine::ensure_room`], for `cells` on the heap.
+    pub fn ensure_cells(&self, cells: usize) -> Result<()> {
+        self.ensure_room(cells.saturating_mul(size_of::<Cell>()))
+    }
+
+    /// Raises what an interrupt or a time limit asks for. A builtin that can run long calls it.
+    pub fn check_interrupts(&mut self) -> Result<()> {
+        if self.limits.interrupt.load(Relaxed) {
+            self.limits.interrupt.store(false, Relaxed);
+            return Err(Abort::Interrupt.into());
+        }
+        let inferences = self.inferences();
+        if self.limits.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            // Cleanup goals get a moment, and then the same treatment.
+            self.limits.deadline = Some(Instant::now() + std::time::Duration::from_millis(250));
+            return Err(Abort::TimeLimit.into());
+        }
+        if self.limits.last_inference.is_some_and(|last| inferences >= last) {
+            self.limits.last_inference = Some(inferences + 100_000);
+            return Err(Abort::InferenceLimit.into());
+        }
+        for position in 0..self.limits.alarms.len() {
+            let ball = match self.limits.alarms[position] {
+                Alarm::Time(due) if Instant::now() >= due => "time_limit_exceeded",
+                Alarm::Inferences(last) if inferences >= last => "inference_limit_exceeded",
+                _ => continue,
+            };
+            self.limits.alarms[position] = Alarm::Rung;
+            return Err(Error::ball(self.atom(ball)));
+        }
+        Ok(())
+    }
+
+    /// The fuel has run out at the instruction at `address`, which will be run again.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn safe_point(&mut self, address: Address) -> Address {
+        self.fuel += 1;
+        if let Err(error) = self.check_interrupts().and_then(|()| self.check_memory(address)) {
+            self.refuel();
+            return self.raise(error, address, None);
+        }
+        let next = if self.has_pending() { self.wake(address) } else { address };
+        self.refuel();
+        next
+    }
+
+    fn refuel(&mut self) {
+        let counts = self.limits.alarms.iter().filter_map(|alarm| match alarm {
+            Alarm::Inferences(last) => Some(*last),
+            _ => None,
+        });
+        let until_limit = counts
+            .chain(self.limits.last_inference)
+            .min()
+            .map(|last| last.saturating_sub(self.inferences()));
+        let full = if self.collector.stress { 1 } else { FULL_TANK };
+        self.set_fuel(until_limit.map_or(full, |left| left.clamp(1, full as u64) as i64));
+    }
+
+    fn check_memory(&mut self, address: Address) -> Result<()> {
+        let limit = self.limits.memory.max(self.limits.tolerated);
+        let is_over = self.memory_in_use() > limit;
+        if !is_over && !self.is_collection_due() {
+            return Ok(());
+        }
+        self.collect_garbage(address, is_over);
+        // Going on with next to no room would only collect again and again.
+        if self.memory_in_use() > limit - if is_over { limit / 8 } else { 0 } {
+            self.collector.after_shortage = true;
+            return Err(Error::out_of_memory());
+        }
+        Ok(())
+    }
+
+    /// Gives back what a runaway had taken, once its exception has been caught.
+    pub(super) fn recover_memory(&mut self) {
+        self.collector = self.collector.restarted(self.heap.top());
+        self.heap.shrink_to(2 * self.heap.top());
+        self.stack.truncate(self.frame.max(self.stack_boundary) + 1024);
+        self.stack.shrink_to_fit();
+        self.choices.shrink_to_fit();
+        self.saved.shrink_to_fit();
+        self.trail.shrink_to_fit();
+        self.old_values.shrink_to_fit();
+        self.recorder = Default::default();
+        // A full database must still let the program run that empties it.
+        let slack = self.limits.memory / 64 + (1 << 20);
+        self.limits.tolerated = (self.memory_in_use() + slack).min(self.limits.memory + 4 * slack);
+    }
+}

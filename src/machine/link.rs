@@ -1,0 +1,195 @@
+//! Finding what a name means, and compiling a predicate when it is first called.
+//!
+//! A module's own definition comes first. Then, for the program's modules, that of `user`; then
+//! the primitives; and last the libraries, which are loaded on demand.
+
+use super::{Machine, Run, Unknown, frames};
+use crate::arithmetic::Function;
+use crate::compile::{self, Address, Callee, Instr, Linker, ModuleId, PredId};
+use crate::database::{Block, Definition, Primitive, StoredClause};
+use crate::error::Error;
+use crate::term::{Atom, Atoms, Cell, Functor, Heap, Record};
+use std::sync::Arc;
+
+/// A predicate with more clauses than this is searched through hash indexes, like a dynamic one.
+const MAX_COMPILED_CLAUSES: usize = 100;
+
+impl Machine {
+    #[inline]
+    pub fn predicate(&mut self, module: ModuleId, functor: Functor) -> PredId {
+        self.db.predicate(&mut self.atoms, module, functor)
+    }
+
+    /// The primitive that `functor` names wherever nothing hides it.
+    pub fn primitive(&self, functor: Functor) -> Option<Primitive> {
+        match self.builtins_by_name.get(&functor) {
+            Some(&builtin) => Some(Primitive::Builtin(builtin)),
+            None if functor.name() == Atom::CALL && functor.arity() > 0 => Some(Primitive::Call),
+            None if compile::is_control(functor) => Some(Primitive::Control),
+            None => compile::is_inline(functor).then_some(Primitive::Inline),
+        }
+    }
+
+    /// Settles what `pred` means as far as that takes no loading.
+    pub fn resolve_at_hand(&mut self, pred: PredId) -> Definition {
+        let (module, functor) = (self.db[pred].module, self.db[pred].functor);
+        if self.db[pred].definition == Definition::Unknown {
+            let is_the_programs = |&target: &PredId| {
+                let defined = &self.db[self.db.follow_imports(target)];
+                defined.procedure().is_some() && !self.db[defined.module].is_library
+            };
+            let inherited = self.db.find(ModuleId::USER, functor).filter(is_the_programs);
+            let definition = match inherited.filter(|_| !self.db[module].is_library) {
+                Some(target) => Some(Definition::Imported { target }),
+                None => self.primitive(functor).map(Definition::Primitive),
+            };
+            definition.into_iter().for_each(|definition| self.db.define(pred, definition));
+        }
+        self.db[pred].definition
+    }
+
+    /// The predicate that a call to `pred` would run, which is unknown if there is none.
+    #[inline]
+    pub fn resolve(&mut self, pred: PredId) -> PredId {
+        if self.db[pred].definition == Definition::Unknown
+            && self.resolve_at_hand(pred) == Definition::Unknown
+            && let Some(target) = (self.hooks.autoload)(self, self.db[pred].functor)
+            && target != pred
+        {
+            self.db.define(pred, Definition::Imported { target });
+        }
+        self.db.follow_imports(pred)
+    }
+
+    /// Gives `pred` the entry that its definition calls for, and says where to go on.
+    #[cold]
+    pub(super) fn link(&mut self, pred: PredId) -> Address {
+        let target = self.resolve(pred);
+        let (module, functor) = (self.db[pred].module, self.db[pred].functor);
+        let (from_program, meta) = (!self.db[module].is_library, self.db[target].meta_arguments);
+        let stub = match self.db[pred].definition {
+            Definition::Unknown => return self.call_unknown(pred),
+            Definition::Imported { .. } => Instr::Forward { target, module, meta, from_program },
+            Definition::Primitive(Primitive::Builtin(builtin)) => {
+                Instr::Native { builtin, module, from_program }
+            }
+            Definition::Primitive(Primitive::Call) => {
+                Instr::CallGoal { module, arity: functor.arity() as u16, from_program }
+            }
+            Definition::Primitive(Primitive::Control) => Instr::Control { module, functor },
+            Definition::Primitive(Primitive::Inline) => return self.link_inline(pred),
+            Definition::Clauses(_) if meta != 0 && from_program => {
+                self.db.set_stub(pred, &[Instr::Qualify { module, meta }, Instr::Clauses { pred }]);
+                return self.db.entry(pred);
+            }
+            Definition::Clauses(procedure) => {
+                let clauses = &self.db[pred].clauses;
+                if !procedure.dynamic
+                    && (1..=MAX_COMPILED_CLAUSES).contains(&clauses.count())
+                    && let Some(entry) =
+                        self.compile_clauses(pred, clauses.iter().cloned().collect())
+                {
+                    self.db.set_entry(pred, entry);
+                    return entry;
+                }
+                Instr::Clauses { pred }
+            }
+        };
+        self.db.set_stub(pred, &[stub]);
+        self.db.entry(pred)
+    }
+
+    fn link_inline(&mut self, pred: PredId) -> Address {
+        let head = self.heap.most_general(self.db[pred].functor);
+        let clause = self.heap.compound(Atom::NECK, &[head, head]);
+        let entry =
+            self.compile_terms(pred, &[clause], Vec::new()).expect("one clause always fits");
+        self.db.set_entry(pred, entry);
+        entry
+    }
+
+    fn call_unknown(&mut self, pred: PredId) -> Address {
+        let (module, functor) = (self.db[pred].module, self.db[pred].functor);
+        match self.flags.unknown {
+            Unknown::Fail => {}
+            Unknown::Warning => (self.hooks.warn_unknown)(self, functor),
+            Unknown::Error => {
+                let mut culprit = self.heap.indicator(functor);
+                if module != ModuleId::USER {
+                    culprit = self.qualified(super::Goal { module, term: culprit });
+                }
+                if !self.db[module].is_library {
+                    self.program_site = self.call_site;
+                }
+                return self.raise(
+                    Error::existence("procedure", culprit),
+                    self.db.entry(pred),
+                    None,
+                );
+            }
+        }
+        frames::BACKTRACK.address()
+    }
+
+    pub(super) fn compile_clauses(
+        &mut self,
+        pred: PredId,
+        clauses: Vec<Arc<StoredClause>>,
+    ) -> Option<Address> {
+        let top = self.heap.top();
+        let terms: Vec<_> = clauses.iter().map(|clause| self.heap.restore(&clause.term)).collect();
+        let entry = self.compile_terms(pred, &terms, clauses);
+        self.release_heap(top);
+        entry
+    }
+
+    fn compile_terms(
+        &mut self,
+        pred: PredId,
+        terms: &[Cell],
+        clauses: Vec<Arc<StoredClause>>,
+    ) -> Option<Address> {
+        let code = compile::compile(self, self.db[pred].module, terms)?;
+        Some(self.db.blocks.add(Block { code, pred, clauses }))
+    }
+}
+
+impl Linker for Machine {
+    fn heap(&mut self) -> &mut Heap {
+        &mut self.heap
+    }
+
+    fn atoms(&mut self) -> &mut Atoms {
+        &mut self.atoms
+    }
+
+    fn record(&mut self, term: Cell) -> Record {
+        Machine::record(self, term)
+    }
+
+    fn module(&mut self, name: Atom) -> Option<ModuleId> {
+        self.db.module(&mut self.atoms, name).ok()
+    }
+
+    fn module_name(&self, module: ModuleId) -> Atom {
+        self.db[module].name
+    }
+
+    fn callee(&mut self, module: ModuleId, functor: Functor) -> Callee {
+        let pred = self.predicate(module, functor);
+        match self.resolve_at_hand(pred) {
+            Definition::Primitive(Primitive::Builtin(id)) => match self.builtin(id).0.run {
+                Run::Deterministic(_) if functor.arity() <= Instr::BUILTIN_ARGS => {
+                    Callee::Builtin(id)
+                }
+                _ => Callee::System(pred),
+            },
+            Definition::Primitive(_) => Callee::System(pred),
+            _ => Callee::Program(pred),
+        }
+    }
+
+    fn function(&self, functor: Functor) -> Option<Function> {
+        self.arithmetic.function(functor)
+    }
+}

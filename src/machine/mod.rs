@@ -1,0 +1,212 @@
+//! The machine: a register WAM whose variables all live on the heap.
+
+mod arithmetic;
+mod attributes;
+mod bags;
+mod builtin;
+mod call;
+mod choices;
+mod collect;
+mod emulator;
+mod exceptions;
+mod extension;
+mod flags;
+mod frames;
+mod limits;
+mod link;
+mod query;
+mod search;
+mod solver;
+mod trail;
+mod unify;
+mod wake;
+
+pub use builtin::{Builtin, Flow, Goal, Hooks, Outcome, Run};
+pub use exceptions::{Frame, Raised, Thrown};
+pub use extension::Extension;
+pub use flags::{Flags, Unknown};
+pub use limits::{Alarm, Limits};
+pub use query::Query;
+pub use search::Purpose;
+
+use crate::arithmetic::Arithmetic;
+use crate::compile::{Address, BuiltinId, Liveness, ModuleId, PredId, REGISTERS};
+use crate::database::Database;
+use crate::stream::Streams;
+use crate::syntax::{Operators, ReadOptions, WriteOptions, Writer};
+use crate::term::{
+    Atom, Atoms, Cell, Functor, Heap, Map, OrderedMap, Record, Recorder, StandardOrder,
+};
+use choices::Choice;
+use std::sync::Arc;
+
+/// One Prolog system. It shares nothing with any other.
+pub struct Machine {
+    pub heap: Heap,
+    pub atoms: Atoms,
+    pub db: Database,
+    pub arithmetic: Arithmetic,
+    pub flags: Flags,
+    pub operators: Operators,
+    pub streams: Streams,
+    pub limits: Limits,
+    pub hooks: Hooks,
+    pub recorder: Recorder,
+    pub solver: solver::Solver,
+    /// The module that the running builtin was called from.
+    pub context: ModuleId,
+    /// Each global variable's value is the argument of a term on the heap.
+    pub globals: OrderedMap<Atom, Cell>,
+
+    registers: Vec<Cell>,
+    /// Environments. A frame is known by its end, and its slots count down from there.
+    stack: Vec<Cell>,
+    frame: usize,
+    /// Where the running predicate returns to.
+    continuation: Address,
+    /// How many choice points there were when the running predicate was called.
+    cut_level: usize,
+    /// The last call made, and the last that led from the program into the system.
+    call_site: Address,
+    program_site: Address,
+    /// Inferences until the next safe point. Whatever needs one sooner empties it.
+    fuel: i64,
+
+    choices: Vec<Choice>,
+    /// The registers that choice points have saved.
+    saved: Vec<Cell>,
+    /// Cells below this index survive backtracking, so changes to them are trailed.
+    heap_boundary: usize,
+    /// Backtracking never cuts the heap back past this, for what `nb_setarg/3` has stored.
+    heap_floor: usize,
+    /// Frames up to here are needed by a choice point.
+    stack_boundary: usize,
+    /// The levels of the choice points that a cut cannot simply drop: cleanups and queries.
+    guarded_levels: Vec<usize>,
+    /// One more than the last of those.
+    guarded_below: usize,
+    trail: Vec<Cell>,
+    /// What the trail's assignments have overwritten.
+    old_values: Vec<Cell>,
+    /// Attributed variables that were bound, and goals, to be woken before the next step.
+    pending: Vec<Cell>,
+
+    bags: bags::Bags,
+    /// Exceptions that wait for a cleanup goal, or for the emulator to stop.
+    unwinding: Vec<Raised>,
+    builtins: Vec<(&'static Builtin, Functor)>,
+    builtins_by_name: Map<Functor, BuiltinId>,
+    /// The compiled forms of the control constructs that were called as terms.
+    skeletons: Map<Box<[Cell]>, PredId>,
+    liveness: Map<Address, Arc<Liveness>>,
+    collector: collect::Schedule,
+    extensions: Vec<Box<dyn Extension>>,
+}
+
+impl Machine {
+    pub fn new(hooks: Hooks, builtins: impl Iterator<Item = &'static Builtin>) -> Machine {
+        let mut atoms = Atoms::default();
+        let builtins: Vec<_> = builtins
+            .map(|builtin| {
+                (builtin, Functor::new(atoms.intern_pinned(builtin.name), builtin.arity))
+            })
+            .collect();
+        let mut machine = Machine {
+            heap: Heap::default(),
+            db: Database::new(&mut atoms),
+            arithmetic: Arithmetic::new(&mut atoms),
+            flags: Flags::default(),
+            operators: Operators::new(&mut atoms),
+            streams: Streams::default(),
+            limits: Limits::default(),
+            hooks,
+            recorder: Recorder::default(),
+            solver: Default::default(),
+            context: ModuleId::USER,
+            globals: OrderedMap::default(),
+            registers: vec![Cell::NIL; REGISTERS],
+            stack: vec![Cell::NIL; 1024],
+            frame: 0,
+            continuation: frames::BACKTRACK.address(),
+            cut_level: 0,
+            call_site: frames::BACKTRACK.address(),
+            program_site: frames::BACKTRACK.address(),
+            fuel: 0,
+            choices: Vec::new(),
+            saved: Vec::new(),
+            heap_boundary: 0,
+            heap_floor: 0,
+            stack_boundary: 0,
+            guarded_levels: Vec::new(),
+            guarded_below: 0,
+            trail: Vec::new(),
+            old_values: Vec::new(),
+            pending: Vec::new(),
+            bags: Default::default(),
+            unwinding: Vec::new(),
+            builtins_by_name: builtins
+                .iter()
+                .zip(0..)
+                .map(|((_, name), id)| (*name, BuiltinId(id)))
+                .collect(),
+            builtins,
+            skeletons: Map::default(),
+            liveness: Map::default(),
+            collector: Default::default(),
+            extensions: Vec::new(),
+            atoms,
+        };
+        debug_assert_eq!(
+            machine.builtins.len(),
+            machine.builtins_by_name.len(),
+            "a builtin is defined twice"
+        );
+        machine.set_memory_limit(Limits::DEFAULT_MEMORY);
+        // There is always a newest choice point to take the boundaries from.
+        machine.push_choice(frames::NO_MORE_ANSWERS.address(), 1);
+        machine
+    }
+
+    /// The atom called `name`, as a term.
+    pub fn atom(&mut self, name: &str) -> Cell {
+        self.atoms.intern(name).into()
+    }
+
+    /// `name(args...)`, or the atom if there are none.
+    pub fn term(&mut self, name: &str, args: &[Cell]) -> Cell {
+        self.heap.callable(self.atoms.intern(name), args)
+    }
+
+    /// The name and the arguments of an atom or a compound term, to `match` on.
+    pub fn parts(&self, term: Cell) -> Option<(&str, &[Cell])> {
+        Some((self.atoms.text(self.heap.functor(term)?.name()), self.heap.args(term)))
+    }
+
+    pub fn record(&mut self, term: Cell) -> Record {
+        self.recorder.record(&mut self.heap, term)
+    }
+
+    /// How terms are read under the present flags.
+    pub fn read_options(&self) -> ReadOptions {
+        ReadOptions {
+            iso: self.flags.iso,
+            double_quotes: self.flags.double_quotes,
+            ..Default::default()
+        }
+    }
+
+    pub fn writer<'a>(&'a self, options: WriteOptions<'a>) -> Writer<'a> {
+        let options = WriteOptions { iso: self.flags.iso, ..options };
+        Writer { heap: &self.heap, atoms: &self.atoms, operators: &self.operators, options }
+    }
+
+    /// Chooses between the standard's dialect and SWI-Prolog's.
+    pub fn set_iso(&mut self, iso: bool) {
+        (self.flags.iso, self.arithmetic.iso) = (iso, iso);
+    }
+
+    #[inline]
+    pub fn order(&self) -> StandardOrder<'_> {
+        StandardOrder { heap: &self.heap, atoms: &self.atoms, floats_first: self.flags.iso }
+    }
+}

@@ -1,0 +1,193 @@
+//! Going through a predicate's stored clauses: to call it, for `clause/2` or for `retract/1`.
+//!
+//! The head's arguments are in the first registers. After them come the body to match and two
+//! cells for the cursor, and a choice point saves them all.
+
+use super::{Flow, Machine, frames};
+use crate::compile::{Address, PredId};
+use crate::database::{Cursor, Generation, Predicate, Readers, StoredClause};
+use crate::term::{Atom, Cell};
+use std::sync::Arc;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Call,
+    /// Matches `[Body|Ordinal]`.
+    Inspect,
+    Retract,
+}
+
+fn pack(cursor: Cursor, purpose: Purpose) -> [Cell; 2] {
+    let state = cursor.generation << 10 | u64::from(cursor.index) << 2 | purpose as u64;
+    [Cell::int(cursor.next), Cell::int(state as i64)]
+}
+
+fn unpack([next, state]: [Cell; 2]) -> (Cursor, Purpose) {
+    let state = state.int_value() as u64;
+    let purpose = [Purpose::Call, Purpose::Inspect, Purpose::Retract][state as usize & 3];
+    (Cursor { generation: state >> 10, index: (state >> 2) as u8, next: next.int_value() }, purpose)
+}
+
+impl Machine {
+    /// Starts a search for the clauses of `pred` that unify with `head` and `body`.
+    pub fn search_clauses(
+        &mut self,
+        pred: PredId,
+        head: Cell,
+        body: Cell,
+        purpose: Purpose,
+    ) -> Flow {
+        let args = self.heap.args(head);
+        self.registers[..args.len()].copy_from_slice(args);
+        Flow::Jump(self.start_search(pred, body, purpose))
+    }
+
+    #[inline]
+    pub(super) fn start_search(&mut self, pred: PredId, body: Cell, purpose: Purpose) -> Address {
+        let generation = self.db.generation();
+        let predicate = &mut self.db[pred];
+        let arity = predicate.functor.arity();
+        self.registers[arity] = body;
+        let cursor =
+            predicate.clauses.start(self.heap.cells(), &self.registers[..arity], generation);
+        self.search(pred, cursor, purpose)
+    }
+
+    pub(super) fn resume_search(&mut self, pred: PredId, saved: usize) -> Address {
+        let (cursor, purpose) = unpack([self.registers[saved - 2], self.registers[saved - 1]]);
+        self.search(pred, cursor, purpose)
+    }
+
+    #[inline(never)]
+    fn search(&mut self, pred: PredId, cursor: Cursor, purpose: Purpose) -> Address {
+        let predicate = &self.db[pred];
+        let arity = predicate.functor.arity();
+        let Some((clause, following)) =
+            predicate.clauses.next(cursor, self.heap.cells(), &self.registers[..arity])
+        else {
+            return frames::BACKTRACK.address();
+        };
+        // SAFETY: the database keeps the clause until it is erased, and that is done on a clone.
+        // Counting a reference here would cost two locked instructions a call.
+        let clause = unsafe { &*std::ptr::from_ref(clause) };
+        let own_level = self.choices.len();
+        if let Some(next) = following {
+            if !self.has_readers(pred, own_level) {
+                self.db[pred].clauses.oldest_reader = own_level;
+            }
+            self.registers[arity + 1..][..2]
+                .copy_from_slice(&pack(Cursor { next, ..cursor }, purpose));
+            self.push_choice(self.db[pred].retry_address(), arity + Predicate::SEARCH_REGISTERS);
+        }
+        if purpose == Purpose::Call && !clause.is_fact {
+            self.cut_level = own_level;
+            return clause.entry().unwrap_or_else(|| self.compile_clause(pred, clause.clone()));
+        }
+        let wanted = self.registers[arity];
+        let matches = self.unify_head(clause, arity).is_some_and(|body| match purpose {
+            Purpose::Call => true,
+            Purpose::Inspect => match self.heap.uncons(wanted) {
+                Some((wanted, ordinal)) => {
+                    self.unify(wanted, body) && self.unify_const(ordinal, Cell::int(clause.ordinal))
+                }
+                None => false,
+            },
+            Purpose::Retract => !clause.is_erased() && self.unify(wanted, body),
+        });
+        if matches && purpose == Purpose::Retract {
+            // This search is past the clause, so it is no reason to keep it.
+            self.erase_below(pred, &clause.clone(), own_level);
+        }
+        if matches { self.continuation } else { frames::BACKTRACK.address() }
+    }
+
+    #[cold]
+    fn compile_clause(&mut self, pred: PredId, clause: Arc<StoredClause>) -> Address {
+        let entry =
+            self.compile_clauses(pred, vec![clause.clone()]).expect("one clause always fits");
+        clause.set_entry(Some(entry));
+        entry
+    }
+
+    /// Unifies the clause's head with the registers, and gives its body.
+    #[inline(always)]
+    fn unify_head(&mut self, clause: &StoredClause, arity: usize) -> Option<Cell> {
+        if clause.is_flat {
+            let matches = (0..arity)
+                .all(|index| self.unify_const(self.registers[index], clause.arguments()[index]));
+            return matches.then_some(Atom::TRUE.into());
+        }
+        let term = self.heap.restore(&clause.term);
+        self.notice_growth();
+        let (head, body) = match clause.is_fact {
+            true => (term, Atom::TRUE.into()),
+            false => (self.heap.get(term.index() + 1), self.heap.get(term.index() + 2)),
+        };
+        let mut args = self.heap.arg_range(head).enumerate();
+        args.all(|(register, index)| self.unify(self.registers[register], self.heap.get(index)))
+            .then_some(body)
+    }
+
+    /// Whether a choice point below `level` is searching the clauses of `pred`.
+    #[inline]
+    fn has_readers(&self, pred: PredId, level: usize) -> bool {
+        let oldest = self.choices[..level].get(self.db[pred].clauses.oldest_reader);
+        oldest.is_some_and(|choice| choice.alternative == self.db[pred].retry_address())
+    }
+
+    pub fn erase(&mut self, pred: PredId, clause: &Arc<StoredClause>) {
+        self.erase_below(pred, clause, self.choices.len());
+    }
+
+    /// Erases the clauses of `pred` that pass `test`.
+    pub fn erase_all(&mut self, pred: PredId, test: impl Fn(&StoredClause) -> bool) {
+        let doomed: Vec<_> =
+            self.db[pred].clauses.iter().filter(|clause| test(clause)).cloned().collect();
+        doomed.iter().for_each(|clause| self.erase(pred, clause));
+    }
+
+    /// Erases the clauses of `pred` whose heads unify with `head`.
+    pub fn erase_matching(&mut self, pred: PredId, head: Cell) {
+        let (args, generation) = (self.heap.args(head).to_vec(), self.db.generation());
+        let mut cursor = Some(self.db[pred].clauses.start(self.heap.cells(), &args, generation));
+        let matches_all = self.heap.variables(head).len() == args.len()
+            && args.iter().all(|&arg| self.heap.deref(arg).is_var());
+        while let Some(now) = cursor {
+            let Some((clause, following)) =
+                self.db[pred].clauses.next(now, self.heap.cells(), &args)
+            else {
+                break;
+            };
+            let (clause, top) = (clause.clone(), self.heap.top());
+            cursor = following.map(|next| Cursor { next, ..now });
+            if matches_all || {
+                let term = self.heap.restore(&clause.term);
+                self.can_unify(head, if clause.is_fact { term } else { self.heap.args(term)[0] })
+            } {
+                self.erase(pred, &clause);
+            }
+            self.release_heap(top);
+        }
+    }
+
+    fn erase_below(&mut self, pred: PredId, clause: &Arc<StoredClause>, level: usize) {
+        let readers = if self.has_readers(pred, level) { Readers::Some } else { Readers::None };
+        let waiting = match readers {
+            Readers::Some => self.db[pred].clauses.oldest_reader..self.choices.len(),
+            Readers::None => level..self.choices.len(),
+        };
+        self.db.erase_clause(pred, clause, readers);
+        if self.db[pred].clauses.needs_purge(waiting.len() / 4) {
+            let state = self.db[pred].functor.arity() + 1;
+            let searches = self.choices[waiting]
+                .iter()
+                .filter(|choice| choice.alternative == self.db[pred].retry_address());
+            let generation = |saved: usize| {
+                unpack([self.saved[saved + state], self.saved[saved + state + 1]]).0.generation
+            };
+            let generations: Vec<Generation> =
+                searches.map(|choice| generation(choice.saved)).collect();
+            self.db[pred].clauses.purge(&generations);
+        }
+    }
+}

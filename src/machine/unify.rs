@@ -1,0 +1,135 @@
+//! Unification.
+
+use super::Machine;
+use crate::term::{Cell, Tag, Visited};
+
+/// How many compound terms the quick, recursive unifier may enter before the careful one, which
+/// copes with any depth and with cycles, takes over.
+const QUICK_STEPS: u32 = 200;
+
+impl Machine {
+    #[inline(always)]
+    pub fn unify(&mut self, left: Cell, right: Cell) -> bool {
+        let (left, right) = (self.heap.deref(left), self.heap.deref(right));
+        self.unify_roots(left, right)
+            .unwrap_or_else(|| self.unify_pointers(left, right, &mut { QUICK_STEPS }))
+    }
+
+    /// Unifies a term with an atom or a small integer.
+    #[inline(always)]
+    pub fn unify_const(&mut self, term: Cell, value: Cell) -> bool {
+        let term = self.heap.deref(term);
+        if term.is_var() {
+            self.bind(term, value);
+            return true;
+        }
+        term == value
+    }
+
+    pub fn can_unify(&mut self, left: Cell, right: Cell) -> bool {
+        self.speculate(|machine, _| machine.unify(left, right))
+    }
+
+    /// Unifies dereferenced terms, unless that takes a look at what they point to.
+    #[inline(always)]
+    fn unify_roots(&mut self, left: Cell, right: Cell) -> Option<bool> {
+        if left == right {
+            return Some(true);
+        }
+        match (left.is_var(), right.is_var()) {
+            (false, false) if left.tag() == right.tag() && left.is_pointer() => return None,
+            (false, false) => return Some(false),
+            (true, false) => self.bind(left, right),
+            (false, true) => self.bind(right, left),
+            (true, true) => self.bind_variables(left, right),
+        }
+        Some(true)
+    }
+
+    /// A plain variable is bound to an attributed one, and else the younger to the older.
+    #[inline(never)]
+    fn bind_variables(&mut self, left: Cell, right: Cell) {
+        let readiness = |var: Cell| (var.tag() == Tag::Ref, var.index());
+        if readiness(left) > readiness(right) {
+            self.bind(left, right)
+        } else {
+            self.bind(right, left)
+        }
+    }
+
+    /// Unifies two different pointers with the same tag.
+    #[inline(never)]
+    fn unify_pointers(&mut self, mut left: Cell, mut right: Cell, steps: &mut u32) -> bool {
+        loop {
+            let (mut at_left, mut at_right) = (left.index(), right.index());
+            let last = match left.tag() {
+                _ if *steps == 0 => return self.unify_carefully(left, right, false),
+                Tag::List => at_left + 1,
+                Tag::Struct => {
+                    let functor = self.heap.struct_functor(left);
+                    if functor != self.heap.struct_functor(right) || functor.arity() == 0 {
+                        return functor == self.heap.struct_functor(right);
+                    }
+                    (at_left, at_right) = (at_left + 1, at_right + 1);
+                    left.index() + functor.arity()
+                }
+                _ => return self.heap.same_root(left, right),
+            };
+            *steps -= 1;
+            loop {
+                left = self.heap.deref(self.heap.get(at_left));
+                right = self.heap.deref(self.heap.get(at_right));
+                let unified = match self.unify_roots(left, right) {
+                    None if at_left == last => break,
+                    None => self.unify_pointers(left, right, steps),
+                    Some(unified) => unified,
+                };
+                if !unified || at_left == last {
+                    return unified;
+                }
+                (at_left, at_right) = (at_left + 1, at_right + 1);
+            }
+        }
+    }
+
+    pub fn unify_with_occurs_check(&mut self, left: Cell, right: Cell) -> bool {
+        self.unify_carefully(left, right, true)
+    }
+
+    fn unify_carefully(&mut self, left: Cell, right: Cell, occurs_check: bool) -> bool {
+        let (mut pairs, mut visited) = (vec![(left, right)], Visited::default());
+        while let Some((left, right)) = pairs.pop() {
+            let (left, right) = (self.heap.deref(left), self.heap.deref(right));
+            let occurs = |var: Cell, term: Cell| {
+                var.is_var() && term.is_compound() && self.heap.contains(term, |part| part == var)
+            };
+            if occurs_check && (occurs(left, right) || occurs(right, left)) {
+                return false;
+            }
+            match self.unify_roots(left, right) {
+                Some(true) => {}
+                None if self.heap.same_root(left, right) => {
+                    if !visited.again((left, right)) {
+                        let args = self.heap.args(left).iter().zip(self.heap.args(right));
+                        pairs.extend(args.rev().map(|(&left, &right)| (left, right)));
+                    }
+                }
+                _ => return false,
+            }
+        }
+        true
+    }
+
+    /// Whether `general` can be made identical to `specific` by binding only its own variables.
+    pub fn subsumes(&mut self, general: Cell, specific: Cell) -> bool {
+        let vars = self.heap.variables(specific);
+        self.speculate(|machine, _| {
+            let mut distinct = crate::term::Set::default();
+            machine.unify(general, specific)
+                && vars
+                    .iter()
+                    .map(|&var| machine.heap.deref(var))
+                    .all(|now| now.is_var() && distinct.insert(now))
+        })
+    }
+}

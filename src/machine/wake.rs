@@ -1,0 +1,71 @@
+//! Wake-ups: running what waits on a variable, between any two instructions.
+
+use super::frames::{self, WOKEN_SLOTS};
+use super::{Goal, Machine};
+use crate::compile::{Address, Loc, ModuleId};
+use crate::error::Result;
+use crate::term::{Atom, Cell, Tag};
+
+impl Machine {
+    /// Has a goal run before the next step that could notice, or an attributed variable's hooks.
+    /// The goal is looked up in `system` unless it is qualified.
+    #[inline(never)]
+    pub fn schedule(&mut self, goal: Cell) {
+        self.pending.push(goal);
+        self.request_safe_point();
+    }
+
+    /// Whether goals or hooks are waiting to run.
+    pub fn has_pending(&self) -> bool {
+        !self.pending.is_empty()
+    }
+
+    /// Runs all that is pending, then the instruction at `address`.
+    #[cold]
+    pub(super) fn wake(&mut self, address: Address) -> Address {
+        let goals = match self.take_pending() {
+            Ok(Some(goals)) => goals,
+            Ok(None) => return frames::BACKTRACK.address(),
+            Err(error) => return self.raise(error, address, None),
+        };
+        let conjoin = |rest, goal| self.heap.compound(Atom::COMMA, &[goal, rest]);
+        let Some(term) = goals.into_iter().rev().reduce(conjoin) else { return address };
+        let mut slots = vec![address.to_cell(), Cell::size(self.cut_level)];
+        let liveness = self.liveness_at(address);
+        slots.extend(liveness.registers.iter().map(|&register| self.registers[register]));
+        self.push_frame(&slots, frames::RESUME_WOKEN.address());
+        self.start_call(Goal { module: ModuleId::SYSTEM, term })
+    }
+
+    /// Tells the solver of each binding, and gives the goals left to run, unless it objects.
+    fn take_pending(&mut self) -> Result<Option<Vec<Cell>>> {
+        let (mut goals, mut next) = (Vec::new(), 0);
+        // The solver may bind more variables as we go.
+        while let Some(&entry) = self.pending.get(next) {
+            next += 1;
+            if entry.tag() != Tag::Attributed {
+                goals.push(entry);
+                continue;
+            }
+            if self.solver_slot(entry) != Cell::NIL && !self.solver_variable_was_bound(entry)? {
+                return Ok(None);
+            }
+            let attributes = self.attributes(entry);
+            if attributes != Cell::NIL {
+                goals.push(self.heap.compound(Atom::WAKE, &[attributes, self.heap.deref(entry)]));
+            }
+        }
+        self.pending.clear();
+        Ok(Some(goals))
+    }
+
+    pub(super) fn resume_woken(&mut self) -> Address {
+        let address = Address::from_cell(self.slot(Loc::slot(0)));
+        self.cut_level = self.slot(Loc::slot(1)).int_value() as usize;
+        for (position, &register) in self.liveness_at(address).registers.iter().enumerate() {
+            self.registers[register] = self.slot(Loc::slot(WOKEN_SLOTS + position));
+        }
+        self.pop_frame();
+        address
+    }
+}
