@@ -18,7 +18,7 @@ listing :-
 listing(Module:Spec) :-
     (   is_list(Spec)
     ->  forall(member(One, Spec), listing(Module:One))
-    ;   matching(Module, Spec, _)
+    ;   \+ \+ matching(Module, Spec, _)
     ->  forall(matching(Module, Spec, Head), list_predicate(Module, Head))
     ;   existence_error(procedure, Spec)
     ).
