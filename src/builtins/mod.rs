@@ -9,13 +9,16 @@ pub mod clauses;
 mod control;
 pub mod declarations;
 mod flags;
+mod format;
 mod globals;
 pub mod grammar;
 mod integers;
+pub mod io;
 mod lists;
 mod reflection;
 mod statistics;
 mod terms;
+pub mod text;
 
 use crate::machine::Builtin;
 
@@ -25,11 +28,24 @@ pub const TABLES: &[&[Builtin]] = &[
     control::BUILTINS,
     declarations::BUILTINS,
     flags::BUILTINS,
+    format::BUILTINS,
     globals::BUILTINS,
     grammar::BUILTINS,
     integers::BUILTINS,
+    io::capture::BUILTINS,
+    io::characters::BUILTINS,
+    io::files::BUILTINS,
+    io::operators::BUILTINS,
+    io::properties::BUILTINS,
+    io::read::BUILTINS,
+    io::streams::BUILTINS,
+    io::write::BUILTINS,
     lists::BUILTINS,
     reflection::BUILTINS,
     statistics::BUILTINS,
     terms::BUILTINS,
+    text::char_type::BUILTINS,
+    text::convert::BUILTINS,
+    text::join::BUILTINS,
+    text::part::BUILTINS,
 ];

@@ -1,0 +1,202 @@
+//! Files, folders and the environment.
+
+use super::options::{bound_items, settings};
+use super::port::describe;
+use crate::builtins::text::{any_text, unify_text};
+use crate::error::{Error, Result};
+use crate::machine::Machine;
+use crate::syntax::TextAs;
+use crate::term::Cell;
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, ErrorKind};
+use std::path::{Component, Path, PathBuf};
+use std::{env, fs};
+
+builtins! {
+    /// `File` exists, and is not a folder.
+    fn exists_file(machine, file: Cell) {
+        Ok(path_of(machine, file)?.is_file())
+    }
+
+    /// `Folder` exists, and is a folder.
+    fn exists_directory(machine, folder: Cell) {
+        Ok(path_of(machine, folder)?.is_dir())
+    }
+
+    /// Removes `File`.
+    fn delete_file(machine, file: Cell) {
+        on_path(machine, file, "delete", "file", fs::remove_file).map(|()| true)
+    }
+
+    /// Gives the file `Old` the name `New`.
+    fn rename_file(machine, old: Cell, new: Cell) {
+        let new = path_of(machine, new)?;
+        on_path(machine, old, "rename", "file", |old| fs::rename(old, new)).map(|()| true)
+    }
+
+    /// `File` holds `Size` bytes.
+    fn size_file(machine, file: Cell, size: Cell) {
+        let bytes = on_path(machine, file, "size", "file", fs::metadata)?.len();
+        Ok(machine.unify(size, Cell::size(bytes as usize)))
+    }
+
+    /// Makes `Folder`.
+    fn make_directory(machine, folder: Cell) {
+        on_path(machine, folder, "create", "directory", fs::create_dir).map(|()| true)
+    }
+
+    /// Removes `Folder`, which must be empty.
+    fn delete_directory(machine, folder: Cell) {
+        on_path(machine, folder, "delete", "directory", fs::remove_dir).map(|()| true)
+    }
+
+    /// `Names` are the entries of `Folder`, in order, with `.` and `..`.
+    fn directory_files(machine, folder: Cell, names: Cell) {
+        let list = |path| fs::read_dir(path)?.map(|entry| Ok(entry?.file_name())).collect();
+        let mut found: Vec<_> = on_path(machine, folder, "read", "directory", list)?;
+        found.extend([".".into(), "..".into()]);
+        found.sort();
+        let found: Vec<_> = found.iter().map(|name| machine.atom(&name.to_string_lossy())).collect();
+        let found = machine.heap.list(found);
+        Ok(machine.unify(names, found))
+    }
+
+    /// `File` is an unused name, with `Base` in it, in the folder for temporary files.
+    fn tmp_file(machine, base: Cell, file: Cell) {
+        let unguessable = RandomState::new().hash_one(());
+        let name = format!("minipl_{}_{unguessable:016x}", any_text(machine, base)?);
+        unify_path(machine, file, &env::temp_dir().join(name))
+    }
+
+    /// `Absolute` is the full name of `File`, without `.` and `..`.
+    fn absolute_file_name(machine, file: Cell, absolute: Cell) {
+        resolve(machine, file, absolute, Cell::NIL)
+    }
+
+    /// Like absolute_file_name/2, with the options `extensions`, `relative_to`, `file_type`,
+    /// `access` and `file_errors`.
+    fn absolute_file_name(machine, file: Cell, absolute: Cell, options: Cell) {
+        resolve(machine, file, absolute, options)
+    }
+
+    /// `Name` is the last part of the path `File`.
+    fn file_base_name(machine, file: Cell, name: Cell) {
+        let path = path_of(machine, file)?;
+        unify_path(machine, name, path.file_name().map_or(&path, Path::new))
+    }
+
+    /// `Folder` is the path `File` without its last part.
+    fn file_directory_name(machine, file: Cell, folder: Cell) {
+        let path = path_of(machine, file)?;
+        let parent = path.parent().unwrap_or(&path);
+        unify_path(machine, folder, if parent == Path::new("") { Path::new(".") } else { parent })
+    }
+
+    /// `File` is `Base`, a dot and `Extension`.
+    fn file_name_extension(machine, base: Cell, extension: Cell, file: Cell) {
+        if file.is_var() {
+            let whole = with_extension(path_of(machine, base)?, &any_text(machine, extension)?);
+            return unify_path(machine, file, &whole);
+        }
+        let path = path_of(machine, file)?;
+        Ok(unify_path(machine, extension, Path::new(path.extension().unwrap_or_default()))?
+            && unify_path(machine, base, &path.with_extension(""))?)
+    }
+
+    /// The environment variable `Name` is set to `Value`.
+    fn getenv(machine, name: Cell, value: Cell) {
+        match env::var_os(&*any_text(machine, name)?) {
+            Some(found) => unify_text(machine, value, &found.to_string_lossy(), TextAs::Atom),
+            None => Ok(false),
+        }
+    }
+}
+
+pub(super) fn path_of(machine: &Machine, name: Cell) -> Result<PathBuf> {
+    match any_text(machine, name) {
+        Ok(text) => Ok(text.into_owned().into()),
+        Err(_) if machine.flags.iso && !name.is_var() => Err(Error::domain("source_sink", name)),
+        Err(error) => Err(error),
+    }
+}
+
+/// The error for a failed `action` on the file or folder called `name`.
+pub(super) fn file_error(
+    error: &io::Error,
+    action: &'static str,
+    kind: &'static str,
+    name: Cell,
+) -> Error {
+    let refusal = match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => Error::existence(kind, name),
+        _ => Error::permission(action, kind, name),
+    };
+    refusal.because(describe(error))
+}
+
+fn on_path<T>(
+    machine: &Machine,
+    name: Cell,
+    action: &'static str,
+    kind: &'static str,
+    act: impl FnOnce(PathBuf) -> io::Result<T>,
+) -> Result<T> {
+    act(path_of(machine, name)?).map_err(|error| file_error(&error, action, kind, name))
+}
+
+fn unify_path(machine: &mut Machine, term: Cell, path: &Path) -> Result<bool> {
+    unify_text(machine, term, &path.to_string_lossy(), TextAs::Atom)
+}
+
+fn with_extension(path: PathBuf, extension: &str) -> PathBuf {
+    let extension = extension.trim_start_matches('.');
+    if extension.is_empty() || path.extension().is_some_and(|present| present == extension) {
+        return path;
+    }
+    format!("{}.{extension}", path.display()).into()
+}
+
+fn resolve(machine: &mut Machine, file: Cell, absolute: Cell, options: Cell) -> Result<bool> {
+    let (mut folder, mut extensions) = (PathBuf::from("."), vec![String::new()]);
+    let (mut must_exist, mut fails) = (false, false);
+    for setting in settings(machine, options, "file_option")? {
+        match setting.name(machine) {
+            "relative_to" => folder = path_of(machine, setting.value)?,
+            "extensions" => {
+                let text = |item| Ok(any_text(machine, item)?.into_owned());
+                extensions = bound_items(machine, setting.value)?
+                    .into_iter()
+                    .map(text)
+                    .collect::<Result<_>>()?;
+            }
+            "file_type" if matches!(setting.word(machine)?, "prolog" | "source") => {
+                extensions.insert(0, "pl".into())
+            }
+            "access" => must_exist = matches!(setting.word(machine)?, "read" | "exist" | "execute"),
+            "file_errors" => {
+                fails = setting.choice(machine, &[("error", false), ("fail", true)])?
+            }
+            _ => {}
+        }
+    }
+    if folder.is_file() {
+        folder.pop();
+    }
+    let joined = on_path(machine, file, "resolve", "source_sink", |path| {
+        std::path::absolute(folder.join(path))
+    })?;
+    let mut whole = PathBuf::new();
+    for component in joined.components() {
+        match component {
+            Component::ParentDir => _ = whole.pop(),
+            _ => whole.push(component),
+        }
+    }
+    let mut candidates =
+        extensions.iter().map(|extension| with_extension(whole.clone(), extension));
+    match candidates.find(|path| !must_exist || path.exists()) {
+        Some(path) => unify_path(machine, absolute, &path),
+        None if fails => Ok(false),
+        None => Err(Error::existence("source_sink", file)),
+    }
+}

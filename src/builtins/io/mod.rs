@@ -1,0 +1,14 @@
+//! Builtins for streams, files, and reading and writing terms.
+
+pub mod capture;
+pub mod characters;
+pub mod files;
+pub mod operators;
+mod options;
+mod port;
+pub mod properties;
+pub mod read;
+pub mod streams;
+pub mod write;
+
+pub use port::{Content, Port};

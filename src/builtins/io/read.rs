@@ -1,0 +1,241 @@
+//! Reading terms from streams and from text.
+
+use super::operators::converted;
+use super::options::{Setting, settings};
+use super::properties::position_term;
+use super::write::Style;
+use super::{Content, Port};
+use crate::builtins::text::{any_text, unify_text};
+use crate::error::{Error, Result};
+use crate::machine::Machine;
+use crate::stream::{Position, Reading, StreamId};
+use crate::syntax::{ReadOptions, ReadTerm, Reader, SyntaxError, TextAs, Variable, WriteOptions};
+use crate::term::{Atom, Cell};
+use std::io;
+
+builtins! {
+    /// Reads `Term`, up to its full stop, from the current input: `end_of_file` at the end.
+    fn read(machine, term: Cell) {
+        read_stream(machine, None, term, Cell::NIL)
+    }
+
+    /// Like read/1, from `Stream`.
+    fn read(machine, stream: Cell, term: Cell) {
+        read_stream(machine, Some(stream), term, Cell::NIL)
+    }
+
+    /// Like read/1, with the options `variables`, `variable_names`, `singletons`, `term_position`,
+    /// `double_quotes` and `syntax_errors`.
+    fn read_term(machine, term: Cell, options: Cell) {
+        read_stream(machine, None, term, options)
+    }
+
+    /// Like read_term/2, from `Stream`.
+    fn read_term(machine, stream: Cell, term: Cell, options: Cell) {
+        read_stream(machine, Some(stream), term, options)
+    }
+
+    /// Like read_term/2, from `Text`, which needs no full stop.
+    fn read_term_from_atom(machine, text: Cell, term: Cell, options: Cell) {
+        read_text(machine, text, term, options)
+    }
+
+    /// `Text` reads as `Term`, and `Bindings` has `Name = Variable` for each variable in it.
+    fn atom_to_term(machine, text: Cell, term: Cell, bindings: Cell) {
+        let option = machine.term("variable_names", &[bindings]);
+        let options = machine.heap.list([option]);
+        read_text(machine, text, term, options)
+    }
+
+    /// `Atom` reads as `Term`. If it is unbound, it becomes the quoted text of `Term`.
+    fn term_to_atom(machine, term: Cell, atom: Cell) {
+        convert(machine, term, atom, Cell::NIL, TextAs::Atom)
+    }
+
+    /// `String` reads as `Term`. If it is unbound, it becomes the quoted text of `Term`.
+    fn term_string(machine, term: Cell, string: Cell) {
+        convert(machine, term, string, Cell::NIL, TextAs::String)
+    }
+
+    /// Like term_string/2, with the options of read_term/2 or of write_term/2.
+    fn term_string(machine, term: Cell, string: Cell, options: Cell) {
+        convert(machine, term, string, options, TextAs::String)
+    }
+}
+
+type Read = std::result::Result<Option<ReadTerm>, Box<SyntaxError>>;
+
+fn convert(
+    machine: &mut Machine,
+    term: Cell,
+    text: Cell,
+    options: Cell,
+    form: TextAs,
+) -> Result<bool> {
+    if !text.is_var() {
+        return read_text(machine, text, term, options);
+    }
+    let style = Style::of(machine, options, WriteOptions { quoted: true, ..WriteOptions::PLAIN })?;
+    unify_text(machine, text, &style.text(machine, term)?, form)
+}
+
+fn read_text(machine: &mut Machine, text: Cell, term: Cell, options: Cell) -> Result<bool> {
+    let request = Request::of(machine, options)?;
+    let text = if text == Cell::NIL { "[]".into() } else { any_text(machine, text)?.into_owned() };
+    let options = ReadOptions { stop_optional: true, ..request.options };
+    let Machine { heap, atoms, operators, .. } = machine;
+    let read = Reader::default().read(heap, atoms, operators, options, &text, 0);
+    let place = Position::default().after(&text[..start_of(&read)]);
+    request.answer(machine, term, read, place)
+}
+
+fn read_stream(
+    machine: &mut Machine,
+    stream: Option<Cell>,
+    term: Cell,
+    options: Cell,
+) -> Result<bool> {
+    let port = Port::input(machine, stream, Content::Text)?;
+    let request = Request::of(machine, options)?;
+    let is_typed = port.id == StreamId::USER_INPUT && port.stream(machine).is_terminal;
+    let (mut reader, mut may_grow) = (Reader::default(), true);
+    loop {
+        port.reading(machine, |_| Ok(()))?;
+        let conversions = super::operators::active_conversions(machine);
+        let Machine { heap, atoms, operators, streams, .. } = &mut *machine;
+        let mut input = streams.input(port.id).expect("the port was checked for input");
+        let (source, top) = (input.buffered(), heap.top());
+        let text = converted(source, &conversions);
+        let read = reader.read(heap, atoms, operators, request.options, &text, 0);
+        let end = match &read {
+            Ok(Some(clause)) => clause.span.end,
+            Err(error) if !(error.incomplete && may_grow) => error.resume,
+            _ => text.len(),
+        };
+        // A stop at the very end may yet turn out to start a longer token.
+        if end < text.len() || !may_grow {
+            let place = input.input.position().after(&text[..start_of(&read)]);
+            let length =
+                source.chars().zip(text[..end].chars()).map(|pair| pair.0.len_utf8()).sum();
+            input.consume(length);
+            if matches!(read, Ok(None)) {
+                input.pass_end();
+            }
+            return request.answer(machine, term, read, place);
+        }
+        heap.truncate(top);
+        if is_typed && streams.user_output().position().column == 0 {
+            let prompt = streams.prompt.clone();
+            streams
+                .user_output()
+                .write(&prompt)
+                .map_err(|error| port.failure(machine, "read", &error))?;
+        }
+        may_grow =
+            port.reading(machine, |input| if is_typed { input.fill() } else { fetch_more(input) })?;
+        if is_typed {
+            machine.streams.user_output().set_column(0);
+        }
+        machine.check_interrupts()?;
+    }
+}
+
+/// Waits for text that may finish a clause, so that a long one is not lexed again and again.
+fn fetch_more(input: &mut Reading) -> io::Result<bool> {
+    let known = input.buffered().len();
+    let mut searched = if input.buffered().ends_with('.') { known - 1 } else { known };
+    while input.fill()? {
+        let length = input.buffered().len();
+        let is_enough = match input.input.can_seek() {
+            true => length >= 2 * known,
+            false => input.buffered()[searched..].contains('.'),
+        };
+        if is_enough {
+            return Ok(true);
+        }
+        searched = length;
+    }
+    Ok(false)
+}
+
+/// Where the term starts, or where the error lies.
+fn start_of(read: &Read) -> usize {
+    match read {
+        Ok(clause) => clause.as_ref().map_or(0, |clause| clause.span.start),
+        Err(error) => error.span.start,
+    }
+}
+
+/// What a list of read options asks for.
+struct Request {
+    options: ReadOptions,
+    fails_on_errors: bool,
+    reports: Vec<Setting>,
+}
+
+impl Request {
+    fn of(machine: &Machine, list: Cell) -> Result<Request> {
+        let mut request = Request {
+            options: machine.read_options(),
+            fails_on_errors: false,
+            reports: Vec::new(),
+        };
+        for setting in settings(machine, list, "read_option")? {
+            match setting.name(machine) {
+                "variables" | "variable_names" | "singletons" | "term_position" => {
+                    request.reports.push(setting)
+                }
+                "double_quotes" => {
+                    let form = TextAs::from_name(setting.word(machine)?);
+                    request.options.double_quotes = form.ok_or_else(|| setting.rejected())?;
+                }
+                "syntax_errors" => {
+                    let choices = [("error", false), ("fail", true), ("quiet", true)];
+                    request.fails_on_errors = setting.choice(machine, &choices)?;
+                }
+                _ => setting.unknown(machine)?,
+            }
+        }
+        Ok(request)
+    }
+
+    fn answer(
+        &self,
+        machine: &mut Machine,
+        wanted: Cell,
+        read: Read,
+        place: Position,
+    ) -> Result<bool> {
+        let (term, variables) = match read {
+            Ok(Some(clause)) => (clause.term, clause.variables),
+            Ok(None) => (Atom::END_OF_FILE.into(), Vec::new()),
+            Err(_) if self.fails_on_errors => return Ok(false),
+            Err(error) => {
+                let fix = error.fix.as_ref().map_or(String::new(), |fix| format!("; {fix}"));
+                let (line, column) = (place.line, place.column + 1);
+                return Err(Error::syntax(error.name)
+                    .because(format!("line {line}, column {column}: {error}{fix}")));
+            }
+        };
+        let mut pairs = vec![(wanted, term)];
+        for setting in &self.reports {
+            let report = match setting.name(machine) {
+                "variable_names" => bindings(machine, variables.iter()),
+                "singletons" => {
+                    bindings(machine, variables.iter().filter(|found| found.occurrences == 1))
+                }
+                "variables" => machine.heap.list(machine.heap.variables(term)),
+                _ => position_term(machine, place),
+            };
+            pairs.push((setting.value, report));
+        }
+        Ok(pairs.into_iter().all(|(left, right)| machine.unify(left, right)))
+    }
+}
+
+fn bindings<'v>(machine: &mut Machine, variables: impl Iterator<Item = &'v Variable>) -> Cell {
+    let binding =
+        |found: &Variable| machine.heap.compound(Atom::EQUAL, &[found.name.into(), found.cell]);
+    let bindings: Vec<_> = variables.map(binding).collect();
+    machine.heap.list(bindings)
+}

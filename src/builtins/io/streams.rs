@@ -1,0 +1,242 @@
+//! Opening, choosing and closing streams.
+
+use super::files::{file_error, path_of};
+use super::options::{Setting, settings};
+use super::port::{stream_id, stream_term};
+use super::{Content, Port};
+use crate::builtins::text::any_text;
+use crate::error::{Error, Result};
+use crate::machine::Machine;
+use crate::stream::{
+    Buffering, Channel, Encoding, EofAction, Input, Mode, Output, Stream, StreamId,
+};
+use crate::term::Cell;
+
+pub(super) const MODES: &[(&str, Mode)] = &[
+    ("read", Mode::Read),
+    ("write", Mode::Write),
+    ("append", Mode::Append),
+    ("update", Mode::Update),
+];
+pub(super) const TYPES: &[(&str, bool)] = &[("text", false), ("binary", true)];
+pub(super) const EOF_ACTIONS: &[(&str, EofAction)] =
+    &[("error", EofAction::Error), ("eof_code", EofAction::EofCode), ("reset", EofAction::Reset)];
+pub(super) const BUFFERINGS: &[(&str, Buffering)] =
+    &[("full", Buffering::Full), ("line", Buffering::Line), ("false", Buffering::None)];
+pub(super) const ENCODINGS: &[(&str, Encoding)] = &[
+    ("utf8", Encoding::Unicode),
+    ("text", Encoding::Unicode),
+    ("default", Encoding::Unicode),
+    ("iso_latin_1", Encoding::Latin1),
+    ("ascii", Encoding::Latin1),
+    ("octet", Encoding::Octet),
+];
+
+builtins! {
+    /// Opens `File` as text, in the mode `read`, `write`, `append` or `update`.
+    fn open(machine, file: Cell, mode: Cell, stream: Cell) {
+        open_file(machine, file, mode, stream, Cell::NIL)
+    }
+
+    /// Like open/3, with the options `type`, `alias`, `eof_action`, `encoding` and `buffer`.
+    fn open(machine, file: Cell, mode: Cell, stream: Cell, options: Cell) {
+        open_file(machine, file, mode, stream, options)
+    }
+
+    /// `Stream` reads `Text`.
+    fn open_string(machine, text: Cell, stream: Cell) {
+        let input = Input::from_text(any_text(machine, text)?.into_owned());
+        let id = machine.streams.add(input);
+        Ok(unify_stream(machine, stream, id))
+    }
+
+    /// `Stream` throws away all that is written to it.
+    fn open_null_stream(machine, stream: Cell) {
+        let id = machine.streams.add(Output::to_writer(std::io::sink(), Buffering::Full));
+        Ok(unify_stream(machine, stream, id))
+    }
+
+    /// Flushes and closes `Stream`.
+    fn close(machine, stream: Cell) {
+        close_stream(machine, stream, false)
+    }
+
+    /// Like close/1. With the option `force(true)`, a failed write is no error.
+    fn close(machine, stream: Cell, options: Cell) {
+        let mut is_forced = false;
+        for setting in settings(machine, options, "close_option")? {
+            match setting.name(machine) {
+                "force" => is_forced = setting.boolean(machine)?,
+                _ => setting.unknown(machine)?,
+            }
+        }
+        close_stream(machine, stream, is_forced)
+    }
+
+    /// `Term` is an open stream, or the alias of one.
+    fn is_stream(machine, term: Cell) {
+        Ok(Port::named(machine, term).is_ok())
+    }
+
+    /// `Stream` is where reading comes from when no stream is named.
+    fn current_input(machine, stream: Cell) {
+        is_current(machine, stream, machine.streams.current_input)
+    }
+
+    /// `Stream` is where writing goes when no stream is named.
+    fn current_output(machine, stream: Cell) {
+        is_current(machine, stream, machine.streams.current_output)
+    }
+
+    /// Makes `Stream` the current input.
+    fn set_input(machine, stream: Cell) {
+        machine.streams.current_input = Port::input(machine, Some(stream), Content::Any)?.id;
+        Ok(true)
+    }
+
+    /// Makes `Stream` the current output.
+    fn set_output(machine, stream: Cell) {
+        machine.streams.current_output = Port::output(machine, Some(stream), Content::Any)?.id;
+        Ok(true)
+    }
+
+    /// Changes a stream's `alias`, `type`, `eof_action`, `encoding` or `buffer`.
+    fn set_stream(machine, stream: Cell, property: Cell) {
+        let (port, list) = (Port::named(machine, stream)?, machine.heap.list([property]));
+        let setting = settings(machine, list, "stream_property")?[0];
+        let change = Change::of(machine, setting)?.ok_or_else(|| setting.rejected())?;
+        change.apply(machine, port.id);
+        Ok(true)
+    }
+
+    /// Passes on what has been written to the current output.
+    fn flush_output(machine) {
+        flush(machine, None)
+    }
+
+    /// Passes on what has been written to `Stream`.
+    fn flush_output(machine, stream: Cell) {
+        flush(machine, Some(stream))
+    }
+
+    /// Passes on what has been written to standard output.
+    fn ttyflush(machine) {
+        let stream = stream_term(machine, StreamId::USER_OUTPUT);
+        flush(machine, Some(stream))
+    }
+}
+
+fn flush(machine: &mut Machine, stream: Option<Cell>) -> Result<bool> {
+    Port::output(machine, stream, Content::Any)?.writing(machine, Output::flush).map(|()| true)
+}
+
+fn unify_stream(machine: &mut Machine, term: Cell, id: StreamId) -> bool {
+    let stream = stream_term(machine, id);
+    machine.unify(term, stream)
+}
+
+fn is_current(machine: &mut Machine, stream: Cell, current: StreamId) -> Result<bool> {
+    if stream.is_var() {
+        return Ok(unify_stream(machine, stream, current));
+    }
+    let port = Port::named(machine, stream);
+    if machine.flags.iso && (port.is_err() || stream_id(machine, stream).is_none()) {
+        return Err(Error::domain("stream", stream));
+    }
+    Ok(port?.id == current)
+}
+
+fn close_stream(machine: &mut Machine, stream: Cell, is_forced: bool) -> Result<bool> {
+    let port = Port::named(machine, stream)?;
+    match machine.streams.close(port.id) {
+        Err(error) if !is_forced => Err(port.failure(machine, "write", &error)),
+        _ => Ok(true),
+    }
+}
+
+/// What an option of `open/4` or `set_stream/2` does to a stream.
+enum Change {
+    Alias(String),
+    Binary(bool),
+    EofAction(EofAction),
+    Encoding(Encoding),
+    Buffering(Buffering),
+    /// Files can always be repositioned, and marks are always looked for.
+    Nothing,
+}
+
+impl Change {
+    fn of(machine: &Machine, setting: Setting) -> Result<Option<Change>> {
+        Ok(Some(match setting.name(machine) {
+            "alias" => Change::Alias(setting.word(machine)?.into()),
+            "type" => Change::Binary(setting.choice(machine, TYPES)?),
+            "eof_action" => Change::EofAction(setting.choice(machine, EOF_ACTIONS)?),
+            "encoding" => Change::Encoding(setting.choice(machine, ENCODINGS)?),
+            "buffer" => Change::Buffering(setting.choice(machine, BUFFERINGS)?),
+            "reposition" | "bom" => setting.boolean(machine).map(|_| Change::Nothing)?,
+            _ => return Ok(None),
+        }))
+    }
+
+    fn apply(self, machine: &mut Machine, id: StreamId) {
+        let stream = machine.streams.get_mut(id).expect("the stream is open");
+        match (self, &mut stream.channel) {
+            (Change::Alias(name), _) => machine.streams.set_alias(&name, id),
+            (Change::Binary(is_binary), _) if is_binary != stream.is_binary => {
+                stream.is_binary = is_binary;
+                let encoding = if is_binary { Encoding::Octet } else { Encoding::Unicode };
+                Change::Encoding(encoding).apply(machine, id);
+            }
+            (Change::EofAction(action), Channel::Input(input)) => input.eof_action = action,
+            (Change::Encoding(encoding), Channel::Input(input)) => input.set_encoding(encoding),
+            (Change::Encoding(encoding), Channel::Output(output)) => output.encoding = encoding,
+            (Change::Buffering(buffering), Channel::Output(output)) => output.buffering = buffering,
+            _ => {}
+        }
+    }
+}
+
+fn open_file(
+    machine: &mut Machine,
+    file: Cell,
+    mode: Cell,
+    stream: Cell,
+    options: Cell,
+) -> Result<bool> {
+    if file.is_var() {
+        return Err(Error::instantiation());
+    }
+    let word = machine.atoms.text(mode.as_atom().ok_or_else(|| Error::expected("atom", mode))?);
+    let found = MODES.iter().find(|row| row.0 == word).map(|row| row.1);
+    let mut changes = Vec::new();
+    for setting in settings(machine, options, "stream_option")? {
+        match Change::of(machine, setting)? {
+            Some(Change::Alias(name))
+                if machine.flags.iso && machine.streams.by_alias(&name).is_some() =>
+            {
+                let culprit = machine.term("alias", &[setting.value]);
+                return Err(Error::permission("open", "source_sink", culprit));
+            }
+            Some(change) => changes.push(change),
+            None => setting.unknown(machine)?,
+        }
+    }
+    match stream.as_atom() {
+        Some(alias) if !machine.flags.iso => {
+            changes.push(Change::Alias(machine.atoms.text(alias).into()))
+        }
+        _ if !stream.is_var() => return Err(Error::uninstantiation(stream)),
+        _ => {}
+    }
+    let path = path_of(machine, file)?;
+    let mode = found.ok_or_else(|| Error::domain("io_mode", mode))?;
+    let opened = Stream::open(&path, mode, Encoding::Unicode);
+    let id = machine
+        .streams
+        .add(opened.map_err(|error| file_error(&error, "open", "source_sink", file))?);
+    if machine.flags.iso {
+        Change::EofAction(EofAction::Error).apply(machine, id);
+    }
+    changes.into_iter().for_each(|change| change.apply(machine, id));
+    Ok(!stream.is_var() || unify_stream(machine, stream, id))
+}

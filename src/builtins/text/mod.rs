@@ -1,0 +1,145 @@
+//! Builtins on atoms, strings and characters, and the ways that a term can stand for text.
+
+pub mod char_type;
+pub mod convert;
+pub mod join;
+pub mod part;
+
+use crate::error::{Error, Result};
+use crate::machine::Machine;
+use crate::syntax::{TextAs, write_number};
+use crate::term::{Cell, Term};
+use std::borrow::Cow;
+
+/// The text of an atom, a string or a number.
+#[inline]
+pub fn atomic_text(machine: &Machine, term: Cell) -> Option<Cow<'_, str>> {
+    match machine.heap.view(term) {
+        Term::Atom(name) => Some(machine.atoms.text(name).into()),
+        Term::String(text) => Some(text.into()),
+        Term::Number(number) => {
+            let mut text = String::new();
+            write_number(&mut text, &number);
+            Some(text.into())
+        }
+        Term::Var | Term::Compound(..) => None,
+    }
+}
+
+/// The text of an argument that the standard wants to be an atom. Otherwise any atomic term will
+/// do, and anything else is not of the type `expected`.
+#[inline]
+fn atom_text<'m>(machine: &'m Machine, term: Cell, expected: &'static str) -> Result<Cow<'m, str>> {
+    if machine.flags.iso && term.as_atom().is_none() {
+        return Err(Error::expected("atom", term));
+    }
+    atomic_text(machine, term).ok_or_else(|| Error::expected(expected, term))
+}
+
+/// The text of a dereferenced atomic term, or of a list of characters or codes. `[]` is empty.
+#[inline]
+pub fn any_text(machine: &Machine, term: Cell) -> Result<Cow<'_, str>> {
+    if term == Cell::NIL || machine.heap.uncons(term).is_some() {
+        return list_text(machine, term, None).map(Cow::from);
+    }
+    atomic_text(machine, term).ok_or_else(|| Error::expected("text", term))
+}
+
+/// How a term stands for one character.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unit {
+    Char,
+    Code,
+}
+
+impl Unit {
+    #[inline]
+    pub fn read(self, machine: &Machine, term: Cell) -> Option<char> {
+        match self {
+            Unit::Char => single_character(machine.atoms.text(term.as_atom()?)),
+            Unit::Code => char::from_u32(term.as_int()?.try_into().ok()?),
+        }
+    }
+
+    /// The character of a dereferenced term, or the standard's error.
+    #[inline]
+    pub fn expect(self, machine: &Machine, term: Cell) -> Result<char> {
+        self.read(machine, term).ok_or_else(|| match self {
+            Unit::Char => Error::expected("character", term),
+            Unit::Code if !term.is_int() => Error::expected("integer", term),
+            Unit::Code if machine.flags.iso => Error::representation("character_code"),
+            Unit::Code => Error::type_("character_code", term),
+        })
+    }
+
+    #[inline]
+    pub fn term(self, machine: &mut Machine, character: char) -> Cell {
+        match self {
+            Unit::Char => machine.atoms.character(character).into(),
+            Unit::Code => Cell::int(character as i64),
+        }
+    }
+
+    pub fn list(self) -> TextAs {
+        if self == Unit::Char { TextAs::Chars } else { TextAs::Codes }
+    }
+}
+
+fn single_character(text: &str) -> Option<char> {
+    text.chars().next().filter(|first| first.len_utf8() == text.len())
+}
+
+/// The text of a string or of a list. The standard wants the list to hold the `wanted` unit;
+/// otherwise its first item decides.
+fn list_text(machine: &Machine, list: Cell, wanted: Option<Unit>) -> Result<String> {
+    if let Term::String(text) = machine.heap.view(list) {
+        return Ok(text.into());
+    }
+    let (mut unit, mut text, mut bad) = (wanted.filter(|_| machine.flags.iso), String::new(), None);
+    let end = machine.heap.walk_list(list, |item| {
+        let unit = *unit.get_or_insert(if item.is_int() { Unit::Code } else { Unit::Char });
+        match unit.read(machine, item) {
+            Some(character) => text.push(character),
+            None if item.is_var() || bad.is_none() => bad = Some((unit, item)),
+            None => {}
+        }
+    });
+    if end != Cell::NIL {
+        return Err(if end.is_var() { Error::instantiation() } else { Error::type_("list", list) });
+    }
+    bad.map_or(Ok(text), |(unit, item)| unit.expect(machine, item).map(String::from))
+}
+
+/// Builds a term for `text`, if there is room for it.
+#[inline]
+pub fn text_term(machine: &mut Machine, text: &str, form: TextAs) -> Result<Cell> {
+    let is_list = matches!(form, TextAs::Chars | TextAs::Codes);
+    machine.ensure_room(text.len() * if is_list { 2 * size_of::<Cell>() } else { 1 })?;
+    Ok(form.build(&mut machine.heap, &mut machine.atoms, text))
+}
+
+#[inline]
+pub fn unify_text(machine: &mut Machine, term: Cell, text: &str, form: TextAs) -> Result<bool> {
+    let built = text_term(machine, text, form)?;
+    Ok(machine.unify(term, built))
+}
+
+/// Like [`unify_text`], but an atomic term that is there already need only spell the same.
+fn match_text(machine: &mut Machine, term: Cell, text: &str, form: TextAs) -> Result<bool> {
+    match atomic_text(machine, term) {
+        Some(given) => Ok(given == text),
+        None => unify_text(machine, term, text, form),
+    }
+}
+
+/// A dereferenced count that may be unbound. One too large for any text is clamped.
+pub fn optional_count(machine: &Machine, term: Cell) -> Result<Option<usize>> {
+    match machine.heap.view(term) {
+        Term::Var => Ok(None),
+        Term::Number(number) if machine.heap.as_float(term).is_none() => match number.to_f64() {
+            ..0.0 => Err(Error::domain("not_less_than_zero", term)),
+            count => Ok(Some((count as usize).min(Cell::MAX_INT as usize))),
+        },
+        _ => Err(Error::type_("integer", term)),
+    }
+}
