@@ -60,8 +60,19 @@ list_predicate(Module, Head) :-
         format(":- dynamic ~q.~n~n", [Name/Arity])
     ;   true
     ),
-    forall(clause(Module:Head, Body), portray_clause((Head :- Body))),
+    forall(clause(Module:Head, Body, Reference), list_clause((Head :- Body), Reference)),
     nl.
+
+% Variables keep the names that they have in the source, unless loading rewrote the clause.
+list_clause(Clause, Reference) :-
+    (   '$clause_source'(Reference, Written, Names),
+        member(Source, [Written, (Written :- true)]),
+        Source =@= Clause
+    ->  Source = Clause
+    ;   Names = []
+    ),
+    current_output(Stream),
+    portray_clause(Stream, Clause, [variable_names(Names)]).
 
 %!  portray_clause(@Clause) is det.
 %   Writes Clause with a goal a line, letters for its variables, and a full stop.
@@ -223,10 +234,23 @@ write_goal(Goal, Column) :-
     ).
 
 argument_kinds(Goal, Kinds) :-
-    (   predicate_property(user:Goal, meta_predicate(Declaration))
-    ->  Declaration =.. [_|Kinds]
-    ;   true
-    ).
+    functor(Goal, Name, Arity),
+    functor(Declaration, Name, Arity),
+    (   built_in_kinds(Declaration)
+    ->  true
+    ;   ignore(predicate_property(user:Goal, meta_predicate(Declaration)))
+    ),
+    Declaration =.. [_|Kinds].
+
+built_in_kinds(call(0)).
+built_in_kinds(call_cleanup(0, 0)).
+built_in_kinds(catch(0, ?, 0)).
+built_in_kinds(findall(?, 0, -)).
+built_in_kinds(findall(?, 0, -, ?)).
+built_in_kinds(forall(0, 0)).
+built_in_kinds(ignore(0)).
+built_in_kinds(not(0)).
+built_in_kinds(once(0)).
 
 needs_lines(Text, Column, _) :-
     string_length(Text, Width),

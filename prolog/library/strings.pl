@@ -1,7 +1,8 @@
-% Texts of several lines.
+% Texts of several lines, and of mixed kinds.
 
 :- module(strings,
-          [ dedent_lines/3, indent_lines/3, indent_lines/4, interpolate_string/4, string_lines/2
+          [ dedent_lines/3, indent_lines/3, indent_lines/4, interpolate_string/4, string_lines/2,
+            text_concat/3
           ]).
 
 :- meta_predicate
@@ -84,4 +85,34 @@ fill_in(Start, End, Bindings, Piece, Filled) :-
         atom_concat(Placeholder, Rest, Piece)
     ->  format(string(Filled), "~w~w", [Value, Rest])
     ;   string_concat(Start, Piece, Filled)
+    ).
+
+%!  text_concat(?Front, ?Back, ?Whole) is nondet.
+%   Like atom_concat/3 for any kind of text. The result is a string or a list if an argument is.
+text_concat(Front, Back, Whole) :-
+    Texts = [Front, Back, Whole],
+    (   member(Text, Texts),
+        text_kind(Text, Kind)
+    ->  true
+    ;   Kind = atom
+    ),
+    maplist(known_string, Texts, [Start, End, All]),
+    string_concat(Start, End, All),
+    maplist(fill_text(Kind), Texts, [Start, End, All]).
+
+text_kind(Text, Kind) :-
+    member(Kind, [string, codes, chars]),
+    is_of_type(Kind, Text).
+
+known_string(Text, String) :-
+    (   var(Text)
+    ->  true
+    ;   text_to_string(Text, String)
+    ).
+
+fill_text(Kind, Text, String) :-
+    (   var(Text)
+    ->  Sink =.. [Kind, Text],
+        format(Sink, "~s", [String])
+    ;   true
     ).

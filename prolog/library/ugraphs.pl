@@ -165,11 +165,11 @@ connect_ugraph([First-Neighbours|Rest], Start, [Start-Vertices, First-Neighbours
 %!  top_sort(+Graph, -Vertices) is semidet.
 %   Vertices lists the vertices so that every edge leads forwards. Fails if Graph has a cycle.
 top_sort(Graph, Vertices) :-
-    top_sort(Graph, Vertices, []).
+    top_sort(Graph, [], Vertices).
 
-%!  top_sort(+Graph, -Vertices, ?Tail) is semidet.
+%!  top_sort(+Graph, ?Tail, -Vertices) is semidet.
 %   Like top_sort/2, with Tail after the last vertex.
-top_sort(Graph, Vertices, Tail) :-
+top_sort(Graph, Tail, Vertices) :-
     transpose_ugraph(Graph, Reversed),
     maplist(in_degree, Reversed, Degrees),
     convlist(source, Degrees, Sources),

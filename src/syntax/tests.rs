@@ -137,3 +137,43 @@ fn cycles_and_limits_end_the_writing() {
         "[]+[]..."
     );
 }
+
+/// A term made of whatever is hardest to write: operators as names and operands, and signs.
+fn random_term(bench: &mut Bench, random: &mut fastrand::Rng, depth: usize) -> Cell {
+    const NAMES: &str =
+        r"- + \+ \ * ^ = , | ; :- : mod dynamic $ . [] {} ! a A é ' in #\ .. /* ++ not §";
+    let name = random.choice(NAMES.split(' ').collect::<Vec<_>>()).unwrap();
+    match random.usize(..if depth == 0 { 4 } else { 12 }) {
+        0 => Cell::int(random.i64(-1..2)),
+        1 if random.bool() => bench.heap.string(name),
+        1 => bench.heap.float(f64::from_bits(random.u64(..) & !(1 << 52))),
+        2 | 3 => bench.atoms.intern(name).into(),
+        _ => {
+            let arity = random.usize(1..3);
+            let args: Vec<_> = (0..arity).map(|_| random_term(bench, random, depth - 1)).collect();
+            bench.heap.compound(bench.atoms.intern(name), &args)
+        }
+    }
+}
+
+#[test]
+fn any_term_reads_back_from_its_quoted_text() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for (iso, constraints) in [(false, false), (false, true), (true, false), (true, true)] {
+        let mut bench = Bench::new(iso);
+        for (priority, specifier, name) in [(150, Specifier::Yf, "++"), (900, Specifier::Fy, "not")]
+        {
+            let name = bench.atoms.intern(name);
+            bench.operators.define(&mut bench.atoms, priority, specifier, name);
+        }
+        if constraints {
+            bench.operators.show_constraints();
+        }
+        for _ in 0..20_000 {
+            let term = random_term(&mut bench, &mut random, 3);
+            let text = bench.write(term, WriteOptions::WRITEQ);
+            let read = bench.read(&text, 0).unwrap_or_else(|error| panic!("{text}: {error}"));
+            assert!(bench.heap.identical(read.unwrap().term, term), "{text}");
+        }
+    }
+}

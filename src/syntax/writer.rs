@@ -263,7 +263,8 @@ impl Printer<'_> {
                 None => _ = self.token(&format!("_{}", term.index())),
             },
             Term::Atom(name) => {
-                self.bracket_if(place.is_operand && operators.is_operator(name));
+                let is_prefix = || operators.readable(name, Fixity::Prefix).is_some();
+                self.bracket_if(place.is_operand && (operators.is_operator(name) || is_prefix()));
                 self.name(name);
             }
             Term::Number(number) => {

@@ -89,7 +89,7 @@ fn with_goals_run_first(
         let argument = std::mem::replace(&mut arguments[index], text);
         let term = if letter == 'p' { machine.term("print", &[argument]) } else { argument };
         let goal = machine.qualified(Goal { module: machine.context, term });
-        let args = [machine.term("string", &[text]), machine.term("ignore", &[goal])];
+        let args = [machine.term("string", &[text]), goal];
         goals.push(machine.term("with_output_to", &args));
     }
     let args: Vec<_> = name

@@ -1,10 +1,11 @@
 //! Reading terms from streams and from text.
 
-use super::operators::converted;
+use super::operators::{active_conversions, converted};
 use super::options::{Setting, settings};
 use super::properties::position_term;
 use super::write::Style;
 use super::{Content, Port};
+use crate::builtins::clauses::referenced;
 use crate::builtins::text::{any_text, unify_text};
 use crate::error::{Error, Result};
 use crate::machine::Machine;
@@ -61,6 +62,18 @@ builtins! {
     fn term_string(machine, term: Cell, string: Cell, options: Cell) {
         convert(machine, term, string, options, TextAs::String)
     }
+
+    /// The clause with this `Reference` was written as `Term`, with these names for its variables.
+    fn "$clause_source"(machine, reference: Cell, term: Cell, names: Cell) {
+        let origin = referenced(machine, reference)?.and_then(|(_, clause)| clause.origin);
+        let Some(origin) = origin else { return Ok(false) };
+        let (text, options) = (machine.db.source(origin.source).text.clone(), machine.read_options());
+        let Machine { heap, atoms, operators, .. } = &mut *machine;
+        let read = Reader::default().read(heap, atoms, operators, options, &text, origin.offset as usize);
+        let Ok(Some(read)) = read else { return Ok(false) };
+        let found = bindings(machine, read.variables.iter());
+        Ok(machine.unify(term, read.term) && machine.unify(names, found))
+    }
 }
 
 type Read = std::result::Result<Option<ReadTerm>, Box<SyntaxError>>;
@@ -101,7 +114,7 @@ fn read_stream(
     let (mut reader, mut may_grow) = (Reader::default(), true);
     loop {
         port.reading(machine, |_| Ok(()))?;
-        let conversions = super::operators::active_conversions(machine);
+        let conversions = active_conversions(machine);
         let Machine { heap, atoms, operators, streams, .. } = &mut *machine;
         let mut input = streams.input(port.id).expect("the port was checked for input");
         let (source, top) = (input.buffered(), heap.top());

@@ -2,9 +2,10 @@
 
 use super::options::{Setting, bound_items, settings};
 use super::{Content, Port};
+use crate::compile::ModuleId;
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Machine};
-use crate::syntax::{WriteOptions, Writer, chars, numbered_variable_name};
+use crate::syntax::{WriteOptions, chars, numbered_variable_name};
 use crate::term::{Atom, Cell, Functor, Map};
 
 builtins! {
@@ -80,13 +81,7 @@ pub fn append_term(
     options: WriteOptions,
 ) -> Result<()> {
     let max_bytes = options.max_bytes.min(machine.limits.memory() / 4);
-    let options = WriteOptions { iso: machine.flags.iso, max_bytes, ..options };
-    let writer = Writer {
-        heap: &machine.heap,
-        atoms: &machine.atoms,
-        operators: &machine.operators,
-        options,
-    };
+    let writer = machine.writer(WriteOptions { max_bytes, ..options });
     let too_long = || Error::out_of_memory().because("the text of the term is too long");
     writer.append(out, term).then_some(()).ok_or_else(too_long)
 }
@@ -114,7 +109,7 @@ pub fn has_portray(machine: &mut Machine) -> bool {
     let functor = Functor::new(machine.atoms.intern("portray"), 1);
     machine
         .db
-        .find(crate::compile::ModuleId::USER, functor)
+        .find(ModuleId::USER, functor)
         .is_some_and(|pred| machine.db[pred].procedure().is_some())
 }
 
@@ -182,6 +177,7 @@ impl Style {
                 "ignore_ops" => {
                     options.ignore_ops = setting.boolean(machine)?;
                     options.dotlists |= options.ignore_ops && machine.flags.iso;
+                    options.brace_terms |= !machine.flags.iso;
                 }
                 "numbervars" => options.numbervars = setting.boolean(machine)?,
                 "dotlists" | "no_lists" => options.dotlists = setting.boolean(machine)?,

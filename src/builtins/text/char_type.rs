@@ -26,6 +26,8 @@ enum Class {
     Weight(u32),
     /// Its argument is another character. The second function leads back from that one.
     Partner(fn(char) -> Option<char>, fn(char) -> char),
+    /// Every character, with its other case. An argument that is given goes through the second.
+    Case(fn(char) -> char, fn(char) -> char),
 }
 use Class::*;
 
@@ -63,8 +65,8 @@ const CLASSES: &[(&str, Class)] = &[
     ),
     ("lower", Partner(|c| c.is_lowercase().then(|| uppercase(c)), lowercase)),
     ("upper", Partner(|c| c.is_uppercase().then(|| lowercase(c)), uppercase)),
-    ("to_lower", Partner(|c| Some(uppercase(c)), lowercase)),
-    ("to_upper", Partner(|c| Some(lowercase(c)), uppercase)),
+    ("to_lower", Case(uppercase, lowercase)),
+    ("to_upper", Case(lowercase, uppercase)),
     ("digit", Weight(10)),
     ("xdigit", Weight(16)),
 ];
@@ -91,6 +93,7 @@ impl Class {
             Plain(test) => test(character),
             Weight(radix) => character.is_digit(radix),
             Partner(partner, _) => partner(character).is_some(),
+            Case(..) => true,
         }
     }
 
@@ -100,6 +103,7 @@ impl Class {
             Plain(_) => None,
             Weight(radix) => Some(Cell::int(member.to_digit(radix)?.into())),
             Partner(partner, _) => Some(unit.term(machine, partner(member)?)),
+            Case(other, _) => Some(unit.term(machine, other(member))),
         }
     }
 }
@@ -125,7 +129,9 @@ fn classify(machine: &mut Machine, subject: Cell, type_: Cell, unit: Unit) -> Re
     let argument = machine.heap.args(type_).first().map(|&argument| machine.heap.deref(argument));
     let character = match (class, argument.filter(|argument| !argument.is_var())) {
         _ if !subject.is_var() => Some(any_character(machine, subject)?),
-        (Partner(_, back), Some(partner)) => Some(back(any_character(machine, partner)?)),
+        (Partner(_, back) | Case(_, back), Some(partner)) => {
+            Some(back(any_character(machine, partner)?))
+        }
         (Weight(radix), Some(weight)) => {
             weight.as_int().and_then(|weight| char::from_digit(weight.try_into().ok()?, radix))
         }
@@ -178,6 +184,7 @@ fn give_member(
         Partner(partner, _) if !wanted.is_var() => {
             partner(member) == Some(any_character(machine, wanted)?)
         }
+        Case(_, back) if !wanted.is_var() => member == back(any_character(machine, wanted)?),
         _ => machine.unify(wanted, found),
     }))
 }

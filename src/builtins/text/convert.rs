@@ -6,10 +6,15 @@ use super::{
 use crate::error::{Error, Result};
 use crate::machine::Machine;
 use crate::syntax::{TextAs, parse_number};
-use crate::term::{Cell, Term};
+use crate::term::{BoxKind, Cell, Term};
 use std::borrow::Cow;
 
 builtins! {
+    /// `Term` is a string.
+    fn string(machine, term: Cell) {
+        Ok(machine.heap.box_kind(term) == Some(BoxKind::String))
+    }
+
     /// `Atom` has `Length` characters.
     fn atom_length(machine, atom: Cell, length: Cell) {
         let is_list = atom.is_compound() && !machine.flags.iso;
@@ -79,13 +84,13 @@ builtins! {
         Ok(unify_number(machine, number, &text).unwrap_or(false))
     }
 
-    /// `String` spells `Number`, perhaps after white space. Fails if it spells none.
+    /// `String` spells `Number`. Fails if it spells none.
     fn number_string(machine, number: Cell, string: Cell) {
         if string.is_var() {
             return unify_spelling(machine, string, number, TextAs::String);
         }
         let text = list_text(machine, string, None)?;
-        Ok(unify_number(machine, number, text.trim_start()).unwrap_or(false))
+        Ok(unify_number(machine, number, &text).unwrap_or(false))
     }
 
     /// `Codes` spells `Atomic`, which is a number if it can be and otherwise an atom.
