@@ -6,6 +6,7 @@ mod declare;
 pub mod arguments;
 mod attributes;
 pub mod clauses;
+mod clpfd;
 mod control;
 pub mod declarations;
 mod flags;
@@ -25,6 +26,10 @@ use crate::machine::Builtin;
 pub const TABLES: &[&[Builtin]] = &[
     attributes::BUILTINS,
     clauses::BUILTINS,
+    clpfd::arithmetic::BUILTINS,
+    clpfd::domains::BUILTINS,
+    clpfd::globals::BUILTINS,
+    clpfd::labeling::BUILTINS,
     control::BUILTINS,
     declarations::BUILTINS,
     flags::BUILTINS,

@@ -23,9 +23,10 @@ impl Store {
         self.newest_level().domains.vars
     }
 
-    /// Extends `live`, a flag a variable, to all that share a pending constraint with one of `roots`.
-    pub fn mark_connected(&mut self, mut roots: Vec<Var>, live: &mut [bool], seen: &mut Vec<bool>) {
-        seen.resize(self.propagators.len(), false);
+    /// For each variable, whether pending constraints lead to it from one of `roots`.
+    fn connected(&mut self, mut roots: Vec<Var>) -> Vec<bool> {
+        let (mut live, mut seen) =
+            (vec![false; self.var_count()], vec![false; self.propagators.len()]);
         let settled = self.newest_level().agenda.propagators;
         roots.iter().for_each(|x| live[x.index()] = true);
         while let Some(x) = roots.pop() {
@@ -43,11 +44,13 @@ impl Store {
                 }
             }
         }
+        live
     }
 
-    /// Keeps the variables that are `live`, renumbered in order, and the pending constraints among
-    /// them. `live` holds for the settled variables, and is closed under [`Store::mark_connected`].
-    pub fn compact(&mut self, live: &[bool]) {
+    /// Keeps `roots`, which include the settled variables, and all that pending constraints link them
+    /// to. Returns for each variable whether it was kept; those are renumbered in order.
+    pub fn compact(&mut self, roots: Vec<Var>) -> Vec<bool> {
+        let live = self.connected(roots);
         let level = self.newest_level();
         let renumbered: Vec<Var> = live
             .iter()
@@ -68,11 +71,12 @@ impl Store {
                 survivors.push((propagator, self.agenda.slots[id as usize]));
             }
         }
-        self.domains.compact(live);
+        self.domains.compact(&live);
         self.agenda.drop_newest_propagators(level.domains.vars);
         (level.domains.vars..self.domains.len()).for_each(|_| self.agenda.add_var());
         for (propagator, slot) in survivors {
             self.attach(propagator, slot);
         }
+        live
     }
 }

@@ -6,7 +6,7 @@ use super::{Binary, Int, IntSet, Rows, Unary, Var};
 
 #[derive(Clone, Debug)]
 pub enum Constraint {
-    In(Var, IntSet),
+    In(Vec<Var>, IntSet),
     Fix(Var, Int),
     /// The two are one variable from now on, known as `kept`.
     Alias {
@@ -32,7 +32,8 @@ pub enum Constraint {
     },
     /// The successors, counting from 1, form one cycle.
     Circuit(Vec<Var>),
-    LexLessEqual(Vec<Var>, Vec<Var>),
+    /// Lists of one length, each at most the next in dictionary order.
+    LexChain(Vec<Vec<Var>>),
     /// Tasks, each a start and a fixed duration, that do not overlap.
     Serialized(Vec<(Var, Var)>),
     /// Tasks that together never use more than the fixed `limit`.

@@ -25,7 +25,7 @@ pub use domains::Var;
 pub use goal::Goal;
 pub use int::Int;
 pub use operation::{Binary, Unary};
-pub use optimise::Incumbent;
+
 pub use propagators::Rows;
 pub use search::{Branching, Choice, Order, Progress, Search, Selection, Strategy};
 pub use set::IntSet;

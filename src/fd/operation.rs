@@ -40,6 +40,11 @@ pub enum Binary {
 }
 
 impl Unary {
+    pub const ALL: [Unary; 6] = {
+        use Unary::*;
+        [Negate, Abs, Complement, MostSignificantBit, LeastSignificantBit, Popcount]
+    };
+
     pub fn name(self) -> &'static str {
         match self {
             Unary::Negate => "-",
@@ -76,6 +81,14 @@ impl Unary {
 }
 
 impl Binary {
+    pub const ALL: [Binary; 15] = {
+        use Binary::*;
+        [
+            Add, Subtract, Multiply, Mod, Quotient, Div, Rem, Power, Min, Max, And, Or, Xor,
+            ShiftLeft, ShiftRight,
+        ]
+    };
+
     pub fn name(self) -> &'static str {
         match self {
             Binary::Add => "+",

@@ -29,6 +29,7 @@ impl Store {
         best: &mut Option<Incumbent>,
         poll: Poll,
     ) -> Outcome {
+        self.propagate(poll)?;
         let mut floor = self.domains.exact_min(cost);
         let mut ceiling = Int::Infinity;
         loop {

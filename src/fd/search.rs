@@ -21,6 +21,13 @@ pub enum Selection {
     HighestMax,
 }
 
+impl Selection {
+    pub const ALL: [Selection; 5] = {
+        use Selection::*;
+        [Leftmost, SmallestDomain, MostConstrained, LowestMin, HighestMax]
+    };
+}
+
 /// Which value comes first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Order {
@@ -29,6 +36,10 @@ pub enum Order {
     Down,
     Middle,
     Random,
+}
+
+impl Order {
+    pub const ALL: [Order; 4] = [Order::Up, Order::Down, Order::Middle, Order::Random];
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,12 +52,16 @@ pub enum Branching {
     Bisect,
 }
 
+impl Branching {
+    pub const ALL: [Branching; 3] = [Branching::Step, Branching::Enumerate, Branching::Bisect];
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Strategy {
     pub selection: Selection,
     pub order: Order,
     pub branching: Branching,
-    pub seed: u64,
+    pub seed: u32,
 }
 
 /// A fork in the search.
@@ -76,7 +91,7 @@ pub struct Search<'a> {
     /// No variable before this position is unfixed.
     first_unfixed: usize,
     /// The position of the variable whose values are being enumerated.
-    enumerating: Option<usize>,
+    pub enumerating: Option<usize>,
 }
 
 impl<'a> Search<'a> {
@@ -213,7 +228,7 @@ impl<'a> Search<'a> {
             (_, Order::Random) => {
                 // A hash of the state, since a search that is resumed remembers nothing else.
                 let set = domains.set(x);
-                let hash = foldhash::quality::FixedState::with_seed(self.strategy.seed)
+                let hash = foldhash::quality::FixedState::with_seed(self.strategy.seed.into())
                     .hash_one((x, set.intervals()));
                 set.nth(Int::from((hash >> 1) as i64).modulo(&set.size()))
             }

@@ -1,14 +1,11 @@
 //! The store: variables, propagators, levels, and the loop that runs to a fixpoint.
 
-use foldhash::HashMap;
+use std::collections::BTreeMap;
 
 use super::agenda::{self, Agenda, Id, Slot, State};
 use super::domains::{self, Domains, Events, SMALL, Var};
 use super::propagators::{Installed, Memo, Propagator, Status};
 use super::{Goal, Int, IntSet, Outcome, Poll, Stop};
-
-/// How many steps go by between two polls.
-const POLL_INTERVAL: u32 = 4096;
 
 /// How many changes to one infinite domain are passed on in one propagation. Without a limit,
 /// `X #> Y, Y #> X, X #> 0` would climb for ever; with it, the constraints stay pending.
@@ -32,11 +29,14 @@ pub struct Store {
     pub(super) fixed: Vec<Var>,
     /// How many of `fixed` have run their disequalities.
     excluded: usize,
-    climbs: HashMap<Var, u32>,
+    climbs: BTreeMap<Var, u32>,
     steps: u32,
 }
 
 impl Store {
+    /// How many steps go by between two polls.
+    pub const POLL_INTERVAL: u32 = 4096;
+
     /// A new variable that may be any integer.
     pub fn new_var(&mut self) -> Var {
         self.agenda.add_var();
@@ -183,7 +183,7 @@ impl Store {
             self.abandon_propagation();
         }
         if !self.climbs.is_empty() {
-            self.climbs = HashMap::default();
+            self.climbs.clear();
         }
         outcome
     }
@@ -214,7 +214,7 @@ impl Store {
     #[inline(always)]
     fn step(&mut self, poll: Poll) -> Outcome {
         self.steps = self.steps.wrapping_add(1);
-        if self.steps.is_multiple_of(POLL_INTERVAL) && !poll(self) {
+        if self.steps.is_multiple_of(Store::POLL_INTERVAL) && !poll(self) {
             Err(Stop::Interrupted)
         } else {
             Ok(())

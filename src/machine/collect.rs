@@ -323,14 +323,8 @@ impl Machine {
         let bound =
             self.trail.iter().chain(&self.pending).filter(|entry| entry.tag() == Tag::Attributed);
         bound.for_each(|&attributed| marks.mark_with_attributes(cells, attributed));
-        loop {
-            let mut more = self.solver.roots(cells, |index| marks.contains(index));
-            more.retain(|term| term.is_pointer() && !marks.contains(term.index()));
-            if more.is_empty() {
-                return marks;
-            }
-            more.into_iter().for_each(|term| marks.mark(cells, term));
-        }
+        self.solver.roots(cells).for_each(|term| marks.mark(cells, term));
+        marks
     }
 
     fn relocate_roots(&mut self, roots: &Roots, moves: &Moves) {

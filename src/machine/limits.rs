@@ -55,6 +55,11 @@ impl Machine {
         self.limits.inferences_when_empty.wrapping_add_signed(-self.fuel)
     }
 
+    /// Counts a builtin's own steps, so that limits on inferences bound it too.
+    pub(super) fn count_inferences(&mut self, count: u32) {
+        self.fuel -= i64::from(count);
+    }
+
     /// Makes the next call a safe point.
     #[inline]
     pub fn request_safe_point(&mut self) {

@@ -1,58 +1,269 @@
 //! Where the machine meets the finite-domain solver.
+//!
+//! An attributed variable names its solver variable in its slot, and `cells` leads back. The store
+//! has a level for each marker on the trail. Whenever Prolog runs, a solver variable that is fixed
+//! has had its Prolog variable bound.
 
+mod residue;
+
+use std::cell::RefCell;
+
+use super::builtin::Step;
 use super::{Machine, trail};
-use crate::error::Result;
-use crate::term::Cell;
+use crate::error::{Error, Result};
+use crate::fd::{Choice, Constraint, Int, Outcome, Poll, Progress, Search, Stop, Store, Var};
+use crate::term::{Cell, Heap, Number, Tag, Term};
+
+/// A store smaller than this is compacted at every collection, and a larger one when it has doubled.
+const SMALL_STORE: usize = 1 << 16;
 
 #[derive(Default)]
 pub struct Solver {
+    pub store: Store,
+    /// The attributed variable that each solver variable stands for. Those that only link
+    /// constraints, and those whose variable is garbage, have `[]` or no entry.
+    cells: Vec<Cell>,
     /// Where on the trail each of the store's levels began.
     levels: Vec<usize>,
+    /// The size of the store after it was last compacted.
+    compacted_bytes: usize,
 }
 
 impl Solver {
     pub(super) fn pop_level(&mut self) {
         self.levels.pop();
+        self.store.pop_level();
+        self.cells.truncate(self.store.var_count());
     }
 
     /// The collector has compacted the trail: each level has a new place there, or has joined
     /// the one before it.
     pub(super) fn move_levels(&mut self, places: &[Option<usize>]) {
+        self.store.merge_levels(&places.iter().map(Option::is_some).collect::<Vec<_>>());
         self.levels = places.iter().flatten().copied().collect();
     }
 
-    /// The terms that the solver keeps alive, given which heap cells are known to be live. The
-    /// collector asks again until nothing new turns up.
-    pub(super) fn roots(&mut self, _cells: &[Cell], _is_live: impl Fn(usize) -> bool) -> Vec<Cell> {
-        Vec::new()
+    /// The terms that the solver keeps alive: the variables that have something to wake.
+    pub(super) fn roots(&self, cells: &[Cell]) -> impl Iterator<Item = Cell> {
+        let is_waiting = |cell: &Cell| {
+            *cell != Cell::NIL
+                && cells[cell.index()] == *cell
+                && cells[cell.index() + 1] != Cell::NIL
+        };
+        self.cells.iter().copied().filter(is_waiting)
     }
 
     /// Marking is over. `moved` gives the new form of a pointer, or nothing if its cell is dead.
     /// `cells` has not moved yet, and the solver slots in it may be rewritten.
-    pub(super) fn relocate(&mut self, _cells: &mut [Cell], _moved: impl Fn(Cell) -> Option<Cell>) {}
+    pub(super) fn relocate(&mut self, cells: &mut [Cell], moved: impl Fn(Cell) -> Option<Cell>) {
+        let slot_of = |cell: Cell| cell.index() + Heap::ATTRIBUTED_CELLS - 1;
+        // A variable that is bound for good has lost its slot.
+        for cell in self.cells.iter_mut().filter(|cell| **cell != Cell::NIL) {
+            if moved(cell.with_index(slot_of(*cell))).is_none() {
+                *cell = Cell::NIL;
+            }
+        }
+        if !(SMALL_STORE..2 * self.compacted_bytes).contains(&self.store.memory_bytes()) {
+            self.compact();
+            for (index, &cell) in self.cells.iter().enumerate().skip(self.store.settled_vars()) {
+                if cell != Cell::NIL {
+                    cells[slot_of(cell)] = Cell::size(index);
+                }
+            }
+        }
+        self.cells.iter_mut().for_each(|cell| *cell = moved(*cell).unwrap_or(Cell::NIL));
+    }
+
+    /// Drops the variables and constraints of the newest level that no Prolog variable leads to.
+    fn compact(&mut self) {
+        let (count, settled) = (self.store.var_count(), self.store.settled_vars());
+        self.cells.resize(count, Cell::NIL);
+        let roots = (0..count).filter(|&index| index < settled || self.cells[index] != Cell::NIL);
+        let live = self.store.compact(roots.map(Var::from_index).collect());
+        let mut flags = live.iter();
+        self.cells.retain(|_| flags.next() == Some(&true));
+        self.compacted_bytes = self.store.memory_bytes();
+    }
 
     pub(super) fn memory_bytes(&self) -> usize {
-        0
+        self.store.memory_bytes() + size_of_val(&*self.cells)
+    }
+
+    /// The unbound variable that `x` stands for.
+    #[inline]
+    fn unbound_cell(&self, heap: &Heap, x: Var) -> Option<Cell> {
+        self.cells
+            .get(x.index())
+            .copied()
+            .filter(|&cell| cell != Cell::NIL && heap.get(cell.index()) == cell)
+    }
+}
+
+impl Heap {
+    /// The value of a dereferenced integer.
+    #[inline]
+    pub fn as_solver_int(&self, term: Cell) -> Option<Int> {
+        if term.tag() != Tag::Boxed {
+            return term.as_int().map(Int::Small);
+        }
+        let Term::Number(number) = self.view(term) else { return None };
+        number.to_integer().map(Int::from)
     }
 }
 
 impl Machine {
     /// The solver, ready for changes that backtracking will undo.
+    #[inline]
     pub fn solver_mut(&mut self) -> &mut Solver {
         if self.solver.levels.last().is_none_or(|&place| place < self.newest_choice().trail_top) {
-            self.solver.levels.push(self.trail.len());
-            self.trail.push(trail::SOLVER_LEVEL);
+            self.solver.store.push_level();
+            self.mark_solver_level();
+            self.operators.show_constraints();
         }
         &mut self.solver
     }
 
-    /// A variable that has a solver slot was bound. The registers must be left alone.
-    pub(super) fn solver_variable_was_bound(&mut self, _attributed: Cell) -> Result<bool> {
-        Ok(true)
+    fn mark_solver_level(&mut self) {
+        self.solver.levels.push(self.trail.len());
+        self.trail.push(trail::SOLVER_LEVEL);
     }
 
-    /// The domains and constraints of `vars` and of all that they are linked to, as goals.
-    pub(super) fn solver_goals(&mut self, _vars: &[Cell]) -> Result<Vec<Cell>> {
-        Ok(Vec::new())
+    /// The solver variable that a dereferenced term has, if it is a variable with one.
+    #[inline]
+    pub fn known_solver_var(&self, term: Cell) -> Option<Var> {
+        let slot = (term.tag() == Tag::Attributed).then(|| self.solver_slot(term))?;
+        slot.as_int().map(|index| Var::from_index(index as usize))
+    }
+
+    /// The solver variable for a variable or an integer. A constraint must be posted next.
+    #[inline]
+    pub fn solver_var(&mut self, term: Cell) -> Result<Var> {
+        let term = self.heap.deref(term);
+        if let Some(x) = self.known_solver_var(term) {
+            return Ok(x);
+        }
+        if !term.is_var() {
+            let value =
+                self.heap.as_solver_int(term).ok_or_else(|| Error::type_("integer", term))?;
+            return Ok(self.solver_mut().store.constant(value));
+        }
+        let x = self.solver_mut().store.new_var();
+        let attributed = self.make_attributed(term);
+        self.set_solver_slot(attributed, Cell::size(x.index()));
+        self.solver.cells.resize(x.index(), Cell::NIL);
+        self.solver.cells.push(attributed);
+        Ok(x)
+    }
+
+    /// An integer, or `inf` or `sup`.
+    #[inline]
+    pub fn solver_int_term(&mut self, value: &Int) -> Cell {
+        match value {
+            Int::Small(value) => self.heap.integer(*value),
+            Int::Big(value) => self.heap.number(&Number::Big((**value).clone())),
+            Int::NegativeInfinity => self.atom("inf"),
+            Int::Infinity => self.atom("sup"),
+        }
+    }
+
+    /// The one way in for all constraints: posts, propagates, and binds what became fixed.
+    pub fn post_constraint(&mut self, constraint: Constraint) -> Result<bool> {
+        let consistent = self.run_solver(|store, poll, _| store.post(constraint, poll))?.is_some();
+        if consistent {
+            self.bind_fixed(0..self.solver.store.newly_fixed().len());
+        }
+        self.solver.store.forget_fixed();
+        Ok(consistent)
+    }
+
+    /// Runs `work` within the machine's limits, and gives nothing for a conflict. Its last argument
+    /// tells whether binding some variables would wake a goal.
+    #[inline]
+    pub fn run_solver<T>(
+        &mut self,
+        work: impl FnOnce(&mut Store, Poll, &mut dyn FnMut(&[Var]) -> bool) -> Outcome<T>,
+    ) -> Result<Option<T>> {
+        let mut store = std::mem::take(&mut self.solver_mut().store);
+        let (machine, mut reason) = (RefCell::new(&mut *self), None);
+        let mut poll = |store: &Store| {
+            let mut machine = machine.borrow_mut();
+            machine.count_inferences(Store::POLL_INTERVAL);
+            reason = machine
+                .check_interrupts()
+                .and_then(|()| machine.ensure_room(store.memory_bytes()))
+                .err();
+            reason.is_none()
+        };
+        let mut wakes = |fixed: &[Var]| {
+            let machine = machine.borrow();
+            let mut cells =
+                fixed.iter().filter_map(|&x| machine.solver.unbound_cell(&machine.heap, x));
+            cells.any(|cell| machine.attributes(cell) != Cell::NIL)
+        };
+        let outcome = work(&mut store, &mut poll, &mut wakes);
+        self.solver.store = store;
+        match outcome {
+            Ok(result) => Ok(Some(result)),
+            Err(Stop::Conflict) => Ok(None),
+            Err(Stop::Interrupted | Stop::TooLarge) => Err(reason.unwrap_or_else(|| {
+                Error::out_of_memory().because("an integer in a constraint is too large")
+            })),
+        }
+    }
+
+    /// Searches on to a solution or a wake-up. Each choice that is left open becomes a choice point,
+    /// at which `retry` runs with the arguments that `state` makes.
+    pub fn run_search<const N: usize>(
+        &mut self,
+        search: &mut Search,
+        resume: Option<Choice>,
+        retry: Step,
+        state: impl Fn(&mut Machine, &Choice) -> [Cell; N],
+    ) -> Result<Option<Progress>> {
+        let progress =
+            self.run_solver(|store, poll, wakes| search.run(store, resume, wakes, poll))?;
+        if progress.is_some() {
+            let mut bound = 0;
+            for choice in &search.open {
+                self.bind_fixed(bound..choice.fixed_before);
+                bound = choice.fixed_before;
+                let state = state(self, choice);
+                self.push_retry(retry, &state);
+                self.mark_solver_level();
+            }
+            self.bind_fixed(bound..self.solver.store.newly_fixed().len());
+        }
+        self.solver.store.forget_fixed();
+        Ok(progress)
+    }
+
+    /// Binds the variables at these places among the newly fixed.
+    #[inline]
+    fn bind_fixed(&mut self, places: std::ops::Range<usize>) {
+        for place in places {
+            let x = self.solver.store.newly_fixed()[place];
+            let (Some(cell), Some(value)) =
+                (self.solver.unbound_cell(&self.heap, x), self.solver.store.value(x))
+            else {
+                continue;
+            };
+            let value = self.solver_int_term(&value);
+            if self.attributes(cell) == Cell::NIL {
+                self.bind_quietly(cell, value)
+            } else {
+                self.bind(cell, value)
+            }
+        }
+    }
+
+    /// A variable that has a solver slot was bound. The registers must be left alone.
+    pub(super) fn solver_variable_was_bound(&mut self, attributed: Cell) -> Result<bool> {
+        let Some(x) = self.known_solver_var(attributed) else { return Ok(true) };
+        let value = self.heap.deref(attributed);
+        let constraint = match self.heap.as_solver_int(value) {
+            Some(value) => Constraint::Fix(x, value),
+            None => Constraint::Alias { kept: self.solver_var(value)?, dropped: x },
+        };
+        self.post_constraint(constraint)
     }
 }

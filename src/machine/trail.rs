@@ -15,12 +15,18 @@ impl Machine {
     /// Binds an unbound variable, to anything but a variable with no attributes if it has some.
     #[inline(always)]
     pub fn bind(&mut self, var: Cell, value: Cell) {
+        self.bind_quietly(var, value);
+        if var.bits() & Tag::Attributed as u64 != 0 {
+            self.schedule(var);
+        }
+    }
+
+    /// Binds a variable and wakes nothing.
+    #[inline(always)]
+    pub(super) fn bind_quietly(&mut self, var: Cell, value: Cell) {
         self.heap.set(var.index(), value);
         if var.index() < self.heap_boundary {
             self.trail.push(var);
-        }
-        if var.bits() & Tag::Attributed as u64 != 0 {
-            self.schedule(var);
         }
     }
 

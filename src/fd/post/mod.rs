@@ -24,7 +24,9 @@ impl Store {
 
     fn add(&mut self, constraint: Constraint, poll: Poll) -> Outcome {
         match constraint {
-            Constraint::In(x, set) => self.domains.restrict(x, &set)?,
+            Constraint::In(vars, set) => {
+                vars.iter().try_for_each(|&x| self.domains.restrict(x, &set))?
+            }
             Constraint::Fix(x, value) => self.domains.fix(x, value)?,
             Constraint::Alias { kept, dropped } => self.alias(kept, dropped)?,
             Constraint::Compare(left, relation, right) => {
@@ -42,7 +44,11 @@ impl Store {
                 self.add_cardinality(Cardinality { vars, counts, by_matching })?;
             }
             Constraint::Circuit(successors) => self.add_circuit(successors)?,
-            Constraint::LexLessEqual(xs, ys) => self.install(LexLessEqual { xs, ys }),
+            Constraint::LexChain(lists) => {
+                for pair in lists.windows(2) {
+                    self.install(LexLessEqual { xs: pair[0].clone(), ys: pair[1].clone() });
+                }
+            }
             Constraint::Serialized(tasks) => {
                 tasks.iter().try_for_each(|&(_, duration)| self.domains.raise_min(duration, 0))?;
                 self.install(Serialized(tasks));

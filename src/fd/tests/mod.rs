@@ -53,13 +53,11 @@ fn solutions(store: &mut Store, vars: &[Var], strategy: Strategy) -> Vec<Vec<Int
 }
 
 fn random_strategy(rng: &mut Rng) -> Strategy {
-    use Selection::*;
     Strategy {
-        selection: [Leftmost, SmallestDomain, MostConstrained, LowestMin, HighestMax]
-            [rng.usize(..5)],
-        order: [Order::Up, Order::Down, Order::Middle, Order::Random][rng.usize(..4)],
-        branching: [Branching::Step, Branching::Enumerate, Branching::Bisect][rng.usize(..3)],
-        seed: rng.u64(..),
+        selection: Selection::ALL[rng.usize(..5)],
+        order: Order::ALL[rng.usize(..4)],
+        branching: Branching::ALL[rng.usize(..3)],
+        seed: rng.u32(..),
     }
 }
 
@@ -67,9 +65,7 @@ fn random_strategy(rng: &mut Rng) -> Strategy {
 fn collect(store: &mut Store, vars: &[Var]) -> Vec<Var> {
     store.forget_fixed();
     store.merge_levels(&vec![false; store.levels.len()]);
-    let mut live = vec![false; store.var_count()];
-    store.mark_connected(vars.to_vec(), &mut live, &mut Vec::new());
-    store.compact(&live);
+    let live = store.compact(vars.to_vec());
     vars.iter()
         .map(|x| Var::from_index(live[..x.index()].iter().filter(|&&live| live).count()))
         .collect()
@@ -109,7 +105,7 @@ fn check(kind: Kind, seed: u64) {
                 Constraint::Alias { kept: vars[0], dropped }
             }
             (Some(at), _) if at < vars.len() => {
-                Constraint::In(vars[at], IntSet::from_values(domains[at].clone()))
+                Constraint::In(vec![vars[at]], IntSet::from_values(domains[at].clone()))
             }
             _ => {
                 let dropped = *renamed.insert(vars[1]);
@@ -195,7 +191,7 @@ fn less(x: Var, y: Var) -> Constraint {
 fn climbing_pair(max: Int, poll: Poll) -> Outcome {
     let mut store = Store::default();
     let (x, y) = (store.new_var(), store.new_var());
-    [less(x, y), less(y, x), Constraint::In(x, IntSet::range(Int::ZERO, max))]
+    [less(x, y), less(y, x), Constraint::In(vec![x], IntSet::range(Int::ZERO, max))]
         .into_iter()
         .try_for_each(|constraint| store.post(constraint, poll))
 }
@@ -220,7 +216,7 @@ fn maximising_from_below_halves_the_gap() {
     let mut store = Store::default();
     let x = store.new_var();
     store
-        .post(Constraint::In(x, IntSet::range(Int::ZERO, (1 << 50).into())), &mut |_| true)
+        .post(Constraint::In(vec![x], IntSet::range(Int::ZERO, (1 << 50).into())), &mut |_| true)
         .unwrap();
     let (mut best, downwards) = (None, Strategy { order: Order::Down, ..Strategy::default() });
     store.minimise(&[Some(x)], downwards, x, &mut best, &mut |_| true).unwrap();

@@ -328,7 +328,7 @@ impl Kind {
             }),
             Kind::Lex => {
                 let other = vars(rng, length);
-                let constraint = Constraint::LexLessEqual(list.clone(), other.clone());
+                let constraint = Constraint::LexChain(vec![list.clone(), other.clone()]);
                 model(constraint, move |values| {
                     values_of(&list, values) <= values_of(&other, values)
                 })

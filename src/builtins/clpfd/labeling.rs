@@ -1,0 +1,237 @@
+//! Labeling. The search runs in the solver; its open choices become choice points here.
+
+use std::time::Instant;
+
+use crate::builtins::arguments::Argument;
+use crate::error::{Error, Result};
+use crate::fd::{Branching, Choice, Int, Order, Progress, Search, Selection, Strategy, Var};
+use crate::machine::{Flow, Machine};
+use crate::term::Cell;
+
+/// A [`Strategy`] as a small integer, to be kept in a choice point.
+fn pack(Strategy { selection, order, branching, seed }: Strategy) -> Cell {
+    Cell::int(
+        i64::from(seed) << 12 | (selection as i64) << 8 | (order as i64) << 4 | branching as i64,
+    )
+}
+
+impl Argument for Strategy {
+    fn fetch(machine: &mut Machine, term: Cell) -> Result<Strategy> {
+        let packed = i64::fetch(machine, term)?;
+        let field = |shift: u32| (packed >> shift & 15) as usize;
+        let strategy = || {
+            Some(Strategy {
+                selection: *Selection::ALL.get(field(8))?,
+                order: *Order::ALL.get(field(4))?,
+                branching: *Branching::ALL.get(field(0))?,
+                seed: (packed >> 12) as u32,
+            })
+        };
+        strategy().ok_or_else(|| Error::domain("labeling_strategy", term))
+    }
+}
+
+#[derive(Default)]
+struct Options {
+    selection: Option<Selection>,
+    order: Option<Order>,
+    branching: Option<Branching>,
+    seed: Option<u32>,
+    objectives: Vec<Cell>,
+}
+
+/// Makes a choice that the list of options `all` may make only once.
+fn choose<T: PartialEq + Copy>(slot: &mut Option<T>, value: T, all: Cell) -> Result<()> {
+    match slot.replace(value) {
+        None => Ok(()),
+        Some(earlier) if earlier == value => {
+            Err(Error::domain("nonrepeating_labeling_options", all))
+        }
+        Some(_) => Err(Error::domain("consistent_labeling_options", all)),
+    }
+}
+
+impl Argument for Options {
+    fn fetch(machine: &mut Machine, all: Cell) -> Result<Options> {
+        let mut options = Options::default();
+        let Options { selection, order, branching, seed, objectives } = &mut options;
+        for option in Vec::<Cell>::fetch(machine, all)? {
+            match machine.parts(option) {
+                Some(("leftmost" | "first", [])) => choose(selection, Selection::Leftmost, all)?,
+                Some(("ff" | "first_fail", [])) => {
+                    choose(selection, Selection::SmallestDomain, all)?
+                }
+                Some(("ffc" | "most_constrained", [])) => {
+                    choose(selection, Selection::MostConstrained, all)?
+                }
+                Some(("min" | "smallest", [])) => choose(selection, Selection::LowestMin, all)?,
+                Some(("max" | "largest", [])) => choose(selection, Selection::HighestMax, all)?,
+                Some(("up" | "indomain_min", [])) => choose(order, Order::Up, all)?,
+                Some(("down" | "indomain_max", [])) => choose(order, Order::Down, all)?,
+                Some(("indomain_middle", [])) => choose(order, Order::Middle, all)?,
+                Some(("indomain_random", [])) => choose(order, Order::Random, all)?,
+                Some(("step", [])) => choose(branching, Branching::Step, all)?,
+                Some(("enum", [])) => choose(branching, Branching::Enumerate, all)?,
+                Some(("bisect" | "indomain_split", [])) => {
+                    choose(branching, Branching::Bisect, all)?
+                }
+                Some(("upto_ground", [])) => {}
+                Some(("min" | "max", [_])) => objectives.push(option),
+                Some((name @ ("seed" | "random_value"), &[number])) => {
+                    if name == "random_value" {
+                        choose(order, Order::Random, all)?;
+                    }
+                    choose(seed, i64::fetch(machine, number)? as u32, all)?;
+                }
+                _ if option.is_var() => return Err(Error::instantiation()),
+                _ => return Err(Error::domain("labeling_option", option)),
+            }
+        }
+        Ok(options)
+    }
+}
+
+impl Options {
+    fn strategy(&self) -> Strategy {
+        Strategy {
+            selection: self.selection.unwrap_or_default(),
+            order: self.order.unwrap_or_default(),
+            branching: self.branching.unwrap_or_default(),
+            seed: self.seed.unwrap_or_default(),
+        }
+    }
+}
+
+/// A list of integers and of variables with finite domains.
+#[derive(Clone, Copy)]
+struct Finite(Cell);
+
+impl Argument for Finite {
+    fn fetch(machine: &mut Machine, list: Cell) -> Result<Finite> {
+        for (item, position) in Vec::<Cell>::fetch(machine, list)?.into_iter().zip(1..) {
+            if !item.is_var() {
+                Int::fetch(machine, item)?;
+            } else if !machine
+                .known_solver_var(item)
+                .is_some_and(|x| machine.solver.store.is_finite(x))
+            {
+                return Err(Error::instantiation()
+                    .because(format!("variable {position} of those to label has no finite domain: bound it with in/2 or ins/2")));
+            }
+        }
+        Ok(Finite(list))
+    }
+}
+
+fn solver_vars(machine: &Machine, Finite(list): Finite) -> Vec<Option<Var>> {
+    let mut vars = Vec::with_capacity(64);
+    machine.heap.walk_list(list, |item| vars.push(machine.known_solver_var(item)));
+    vars
+}
+
+/// Where a search starts.
+enum Start {
+    Afresh,
+    /// After a pause for wake-ups, with the position of the variable that was being enumerated.
+    Woken(Option<usize>),
+    SecondBranch(Choice),
+}
+
+fn label(machine: &mut Machine, list: Finite, strategy: Strategy, start: Start) -> Result<Flow> {
+    let vars = solver_vars(machine, list);
+    let mut search = Search::new(&vars, strategy);
+    let mut resume = None;
+    match start {
+        Start::Afresh => {}
+        Start::Woken(enumerating) => search.enumerating = enumerating,
+        Start::SecondBranch(choice) => resume = Some(choice),
+    }
+    let packed = pack(strategy);
+    let state = |machine: &mut Machine, choice: &Choice| {
+        [list.0, packed, Cell::size(choice.position), machine.solver_int_term(&choice.value)]
+    };
+    let progress = machine.run_search(&mut search, resume, retry, state)?;
+    if progress == Some(Progress::Paused) {
+        let state = machine
+            .term("labeling", &[list.0, packed, search.enumerating.map_or(Cell::NIL, Cell::size)]);
+        machine.then(go_on, state);
+    }
+    Ok(progress.is_some().into())
+}
+
+fn retry(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
+    let choice = Choice {
+        position: state[2].int_value() as usize,
+        value: Int::fetch(machine, state[3])?,
+        fixed_before: 0,
+    };
+    let strategy = Strategy::fetch(machine, state[1])?;
+    label(machine, Finite(state[0]), strategy, Start::SecondBranch(choice))
+}
+
+fn go_on(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
+    let &[list, strategy, enumerating] = machine.heap.args(state[0]) else {
+        unreachable!("left by label")
+    };
+    let strategy = Strategy::fetch(machine, strategy)?;
+    label(
+        machine,
+        Finite(list),
+        strategy,
+        Start::Woken(enumerating.as_int().map(|position| position as usize)),
+    )
+}
+
+builtins! {
+    /// Gives each of `Vars` a value, trying all that the constraints allow, leftmost and least first.
+    fn label(machine, vars: Finite) -> Flow {
+        label(machine, vars, Strategy::default(), Start::Afresh)
+    }
+
+    /// Gives `Var` each value that the constraints allow, least first.
+    fn indomain(machine, var: Cell) -> Flow {
+        let list = machine.heap.list([var]);
+        let vars = Finite::fetch(machine, list)?;
+        label(machine, vars, Strategy::default(), Start::Afresh)
+    }
+
+    /// Like `label/1`. `Options` may choose the variable (`leftmost`, `ff`, `ffc`, `min`, `max`), the
+    /// value (`up`, `down`) and the branching (`step`, `enum`, `bisect`), and ask for solutions in
+    /// the order of `min(Expression)` or `max(Expression)`.
+    fn labeling(machine, options: Options, vars: Finite) -> Flow {
+        if options.objectives.is_empty() {
+            return label(machine, vars, options.strategy(), Start::Afresh);
+        }
+        let arguments = [machine.heap.list(options.objectives.iter().copied()), pack(options.strategy()), vars.0];
+        Ok(Flow::Call(machine.library_goal("$fd_optimise", &arguments)))
+    }
+
+    /// Labels by a strategy that `labeling/2` has packed.
+    fn "$fd_label"(machine, strategy: Strategy, vars: Finite) -> Flow {
+        label(machine, vars, strategy, Start::Afresh)
+    }
+
+    /// `Result` is `least(Value)` for the least `Cost` that labeling reaches, or `unproved(Values)`
+    /// for the best labeling that was found before the time limit.
+    fn "$fd_minimum"(machine, strategy: Strategy, list: Finite, cost: Var, result: Cell) {
+        let (vars, deadline, mut best) = (solver_vars(machine, list), machine.limits.deadline, None);
+        let outcome = machine.run_solver(|store, poll, _| store.minimise(&vars, strategy, cost, &mut best, poll));
+        let is_out_of_time = deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let (name, value) = match (outcome, best) {
+            (Err(_), Some(best)) if is_out_of_time => {
+                let (mut values, items) = (best.values.iter(), machine.heap.list_items(list.0).0);
+                let mut value_of = |item: Cell| if item.is_var() { values.next() } else { None };
+                let items: Vec<Cell> = items.into_iter().map(|item| value_of(item).map_or(item, |value| machine.solver_int_term(value))).collect();
+                ("unproved", machine.heap.list(items))
+            }
+            (Err(error), _) => return Err(error),
+            (Ok(_), None) => return Ok(false),
+            (Ok(_), Some(best)) => {
+                let open = || Error::instantiation().because("labeling these variables does not fix the value to optimise");
+                ("least", machine.solver_int_term(&best.cost.ok_or_else(open)?))
+            }
+        };
+        let term = machine.term(name, &[value]);
+        Ok(machine.unify(result, term))
+    }
+}
