@@ -54,7 +54,7 @@ class Writer:
         low = self.random.choice([-3, -1, 0, 0, 0, 1, 1, 1])
         high = low + self.random.randint(2, 5)
         extra = f" \\/ {high + self.random.randint(2, 3)}" if self.random.random() < 0.25 else ""
-        return f"{low}..{high}{extra}"
+        return f"{low} .. {high}{extra}"
 
     def binary(self) -> str:
         x, y = self.some(2, 2)
