@@ -20,7 +20,7 @@ pub struct State {
 #[derive(Clone, Copy)]
 pub struct Slot {
     pub state: State,
-    pub queued: bool,
+
     pub cost: Cost,
 }
 
@@ -28,6 +28,7 @@ pub struct Slot {
 struct Watch {
     id: Id,
     events: Events,
+    cost: Cost,
 }
 
 /// Once the owner is fixed to `v`, `other` loses `v + offset + i` for each bit `i` of `pattern`.
@@ -76,15 +77,17 @@ pub struct Mark {
 
 #[derive(Default)]
 pub struct Agenda {
-    pub slots: Vec<Slot>,
+    slots: Vec<Slot>,
+    /// The events that would queue each propagator now: none while it is queued already.
+    alert: Vec<Events>,
     watchers: Vec<Watchers>,
     members: Vec<Var>,
     /// Every push onto a list of [`Watchers`], so that it can be undone.
     subscriptions: Vec<(Var, List)>,
     trail: Vec<(Id, State)>,
     floor: Mark,
-    cheap: VecDeque<Id>,
-    costly: VecDeque<Id>,
+    /// One for each [`Cost`].
+    queues: [VecDeque<Id>; 2],
 }
 
 impl Agenda {
@@ -92,9 +95,25 @@ impl Agenda {
         self.watchers.push(Watchers::default());
     }
 
+    pub fn add_propagator(&mut self, slot: Slot) {
+        self.slots.push(slot);
+        self.alert.push(slot.state.memo.listens);
+    }
+
+    #[inline(always)]
+    pub fn slot(&self, id: Id) -> Slot {
+        self.slots[id as usize]
+    }
+
+    #[inline(always)]
+    pub fn set_alert(&mut self, id: Id, events: Events) {
+        self.alert[id as usize] = events;
+    }
+
     pub fn watch(&mut self, x: Var, id: Id, events: Events) {
         if events.any() {
-            self.subscribe(x, List::Watches).watches.push(Watch { id, events });
+            let cost = self.slot(id).cost;
+            self.subscribe(x, List::Watches).watches.push(Watch { id, events, cost });
         } else {
             self.subscribe(x, List::Inlined).inlined.push(id);
         }
@@ -161,6 +180,7 @@ impl Agenda {
         let mut state = self.slots[id as usize].state;
         state.memo.listens = Events::NONE;
         self.set_state(id, state);
+        self.set_alert(id, Events::NONE);
     }
 
     #[inline(always)]
@@ -173,31 +193,29 @@ impl Agenda {
 
     #[inline(always)]
     pub fn wake(&mut self, x: Var, events: Events) {
+        let alert = &mut self.alert[..];
         for watch in &self.watchers[x.index()].watches {
-            let slot = &mut self.slots[watch.id as usize];
-            if (watch.events & events & slot.state.memo.listens).any() && !slot.queued {
-                slot.queued = true;
-                if slot.cost == Cost::Cheap { &mut self.cheap } else { &mut self.costly }
-                    .push_back(watch.id);
+            if (watch.events & events & alert[watch.id as usize]).any() {
+                alert[watch.id as usize] = Events::NONE;
+                self.queues[watch.cost as usize].push_back(watch.id);
             }
         }
     }
 
     pub fn schedule(&mut self, id: Id) {
-        let slot = &mut self.slots[id as usize];
-        slot.queued = true;
-        if slot.cost == Cost::Cheap { &mut self.cheap } else { &mut self.costly }.push_back(id);
+        self.set_alert(id, Events::NONE);
+        self.queues[self.slot(id).cost as usize].push_back(id);
     }
 
     /// The next propagator to run, which still counts as queued.
     #[inline(always)]
     pub fn next(&mut self) -> Option<Id> {
-        self.cheap.pop_front().or_else(|| self.costly.pop_front())
+        self.queues.iter_mut().find_map(VecDeque::pop_front)
     }
 
     pub fn clear_queues(&mut self) {
         while let Some(id) = self.next() {
-            self.slots[id as usize].queued = false;
+            self.set_alert(id, self.slot(id).state.memo.listens);
         }
     }
 
@@ -213,11 +231,11 @@ impl Agenda {
             domains.remove_pattern(exclusion.other, value + exclusion.offset, exclusion.pattern)?;
         }
         for group in &watchers.groups {
-            for peers in self.peers(group) {
-                for &peer in peers {
-                    domains.remove_small(peer, value)?;
-                }
-            }
+            domains.remove_from_others(
+                &self.members[group.start as usize..group.end as usize],
+                (group.own - group.start) as usize,
+                value,
+            )?;
         }
         Ok(())
     }
@@ -238,7 +256,6 @@ impl Agenda {
         peers.try_for_each(|&peer| domains.remove(peer, value.clone()))
     }
 
-    #[inline(always)]
     fn peers(&self, group: &Group) -> [&[Var]; 2] {
         let own = group.own as usize;
         [&self.members[group.start as usize..own], &self.members[own + 1..group.end as usize]]
@@ -260,6 +277,7 @@ impl Agenda {
     pub fn pop_level(&mut self, previous: Mark, vars: usize) {
         for (id, state) in self.trail.drain(self.floor.trail..).rev() {
             self.slots[id as usize].state = state;
+            self.alert[id as usize] = state.memo.listens;
         }
         if self.slots.len() > self.floor.propagators || self.watchers.len() > vars {
             self.drop_newest_propagators(vars);
@@ -279,6 +297,7 @@ impl Agenda {
             }
         }
         self.slots.truncate(self.floor.propagators);
+        self.alert.truncate(self.floor.propagators);
         self.members.truncate(self.floor.members);
         self.watchers.truncate(vars);
     }

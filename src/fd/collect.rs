@@ -68,7 +68,7 @@ impl Store {
                 *x = renumbered[x.index()];
             });
             if survives {
-                survivors.push((propagator, self.agenda.slots[id as usize]));
+                survivors.push((propagator, self.agenda.slot(id)));
             }
         }
         self.domains.compact(&live);

@@ -143,13 +143,13 @@ impl Store {
     /// Adds a propagator, to be run at the next propagation.
     pub(super) fn install<P: Propagator>(&mut self, propagator: P) {
         let state = State { memo: Memo { progress: 0, listens: Events::DOMAIN }, narrow: false };
-        let id = self.attach(Box::new(propagator), Slot { state, queued: false, cost: P::COST });
+        let id = self.attach(Box::new(propagator), Slot { state, cost: P::COST });
         self.agenda.schedule(id);
     }
 
     pub(super) fn attach(&mut self, mut propagator: Box<dyn Installed>, slot: Slot) -> Id {
         let id = self.propagators.len() as Id;
-        self.agenda.slots.push(slot);
+        self.agenda.add_propagator(slot);
         propagator.visit(&mut |&mut x, events| {
             if !self.domains.is_fixed(x) {
                 self.domains.watch(x, events);
@@ -198,16 +198,16 @@ impl Store {
     #[inline(always)]
     fn run_to_fixpoint(&mut self, poll: Poll) -> Outcome {
         self.step(poll)?;
-        self.pass_on_changes();
         loop {
-            while let Some(&x) = self.fixed.get(self.excluded) {
+            self.pass_on_changes();
+            if let Some(&x) = self.fixed.get(self.excluded) {
                 self.excluded += 1;
                 self.agenda.exclude_value(x, &mut self.domains)?;
-                self.pass_on_changes();
+            } else {
+                let Some(id) = self.agenda.next() else { return Ok(()) };
+                self.run(id)?;
+                self.step(poll)?;
             }
-            let Some(id) = self.agenda.next() else { return Ok(()) };
-            self.run(id)?;
-            self.step(poll)?;
         }
     }
 
@@ -223,7 +223,7 @@ impl Store {
 
     #[inline(always)]
     fn run(&mut self, id: Id) -> Outcome {
-        let before = self.agenda.slots[id as usize].state;
+        let before = self.agenda.slot(id).state;
         let mut state = before;
         let propagator = &mut self.propagators[id as usize];
         let status = if state.narrow {
@@ -237,12 +237,12 @@ impl Store {
         if state != before {
             self.agenda.set_state(id, state);
         }
-        // While it counts as queued, its own changes do not wake it.
-        self.agenda.slots[id as usize].queued = status == Ok(Status::AtFixpoint);
-        status?;
-        self.pass_on_changes();
-        self.agenda.slots[id as usize].queued &= status != Ok(Status::AtFixpoint);
-        Ok(())
+        // Until it is alert again, its own changes do not wake it.
+        if status == Ok(Status::AtFixpoint) {
+            self.pass_on_changes();
+        }
+        self.agenda.set_alert(id, state.memo.listens);
+        status.map(|_| ())
     }
 
     #[inline(always)]

@@ -218,7 +218,7 @@ impl Machine {
         search: &mut Search,
         resume: Option<Choice>,
         retry: Step,
-        state: impl Fn(&mut Machine, &Choice) -> [Cell; N],
+        mut state: impl FnMut(&mut Machine, &Choice) -> [Cell; N],
     ) -> Result<Option<Progress>> {
         let progress =
             self.run_solver(|store, poll, wakes| search.run(store, resume, wakes, poll))?;

@@ -147,8 +147,18 @@ fn label(machine: &mut Machine, list: Finite, strategy: Strategy, start: Start) 
         Start::SecondBranch(choice) => resume = Some(choice),
     }
     let packed = pack(strategy);
+    let (mut rest, mut skipped) = (list.0, 0);
     let state = |machine: &mut Machine, choice: &Choice| {
-        [list.0, packed, Cell::size(choice.position), machine.solver_int_term(&choice.value)]
+        // From the left, all before a choice are fixed, and its retry need not look at them.
+        while strategy.selection == Selection::Leftmost && skipped < choice.position {
+            (rest, skipped) = (machine.heap.args(rest)[1], skipped + 1);
+        }
+        [
+            rest,
+            packed,
+            Cell::size(choice.position - skipped),
+            machine.solver_int_term(&choice.value),
+        ]
     };
     let progress = machine.run_search(&mut search, resume, retry, state)?;
     if progress == Some(Progress::Paused) {

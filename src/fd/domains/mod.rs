@@ -132,7 +132,23 @@ impl Domains {
         if self.contains_small(x, value) { self.remove_member(x, value) } else { Ok(()) }
     }
 
-    #[inline]
+    /// Removes `value` from all of `vars` but the one at `own`.
+    #[inline(always)]
+    pub fn remove_from_others(&mut self, vars: &[Var], own: usize, value: i64) -> Outcome {
+        for (chunk, start) in vars.chunks(64).zip((0..).step_by(64)) {
+            // Which of them hold it cannot be predicted, so that is first worked out without branching.
+            let holders = chunk
+                .iter()
+                .rev()
+                .fold(0, |holders, &x| holders << 1 | u64::from(self.contains_small(x, value)));
+            for at in ones(holders & !shifted(1, own as i64 - start)) {
+                self.remove_small(chunk[at], value)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
     fn remove_member(&mut self, x: Var, value: i64) -> Outcome {
         let domain = self.get(x);
         match domain.shape() {
@@ -220,7 +236,7 @@ impl Domains {
     }
 
     /// Replaces a mask by a proper subset of it.
-    #[inline]
+    #[inline(always)]
     fn shrink_mask(&mut self, x: Var, mask: u64) -> Outcome {
         if mask == 0 {
             return Err(Stop::Conflict);
