@@ -44,6 +44,7 @@ pub const TABLES: &[&[Builtin]] = &[
     io::properties::BUILTINS,
     io::read::BUILTINS,
     io::streams::BUILTINS,
+    io::waiting::BUILTINS,
     io::write::BUILTINS,
     lists::BUILTINS,
     reflection::BUILTINS,

@@ -2,12 +2,14 @@
 
 mod decode;
 mod input;
+mod keys;
 mod output;
 mod position;
 mod table;
 
 pub use decode::{Encoding, decode};
 pub use input::{EofAction, Input, Reading};
+pub use keys::key_by_key;
 pub use output::{Buffering, Capture, Output};
 pub use position::Position;
 pub use table::{Channel, Mode, Stream, StreamId, Streams};

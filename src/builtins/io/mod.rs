@@ -9,6 +9,7 @@ mod port;
 pub mod properties;
 pub mod read;
 pub mod streams;
+pub mod waiting;
 pub mod write;
 
 pub use port::{Content, Port};

@@ -3,7 +3,7 @@
 use super::options::bound_items;
 use crate::builtins::text::Unit;
 use crate::error::{Error, Result};
-use crate::machine::{Extension, Flow, Machine};
+use crate::machine::{Extension, Machine};
 use crate::syntax::{Fixity, Specifier};
 use crate::term::{Atom, Cell, OrderedMap};
 use std::borrow::Cow;

@@ -6,7 +6,7 @@ use super::streams::{BUFFERINGS, ENCODINGS, EOF_ACTIONS, MODES, TYPES};
 use super::{Content, Port};
 use crate::builtins::text::{any_text, unify_text};
 use crate::error::{Error, Result};
-use crate::machine::{Flow, Machine};
+use crate::machine::Machine;
 use crate::stream::{Channel, Position, StreamId};
 use crate::syntax::TextAs;
 use crate::term::{Atom, Cell};

@@ -97,7 +97,8 @@ builtins! {
     fn name(machine, atomic: Cell, codes: Cell) {
         if !atomic.is_var() {
             let text = atomic_text(machine, atomic).ok_or_else(|| Error::type_("atomic", atomic))?;
-            return unify_list(machine, codes, &text.into_owned(), Unit::Code);
+            let text = text.into_owned();
+            return unify_list(machine, codes, &text, Unit::Code);
         }
         let text = list_text(machine, codes, None)?;
         unify_number(machine, atomic, &text)
@@ -110,7 +111,8 @@ builtins! {
             true => (any_text(machine, string)?, atom, TextAs::Atom),
             false => (name_or_text(machine, atom)?, string, TextAs::String),
         };
-        match_text(machine, other, &text.into_owned(), form)
+        let text = text.into_owned();
+        match_text(machine, other, &text, form)
     }
 
     /// `String` has the text of an atom, a string, or a list of characters or codes.

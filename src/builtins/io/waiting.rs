@@ -1,0 +1,53 @@
+//! The clock, and waiting for time to pass or for a key.
+
+use super::port::stream_term;
+use super::{Content, Port};
+use crate::error::{Abort, Error};
+use crate::stream::{StreamId, key_by_key};
+use crate::term::{Cell, Number};
+use std::time::{Duration, Instant, UNIX_EPOCH};
+
+/// How long a sleep goes without looking for an interrupt.
+const NAP: Duration = Duration::from_millis(20);
+const CONTROL_C: char = '\x03';
+
+builtins! {
+    /// `Seconds` have passed since the start of 1970, as a float.
+    fn get_time(machine, seconds: Cell) {
+        let now = machine.heap.float(UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64());
+        Ok(machine.unify(seconds, now))
+    }
+
+    /// Waits for `Seconds`, which may have a fraction.
+    fn sleep(machine, seconds: Number) {
+        if seconds.to_f64().is_nan() {
+            return Err(Error::domain("not_less_than_zero", &seconds));
+        }
+        let wanted = Duration::try_from_secs_f64(seconds.to_f64().max(0.0)).unwrap_or(Duration::MAX);
+        // What has been written should be seen during the wait. The next write reports a failure.
+        _ = machine.streams.user_output().flush();
+        let start = Instant::now();
+        while let Some(left) = wanted.checked_sub(start.elapsed()) {
+            std::thread::sleep(left.min(NAP));
+            machine.check_interrupts()?;
+        }
+        Ok(true)
+    }
+
+    /// `Code` is the next key pressed, with no wait for Enter. If standard input is no terminal,
+    /// it is the first visible character of the next line. It is -1 at the end.
+    fn get_single_char(machine, code: Cell) {
+        let stream = stream_term(machine, StreamId::USER_INPUT);
+        let port = Port::input(machine, Some(stream), Content::Any)?;
+        let key = if port.stream(machine).is_terminal {
+            port.reading(machine, |input| key_by_key(|| input.get()))?
+        } else {
+            let line = port.reading(machine, |input| input.read_line())?;
+            line.map(|line| line.trim_start().chars().next().unwrap_or('\n'))
+        };
+        if key == Some(CONTROL_C) {
+            return Err(Abort::Interrupt.into());
+        }
+        Ok(machine.unify(code, Cell::int(key.map_or(-1, |key| key as i64))))
+    }
+}
