@@ -4,9 +4,9 @@
 //! `'$interpret'/3` runs. So this pass and the later ones recurse only to a bounded depth.
 
 use super::clause::{Clause, Expr, Goal, Pattern, Var};
-use super::{Callee, Linker, MAX_ARITY, ModuleId, Orders, Site, TypeTest};
+use super::{Callee, Linker, MAX_ARITY, ModuleId, Orders, Site, TypeTest, moded};
 use crate::arithmetic::Function;
-use crate::term::{Atom, Cell, Functor, Map, Tag};
+use crate::term::{Atom, Cell, Functor, Map, Set, Tag};
 
 /// How many terms and goals a compiled clause may have.
 pub const MAX_WEIGHT: usize = 3000;
@@ -87,6 +87,7 @@ pub fn lower(linker: &mut impl Linker, module: ModuleId, term: Cell, number: usi
         vars: vars.into_iter().zip(0..MAX_WEIGHT as Var).collect(),
         linker,
         clause: number as u16,
+        met: Set::default(),
         occurrences: Map::default(),
         depth: 0,
     };
@@ -126,6 +127,8 @@ struct Lowering<'a, L> {
     linker: &'a mut L,
     clause: u16,
     vars: Map<Cell, Var>,
+    /// The variables in the head and in the goals lowered so far.
+    met: Set<Var>,
     var_count: usize,
     occurrences: Map<Functor, u16>,
     weight: usize,
@@ -194,7 +197,10 @@ impl<L: Linker> Lowering<'_, L> {
                 parts > SMALL_TERM
             });
             Ok(match (term.tag(), heap.functor(term)) {
-                (Tag::Ref | Tag::Attributed, _) => Pattern::Var(this.vars[&term]),
+                (Tag::Ref | Tag::Attributed, _) => {
+                    this.met.insert(this.vars[&term]);
+                    Pattern::Var(this.vars[&term])
+                }
                 (Tag::Atom | Tag::Int, _) => Pattern::Const(term),
                 (_, Some(functor)) if !(is_large && heap.is_ground(term)) => {
                     Pattern::Compound(functor, this.arguments(term)?)
@@ -291,8 +297,73 @@ impl<L: Linker> Lowering<'_, L> {
         {
             return self.inline(functor, &args, scope);
         }
-        let args = self.arguments(term)?;
-        Ok(vec![self.call(module, functor, args)])
+        // Variables are met in order, so one that has not been met yet is certainly unbound.
+        let heap = self.linker.heap();
+        let is_new = |arg: &Cell| {
+            self.vars.get(&heap.deref(*arg)).is_some_and(|var| !self.met.contains(var))
+        };
+        let new_side = args.iter().position(is_new);
+        let patterns = self.arguments(term)?;
+        Ok(vec![match (self.call(module, functor, patterns), &args[..]) {
+            (builtin @ Goal::Builtin(.., site), &[left, right]) => {
+                self.moded(builtin, site, [left, right], new_side)?
+            }
+            (call, _) => call,
+        }])
+    }
+
+    /// Puts arithmetic in front of a builtin that is a constraint, for when its variables are known.
+    fn moded(
+        &mut self,
+        builtin: Goal,
+        site: Site,
+        [left, right]: [Cell; 2],
+        new_side: Option<usize>,
+    ) -> Lowered<Goal> {
+        let name = moded::comparison(self.linker.atoms().text(site.goal.name()));
+        let heap = self.linker.heap();
+        let inputs = name.and_then(|_| moded::inputs(heap, left).zip(moded::inputs(heap, right)));
+        let Some((orders, (left_inputs, right_inputs))) =
+            name.and_then(value_comparison).zip(inputs)
+        else {
+            return Ok(builtin);
+        };
+        let output = [(left, right, &right_inputs), (right, left, &left_inputs)]
+            .into_iter()
+            .skip(new_side.unwrap_or(0))
+            .find(|(side, ..)| orders == Orders::EQUAL && heap.deref(*side).is_var());
+        let guarded = |condition, then, otherwise| Goal::If {
+            condition,
+            then: vec![then],
+            otherwise: vec![otherwise],
+            soft: false,
+        };
+        let are_integers = |this: &Self, vars: &[Cell]| -> Vec<Goal> {
+            vars.iter()
+                .map(|var| Goal::Test(TypeTest::Integer, Pattern::Var(this.vars[var])))
+                .collect()
+        };
+        Ok(match output {
+            Some((result, value, inputs)) => {
+                let mut condition = are_integers(self, inputs);
+                if new_side.is_none() {
+                    condition.push(Goal::Test(TypeTest::Var, self.pattern(result)?));
+                }
+                guarded(
+                    condition,
+                    Goal::Is(self.pattern(result)?, self.expr(value)?, site),
+                    builtin,
+                )
+            }
+            None => {
+                let condition = are_integers(self, &[left_inputs, right_inputs].concat());
+                guarded(
+                    condition,
+                    Goal::Compare(orders, self.expr(left)?, self.expr(right)?, site),
+                    builtin,
+                )
+            }
+        })
     }
 
     /// A disjunction, or an if-then with or without an else.

@@ -17,6 +17,7 @@ mod index;
 mod instruction;
 mod liveness;
 mod lower;
+mod moded;
 mod operands;
 
 pub use clause::{Site, TypeTest};

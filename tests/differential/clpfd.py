@@ -3,7 +3,8 @@
 
 Each model is labeled with `leftmost` and with `ff`, and both systems must give the same solutions in
 the same order. `serialized` and `cumulative` prune more in minipl, so for those under `ff` only the
-set counts. Exits 1 if a set of solutions differs, or an order under `leftmost`.
+set counts. Where the sets differ, SWI-Prolog judges by testing every assignment, with nothing left to
+propagate. Exits 1 if that finds minipl wrong, or if an order differs under `leftmost`.
 """
 
 import argparse
@@ -141,6 +142,7 @@ KINDS: list[Callable[[Writer], str]] = [
 @dataclass
 class Model:
     clause: str
+    labeled_first: str
     kinds: set[str]
 
 
@@ -152,14 +154,22 @@ def generate(seed: int) -> Model:
     random = Random(seed)
     writer = Writer(random)
     kinds = random.choices(KINDS, k=random.randint(1, 4))
-    goals = [f"{name} in {writer.domain()}" for name in writer.names] + [kind(writer) for kind in kinds]
+    domains = ", ".join(f"{name} in {writer.domain()}" for name in writer.names)
+    constraints = ", ".join(kind(writer) for kind in kinds)
     options = random.choice([[], [], [], ["down"], ["enum"], ["bisect"], [f"min({' - '.join(writer.some(2, 2))})"]])
-    clause = f"model({seed}, {listed(options)}, {listed(writer.names)}) :- {', '.join(goals)}."
-    return Model(clause, {kind.__name__ for kind in kinds})
+    head = f"model({seed}, {listed(options)}, {listed(writer.names)})"
+    return Model(
+        clause=f"{head} :- {domains}, {constraints}.",
+        labeled_first=f"{head} :- {domains}, label({listed(writer.names)}), {constraints}.",
+        kinds={kind.__name__ for kind in kinds},
+    )
 
 
-def answers(command: list[str]) -> dict[tuple[int, str], str]:
-    output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+def answers(command: list[str], clauses: list[str]) -> dict[tuple[int, str], str]:
+    with tempfile.TemporaryDirectory() as folder:
+        program = Path(folder, "models.pl")
+        program.write_text(DRIVER + "".join(f"{clause}\n" for clause in clauses))
+        output = subprocess.run([*command, str(program), "-g", "main"], stdout=subprocess.PIPE, text=True, check=True).stdout
     lines = (line.split(" ", 2) for line in output.splitlines())
     return {(int(number), selection): solutions for number, selection, solutions in lines}
 
@@ -176,16 +186,14 @@ def main() -> int:
     parser.add_argument("--swipl", default="swipl")
     arguments = parser.parse_args()
     models = {seed: generate(seed) for seed in range(arguments.seed, arguments.seed + arguments.models)}
-    with tempfile.TemporaryDirectory() as folder:
-        program = Path(folder, "models.pl")
-        program.write_text(DRIVER + "".join(f"{model.clause}\n" for model in models.values()))
-        theirs = answers([arguments.swipl, "-q", "-g", "main", "-t", "halt", str(program)])
-        ours = answers([arguments.minipl, "run", str(program), "-g", "main"])
+    swipl, clauses = [arguments.swipl, "-q", "-t", "halt", "-s"], [model.clause for model in models.values()]
+    theirs, ours = answers(swipl, clauses), answers([arguments.minipl, "run"], clauses)
     faults: Counter[str] = Counter()
     for (seed, selection), expected in theirs.items():
         found, model = ours.get((seed, selection), ""), models[seed]
         if as_set(found) != as_set(expected):
-            fault = "solutions"
+            truth = answers(swipl, [model.labeled_first])[seed, selection]
+            fault = f"{'swipl' if as_set(found) == as_set(truth) else 'minipl'} wrong under {selection}"
         elif found != expected and not (selection == "ff" and model.kinds & SCHEDULING):
             fault = f"order under {selection}"
         else:
@@ -194,7 +202,7 @@ def main() -> int:
         print(f"{fault}: {model.clause}")
     solvable = sum(theirs[seed, "leftmost"] != "[]" for seed in models)
     print(f"{len(models)} models, {solvable} with solutions; differences: {dict(faults)}")
-    return int(bool(faults["solutions"] or faults["order under leftmost"]))
+    return int(any(fault.startswith("minipl") or fault == "order under leftmost" for fault in faults))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 //! `z = max(x, y)` or `z = min(x, y)`. The arguments bound `z` and stay on their side of it; once
-//! one is fixed short of `z`, the other equals `z`.
+//! one is fixed short of the other, or of a fixed `z`, the other equals `z`.
 
 use super::Application;
 use super::offset::equate;
@@ -32,7 +32,14 @@ impl Propagator for Extremum {
         memo.listens = Events::BOUNDS;
         for (fixed, other) in [(x, y), (y, x)] {
             let Some(value) = domains.value::<N>(fixed) else { continue };
-            if value < domains.min(z) || value > domains.max(z) {
+            let is_short_of = |x| {
+                if operation == Binary::Max {
+                    value < domains.min(x)
+                } else {
+                    value > domains.max(x)
+                }
+            };
+            if is_short_of(other) || domains.is_fixed(z) && is_short_of(z) {
                 memo.listens = Events::DOMAIN;
                 return equate(domains, other, false, N::from(0), z);
             }
