@@ -321,8 +321,9 @@ impl<L: Linker> Lowering<'_, L> {
         new_side: Option<usize>,
     ) -> Lowered<Goal> {
         let name = moded::comparison(self.linker.atoms().text(site.goal.name()));
+        let inputs = name
+            .and_then(|_| moded::inputs(self.linker, left).zip(moded::inputs(self.linker, right)));
         let heap = self.linker.heap();
-        let inputs = name.and_then(|_| moded::inputs(heap, left).zip(moded::inputs(heap, right)));
         let Some((orders, (left_inputs, right_inputs))) =
             name.and_then(value_comparison).zip(inputs)
         else {

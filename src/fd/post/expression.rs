@@ -3,7 +3,7 @@
 
 use super::Sum;
 use crate::fd::propagators::{
-    Abs, Application, Comparison, Divide, Extremum, Literal, Or, Power, Remainder, Times,
+    Abs, Application, Comparison, Distance, Divide, Extremum, Literal, Or, Power, Remainder, Times,
     UnaryFunction,
 };
 use crate::fd::{Binary, Int, Outcome, Poll, Relation, Stop, Store, Token, Unary, Var};
@@ -286,6 +286,23 @@ impl Store {
                 let mut sum = flattener.pop();
                 sum.terms.push((Int::from(-1), z));
                 self.post_linear(sum, Comparison::Equal)
+            }
+            (
+                &[
+                    Token::Var(x),
+                    Token::Var(y),
+                    Token::Binary(Binary::Subtract),
+                    Token::Unary(Unary::Abs),
+                ],
+                Relation::Greater | Relation::GreaterEqual,
+                [Token::Int(distance)],
+            ) if *distance > Int::ZERO => {
+                self.install(Distance {
+                    x,
+                    y,
+                    least: distance.clone() + i64::from(relation == Relation::Greater),
+                });
+                Ok(())
             }
             // Two disequalities prune as much, and run inline.
             (

@@ -1,5 +1,5 @@
 //! A weighted sum compared with a constant, bounds consistent. An equation that is down to two
-//! variables with coefficients of 1 or -1 is domain consistent.
+//! variables with coefficients of 1 or -1 also carries holes across, whenever a bound changes.
 //!
 //! Fixed terms move to the front, and `Memo::progress` counts them. Each keeps the sum of those up
 //! to itself, which stays right for as long as it stays in the front, so nothing else is trailed.
@@ -236,7 +236,9 @@ fn equate_pair<N: Number>(
     b: &Term,
     sum: N,
 ) -> Outcome<Status> {
-    memo.listens = Events::DOMAIN;
+    // Only a reified equation hears of holes. If it says `x = y`, it stands for a unification.
+    let is_identity = a.coefficient != b.coefficient && sum == 0.into();
+    memo.listens = if is_identity { Events::DOMAIN } else { Events::BOUNDS };
     equate(domains, a.x, a.coefficient == b.coefficient, sum * b.coefficient, b.x)
 }
 
@@ -244,7 +246,6 @@ impl Propagator for Linear {
     fn visit(&mut self, visitor: Visitor) {
         for term in &mut self.terms {
             let events = match self.comparison {
-                Comparison::Equal if term.is_unit() => Events::DOMAIN,
                 Comparison::Equal => Events::BOUNDS,
                 Comparison::NotEqual => Events::FIXED,
                 Comparison::AtMost if term.coefficient > 0 => Events::MIN,

@@ -9,6 +9,7 @@ mod all_distinct;
 mod cardinality;
 mod circuit;
 mod cumulative;
+mod distance;
 mod divide;
 mod element;
 mod equivalence;
@@ -33,7 +34,7 @@ mod times;
 
 pub use self::{
     abs::Abs, all_different::AllDifferent, all_distinct::AllDistinct, cardinality::Cardinality,
-    circuit::Circuit, cumulative::Cumulative, divide::Divide, element::Element,
+    circuit::Circuit, cumulative::Cumulative, distance::Distance, divide::Divide, element::Element,
     equivalence::Equivalence, extremum::Extremum, function::Application, function::UnaryFunction,
     less_equal::LessEqual, lex::LexLessEqual, linear::Comparison, linear::Linear, literal::Literal,
     membership::Equals, membership::Membership, not_equal::NotEqual, offset::Offset, or::Or,

@@ -1,4 +1,5 @@
-//! `y = x + offset` or `y = offset - x`, domain consistent.
+//! `y = x + offset` or `y = offset - x`. Each run makes it domain consistent, but as in SWI-Prolog a
+//! new hole waits for the next change to a bound, unless the two are plainly equal.
 
 use super::Comparison;
 use super::prelude::*;
@@ -64,8 +65,10 @@ fn restrict_to_image<N: Number>(
 
 impl Propagator for Offset {
     fn visit(&mut self, visitor: Visitor) {
-        visitor(&mut self.x, Events::DOMAIN);
-        visitor(&mut self.y, Events::DOMAIN);
+        let events =
+            if self.mirrored || self.offset != 0 { Events::BOUNDS } else { Events::DOMAIN };
+        visitor(&mut self.x, events);
+        visitor(&mut self.y, events);
     }
 
     fn propagate<N: Number>(&mut self, domains: &mut Domains, _: &mut Memo) -> Outcome<Status> {

@@ -115,6 +115,13 @@ fn relation(rng: &mut Rng) -> Relation {
 fn comparison(kind: Kind, rng: &mut Rng, centre: &Int) -> Proposition {
     let (left, right) = match kind {
         Kind::Linear => (linear(rng, centre), linear(rng, centre)),
+        Kind::Operation if rng.u8(..5) == 0 => {
+            let difference = apply(leaf(rng), Binary::Subtract, leaf(rng));
+            (
+                [difference, vec![Token::Unary(Unary::Abs)]].concat(),
+                vec![Token::Int(rng.i64(-1..4).into())],
+            )
+        }
         Kind::Operation => (nested(rng, 1), leaf(rng)),
         Kind::Exponential => {
             let operation =
