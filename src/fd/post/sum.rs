@@ -78,6 +78,10 @@ impl Sum {
         let name = match comparison {
             Comparison::Equal => "#=",
             Comparison::NotEqual => "#\\=",
+            Comparison::AtMost if matches!(left[..], [] | [Goal::Int(_)]) => {
+                std::mem::swap(&mut left, &mut right);
+                "#>="
+            }
             Comparison::AtMost => "#=<",
         };
         Goal::infix(Goal::Sum(left), name, Goal::Sum(right))

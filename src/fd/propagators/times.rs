@@ -47,7 +47,9 @@ fn prune_factor<N: Number>(domains: &mut Domains, x: Var, other: Var, z: Var) ->
         return Ok(());
     }
     let product = domains.bounds::<N>(z);
-    let parts = signed_parts(domains.bounds::<N>(other)).map(|part| quotients(&product, part));
+    let parts = signed_parts(domains.bounds::<N>(other))
+        .map(|part| quotients(&product, part))
+        .filter(|(min, max)| min <= max);
     let (min, max) = parts.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).ok_or(Stop::Conflict)?;
     domains.clamp(x, min, max)
 }

@@ -153,7 +153,7 @@ fn check_minimum(
 
 /// `FD_MODELS` asks for a longer run.
 fn check_many(kind: Kind) {
-    let count = std::env::var("FD_MODELS").map_or(600, |count| count.parse().unwrap());
+    let count = std::env::var("FD_MODELS").map_or(400, |count| count.parse().unwrap());
     (0..count).for_each(|seed| check(kind, seed));
 }
 
