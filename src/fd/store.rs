@@ -62,10 +62,6 @@ impl Store {
         self.domains.bounds(x)
     }
 
-    pub fn size(&self, x: Var) -> Int {
-        self.domains.exact_size(x)
-    }
-
     pub fn is_finite(&self, x: Var) -> bool {
         self.domains.is_finite(x)
     }

@@ -99,7 +99,7 @@ impl Linear {
         let mut front = memo.progress as usize;
         let mut fixed = front.checked_sub(1).map_or(0, |last| self.terms[last].fixed_sum);
         let (mut low, mut high, mut widest) = (0, 0, 0);
-        for at in front..self.terms.len() {
+        for at in memo.progress as usize..self.terms.len() {
             let (min, max): (i64, i64) = self.terms[at].bounds(domains);
             if min == max {
                 fixed += min;

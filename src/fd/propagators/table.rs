@@ -88,7 +88,7 @@ impl Propagator for Table {
             };
         }
         let mut dropped = memo.progress as usize;
-        for at in dropped..self.order.len() {
+        for at in memo.progress as usize..self.order.len() {
             let row = self.rows.row(self.order[at]);
             if row.iter().all(|&entry| self.entries[entry as usize] != Entry::Gone) {
                 row.iter().for_each(|&entry| self.entries[entry as usize] = Entry::Supported);
