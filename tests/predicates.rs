@@ -62,3 +62,8 @@ fn streams() {
 fn standard() {
     check("standard", &["--iso"]);
 }
+
+#[test]
+fn constraints() {
+    check("constraints", &[]);
+}

@@ -46,10 +46,10 @@ fn prune_factor<N: Number>(domains: &mut Domains, x: Var, other: Var, z: Var) ->
     if domains.contains(z, &zero) && domains.contains(other, &zero) {
         return Ok(());
     }
-    let product = domains.bounds::<N>(z);
+    let (product, (low, high)) = (domains.bounds::<N>(z), domains.bounds::<N>(x));
     let parts = signed_parts(domains.bounds::<N>(other))
         .map(|part| quotients(&product, part))
-        .filter(|(min, max)| min <= max);
+        .filter(|(min, max)| min.max(&low) <= max.min(&high));
     let (min, max) = parts.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).ok_or(Stop::Conflict)?;
     domains.clamp(x, min, max)
 }
