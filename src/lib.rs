@@ -3,6 +3,7 @@
 mod arithmetic;
 #[macro_use]
 mod builtins;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod compile;
@@ -16,3 +17,4 @@ mod machine;
 mod stream;
 mod syntax;
 mod term;
+mod toplevel;

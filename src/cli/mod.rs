@@ -1,60 +1,102 @@
 //! The `minipl` command.
 
+mod arguments;
+mod editor;
+mod json;
+mod prompt;
+mod session;
+mod testing;
+
 use crate::compile::ModuleId;
-use crate::diagnostics::{self, Messages, Problem};
-use crate::error::Abort;
-use crate::machine::{Goal, Hooks, Machine, Raised, Thrown};
-use crate::syntax::{ReadOptions, Reader};
+use crate::diagnostics::Report;
+use crate::load::Loader;
+use crate::machine::Goal;
+use crate::toplevel::{Layout, Question};
+use arguments::{Arguments, Command};
+use session::{Ended, Session, Status};
 use std::process::ExitCode;
 
 /// Runs the command line that the process was given.
 pub fn main() -> ExitCode {
-    let hooks = Hooks { autoload: crate::load::library::autoload, warn_unknown: |_, _| () };
-    let tables = crate::builtins::TABLES.iter().copied().chain([crate::load::BUILTINS]);
-    let mut machine = Machine::new(hooks, tables.flatten());
-    machine.set_collector_stress(std::env::var_os("MINIPL_GC_STRESS").is_some());
-    let mut words = std::env::args().skip(1);
-    let mut status = 0;
-    while let Some(word) = words.next() {
-        let term = match &*word {
-            "run" => continue,
-            "--iso" => {
-                machine.set_iso(true);
-                machine.flags.double_quotes = crate::syntax::TextAs::Codes;
-                continue;
+    let Arguments { options, command, files } = Arguments::from_process();
+    let mut session = Session::new(&options);
+    let ended = match command.unwrap_or(Command::Consult { files }) {
+        Command::Consult { files } => prompt::run(&mut session, &files),
+        Command::Run { files, goal, arguments } => {
+            run(&mut session, &files, goal.as_deref(), &arguments)
+        }
+        Command::Query { files, query: text, limit, json } => {
+            query(&mut session, &files, &text, limit, json)
+        }
+        Command::Test { paths, update } => testing::run(&mut session, &options, &paths, update),
+        Command::Completions { shell } => {
+            session.say(&arguments::completions(shell)).map(|()| Status::Success)
+        }
+    };
+    session.finish(ended)
+}
+
+fn run(
+    session: &mut Session,
+    files: &[String],
+    goal: Option<&str>,
+    arguments: &[String],
+) -> Result<Status, Ended> {
+    session.set_arguments(files.first().map_or("minipl", |file| file), arguments);
+    session.load(files)?;
+    let machine = &mut session.machine;
+    let term = match (goal, machine.state::<Loader>().main.take()) {
+        (Some(text), _) => session.parse("goal", text)?.goal,
+        (None, Some(main)) => machine.heap.restore(&main),
+        (None, None) => return Ok(Status::Success),
+    };
+    let solved = session.machine.solve_once(Goal { module: ModuleId::USER, term });
+    if session.or_end(solved)? {
+        return Ok(Status::Success);
+    }
+    session.report(Report::warning(
+        goal.map_or("the main goal failed".into(), |text| format!("the goal `{text}` failed")),
+    ));
+    Ok(Status::Failure)
+}
+
+fn query(
+    session: &mut Session,
+    files: &[String],
+    text: &str,
+    limit: Option<u64>,
+    json: bool,
+) -> Result<Status, Ended> {
+    session.load(files)?;
+    if json {
+        // Standard output is for the answers alone.
+        session.machine.streams.current_output = crate::stream::StreamId::USER_ERROR;
+    }
+    let parsed = session.parse("query", text)?;
+    let (mut question, mut count) = (Question::open(&mut session.machine, parsed), 0);
+    loop {
+        let next = question.next(&mut session.machine);
+        let Some(answer) = session.or_end(next)? else {
+            if !json {
+                session.say_line("false.")?;
             }
-            "-g" => {
-                let options = ReadOptions { stop_optional: true, ..machine.read_options() };
-                let Machine { heap, atoms, operators, .. } = &mut machine;
-                match Reader::default().read(
-                    heap,
-                    atoms,
-                    operators,
-                    options,
-                    &words.next().unwrap_or_default(),
-                    0,
-                ) {
-                    Ok(Some(read)) => read.term,
-                    other => {
-                        eprintln!("{other:?}");
-                        return 2.into();
-                    }
-                }
-            }
-            file => {
-                let file = machine.atom(file);
-                machine.term("consult", &[file])
+            break;
+        };
+        count += 1;
+        let goes_on = answer.may_have_more && limit != Some(count);
+        let line = match json {
+            true => json::answer(&session.machine, &answer)
+                .map_err(|report| session.give_up(*report))?,
+            false => {
+                answer.text(&session.machine, Layout::WHOLE).0 + if goes_on { " ;" } else { "." }
             }
         };
-        match machine.solve_once(Goal { module: ModuleId::USER, term }) {
-            Ok(succeeded) => status = u8::from(!succeeded),
-            Err(Raised { thrown: Thrown::Abort(Abort::Halt(status)), .. }) => {
-                return (status as u8).into();
-            }
-            Err(raised) => {
-                diagnostics::report(&mut machine, Problem::Uncaught { raised, place: None })
-            }
+        session.say_line(&line)?;
+        if !goes_on {
+            break;
         }
     }
-    (if machine.state::<Messages>().errors > 0 { 2 } else { status }).into()
+    let closed = question.close(&mut session.machine);
+    session.or_end(closed)?;
+    Ok(if count > 0 { Status::Success } else { Status::Failure })
 }

@@ -1,19 +1,22 @@
-//! Errors and warnings as text for people.
+//! Errors and warnings as text for people: the place, the cause, and what to do about it.
+
+mod exception;
+mod locate;
+mod messages;
+mod report;
+mod suggest;
+
+pub use messages::BUILTINS;
+pub use report::{Place, Report, Severity, harmless};
 
 use crate::compile::PredId;
 use crate::database::SourceId;
-use crate::machine::{Extension, Machine, Raised, Thrown};
-use crate::syntax::{Span, SyntaxError, Variable, WriteOptions};
-
-/// A stretch of a source.
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub struct Place {
-    pub source: SourceId,
-    pub span: Span,
-}
+use crate::machine::{Extension, Machine, Raised};
+use crate::syntax::{ReadTerm, SyntaxError, WriteOptions};
+use crate::term::Functor;
 
 /// Something to tell the user.
-pub enum Problem {
+pub enum Problem<'a> {
     Syntax {
         source: SourceId,
         error: SyntaxError,
@@ -26,10 +29,9 @@ pub enum Problem {
     DirectiveFailed {
         place: Place,
     },
-    /// `variables` are all those of the clause at `place`.
     Singletons {
         place: Place,
-        variables: Vec<Variable>,
+        clause: &'a ReadTerm,
     },
     ClausesApart {
         place: Place,
@@ -42,34 +44,109 @@ pub enum Problem {
     },
 }
 
+/// Where reports go.
 #[derive(Default)]
 pub struct Messages {
+    /// How many errors have been reported.
     pub errors: usize,
+    pub color: bool,
+    /// While there is a list here, reports are added to it and not printed.
+    pub kept: Option<Vec<Report>>,
 }
 
 impl Extension for Messages {}
 
 pub fn report(machine: &mut Machine, problem: Problem) {
-    let (place, text) = match problem {
+    let report = describe(machine, problem);
+    deliver(machine, report);
+}
+
+pub fn deliver(machine: &mut Machine, report: Report) {
+    machine.state::<Messages>().errors += usize::from(report.severity == Severity::Error);
+    print(machine, report);
+}
+
+/// Shows a report that has no bearing on the exit status.
+fn print(machine: &mut Machine, report: Report) {
+    let messages = machine.state::<Messages>();
+    if let Some(kept) = &mut messages.kept {
+        return kept.push(report);
+    }
+    let color = messages.color;
+    let text = report.render(&machine.db, color);
+    if machine
+        .streams
+        .get(crate::stream::StreamId::USER_OUTPUT)
+        .is_some_and(|stream| stream.is_terminal)
+    {
+        _ = machine.streams.user_output().fresh_line();
+    }
+    // There is nowhere left to say that this failed.
+    _ = machine.streams.user_error().write(&format!("{text}\n"));
+}
+
+pub fn describe(machine: &mut Machine, problem: Problem) -> Report {
+    match problem {
         Problem::Syntax { source, error } => {
-            (Some(Place { source, span: error.span }), format!("error: {}", error.cause))
+            let report = Report::error(format!("syntax error: {}", error.cause));
+            report.at(Place { source, span: error.span }).helps(error.fix)
         }
-        Problem::Uncaught { raised, place } => match raised.thrown {
-            Thrown::Ball(ball) => {
-                let ball = machine.heap.restore(&ball);
-                (place, format!("error: {}", machine.writer(WriteOptions::WRITEQ).text(ball)))
-            }
-            Thrown::Abort(abort) => (place, format!("error: {abort:?}")),
-        },
-        Problem::DirectiveFailed { place } => (Some(place), "warning: the directive failed".into()),
-        Problem::Singletons { place, .. } => (Some(place), "warning: singleton variables".into()),
-        Problem::ClausesApart { place, .. } => (Some(place), "warning: clauses apart".into()),
-        Problem::Redefined { place, .. } => (Some(place), "warning: redefined".into()),
+        Problem::Uncaught { raised, place } => exception::describe(machine, &raised, place),
+        Problem::DirectiveFailed { place } => Report::warning("the directive failed").at(place),
+        Problem::Singletons { place, clause } => singletons(machine, place, clause),
+        Problem::ClausesApart { place, pred } => {
+            let name = name_of(machine, machine.db[pred].functor);
+            Report::warning(format!("the clauses of `{name}` are not together"))
+                .at(locate::head(machine, place))
+                .labelled("it is loaded all the same")
+                .help(format!("check the name and the arguments of the clause before, or declare `:- discontiguous {name}.`"))
+        }
+        Problem::Redefined { place, pred, earlier } => {
+            let (name, file) = (
+                name_of(machine, machine.db[pred].functor),
+                machine.db.source(earlier).name.clone(),
+            );
+            Report::warning(format!("this replaces the `{name}` of {file}"))
+                .at(locate::head(machine, place))
+                .help(format!("to keep the clauses of both, declare `:- multifile {name}.`"))
+        }
+    }
+}
+
+fn singletons(machine: &Machine, place: Place, clause: &ReadTerm) -> Report {
+    let name = |variable: &crate::syntax::Variable| machine.atoms.text(variable.name);
+    let lone: Vec<_> = clause.singletons(&machine.atoms).collect();
+    let names: Vec<_> = lone.iter().map(|variable| format!("`{}`", name(variable))).collect();
+    let title = match &names[..] {
+        [only] => format!("the variable {only} is used only once"),
+        [first @ .., last] if first.len() < 8 => {
+            format!("the variables {} and {last} are used only once", first.join(", "))
+        }
+        many => format!("{} variables are used only once", many.len()),
     };
-    machine.state::<Messages>().errors += usize::from(text.starts_with("error"));
-    let at = place.map_or(String::new(), |place| {
-        let source = machine.db.source(place.source);
-        format!("{}:{}: ", source.name, source.text[..place.span.start].matches('\n').count() + 1)
+    let mut report = Report::warning(title).at(Place { span: lone[0].span, ..place });
+    report.also = lone[1..].iter().take(7).map(|variable| variable.span).collect();
+    let misspelt = lone.iter().take(8).rev().find_map(|variable| {
+        let others = clause.variables.iter().map(name).filter(|other| *other != name(variable));
+        Some((name(variable), suggest::nearest(name(variable), others)?))
     });
-    _ = machine.streams.user_error().write(&format!("{at}{text}\n"));
+    report.help(match misspelt {
+        Some((written, meant)) => format!("is `{written}` meant to be `{meant}`?"),
+        None => format!("if its value does not matter, write `_` or `_{}`", name(lone[0])),
+    })
+}
+
+/// The hook for a call to an unknown predicate when the flag `unknown` is `warning`.
+pub fn warn_unknown(machine: &mut Machine, functor: Functor) {
+    let report = Report::warning(format!("unknown predicate `{}`", name_of(machine, functor)));
+    deliver(machine, report);
+}
+
+/// `name/arity`, as it would be written in a program.
+pub fn name_of(machine: &Machine, functor: Functor) -> String {
+    format!(
+        "{}/{}",
+        machine.writer(WriteOptions::WRITEQ).text(functor.name().into()),
+        functor.arity()
+    )
 }

@@ -22,6 +22,8 @@ pub struct Loader {
     reader: Reader,
     /// The goal of `initialization(Goal, main)`, qualified.
     pub main: Option<Record>,
+    /// What names are relative to while no file is being loaded, if not the working folder.
+    pub folder: Option<std::path::PathBuf>,
     pub(super) ignores_singletons: bool,
     pub(super) ignores_discontiguous: bool,
 }
@@ -229,13 +231,9 @@ fn expand(machine: &mut Machine, read: ReadTerm) -> Result<Option<Flow>> {
         resume(machine, terms, outcome)
     }
     let (module, place) = (job(machine).module, job(machine).place);
-    let singletons: Vec<_> =
-        read.singletons(&machine.atoms).map(|variable| variable.span).collect();
-    if !singletons.is_empty() && !machine.state::<Loader>().ignores_singletons {
-        diagnostics::report(
-            machine,
-            Problem::Singletons { place, variables: read.variables.clone() },
-        );
+    let has_singletons = read.singletons(&machine.atoms).next().is_some();
+    if has_singletons && !machine.state::<Loader>().ignores_singletons {
+        diagnostics::report(machine, Problem::Singletons { place, clause: &read });
     }
     if !machine.db.has_expansions {
         return handle(machine, read.term);
@@ -276,9 +274,8 @@ fn note_new_run(machine: &mut Machine, pred: PredId, change: Change, place: Plac
         || machine.state::<Loader>().ignores_discontiguous;
     match change {
         Change::Continued if !may_be_apart && job(machine).reported_apart.insert(pred) => {
-            let is_typed_in = machine.db.source(place.source).path.is_none()
-                && machine.db.source(place.source).owner != place.source;
-            if !is_typed_in {
+            // What is typed at the prompt comes in any order.
+            if machine.db.source(place.source).path.is_some() {
                 diagnostics::report(machine, Problem::ClausesApart { place, pred });
             }
         }
@@ -375,6 +372,9 @@ fn end_job(machine: &mut Machine) {
 
 /// The folder that names in the text being read are relative to.
 pub(super) fn current_folder(machine: &mut Machine) -> Option<std::path::PathBuf> {
-    let source = machine.state::<Loader>().job()?.place.source;
+    let loader = machine.state::<Loader>();
+    let Some(source) = loader.job().map(|job| job.place.source) else {
+        return loader.folder.clone();
+    };
     Some(std::path::Path::new(&machine.db.source(source).name).parent()?.to_owned())
 }

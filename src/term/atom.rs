@@ -44,6 +44,11 @@ well_known_atoms! {
 }
 
 impl Atom {
+    /// The atoms that are the same in every machine.
+    pub fn well_known() -> impl Iterator<Item = Atom> {
+        (0..ASCII + WELL_KNOWN.len()).map(Atom::from_index)
+    }
+
     #[inline(always)]
     pub const fn index(self) -> usize {
         self.0 as usize

@@ -1,0 +1,148 @@
+//! The command line's words.
+
+use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand};
+use std::ffi::OsString;
+use std::io::Read;
+use std::path::PathBuf;
+use std::time::Duration;
+
+const EXAMPLES: &str = "\
+Examples:
+  minipl prolog/sudoku.pl                      load a program and open the prompt
+  minipl run game.pl -g main                   run a goal once
+  minipl query -q 'X #> 3, X #< 6, label([X])' print every answer
+  minipl test tests/                           run query scripts and unit tests
+
+Exit status: 0 success, 1 failure or no answer, 2 an error.";
+
+/// A small, fast Prolog with finite-domain constraints built in.
+#[derive(Parser)]
+#[command(name = "minipl", version, after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Files to load before the prompt opens
+    pub files: Vec<String>,
+    #[command(flatten)]
+    pub options: Options,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Args)]
+pub struct Options {
+    /// Follow the ISO standard where it differs from SWI-Prolog
+    #[arg(long, global = true)]
+    pub iso: bool,
+    /// The most memory that the program may use, such as 512M or 4G
+    #[arg(long, global = true, value_name = "SIZE", default_value = "2G", value_parser = size)]
+    pub memory_limit: usize,
+    /// Stop after this long: the whole run, or each query at the prompt and in a test
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+    /// When to colour messages
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Load files, then open the prompt
+    Consult { files: Vec<String> },
+    /// Load files, run a goal once, and exit
+    Run {
+        #[arg(required_unless_present = "goal")]
+        files: Vec<String>,
+        /// The goal, in place of the file's `initialization(Goal, main)`
+        #[arg(short, long, allow_hyphen_values = true)]
+        goal: Option<String>,
+        /// The program's own arguments
+        #[arg(last = true)]
+        arguments: Vec<String>,
+    },
+    /// Load files, and print every answer to a query
+    Query {
+        files: Vec<String>,
+        /// The query
+        #[arg(short, long, allow_hyphen_values = true)]
+        query: String,
+        /// Stop after this many answers
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+        limit: Option<u64>,
+        /// Print each answer as a line of JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Run the query scripts (.plq) and unit tests under some paths
+    Test {
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+        /// Rewrite the scripts' answers
+        #[arg(long)]
+        update: bool,
+    },
+    /// Print the script that makes a shell complete minipl's commands
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Arguments {
+    pub fn from_process() -> Arguments {
+        let mut words: Vec<OsString> = std::env::args_os().collect();
+        if let Some(script) = script_position(&words) {
+            // The words after a script are its own, whatever they look like.
+            let is_marked = words.get(script + 1).is_some_and(|word| word == "--");
+            words.splice(script + 1..script + 1, (!is_marked).then(|| "--".into()));
+        }
+        Arguments::parse_from(words)
+    }
+}
+
+/// Where `run`'s first file is, if it starts with `#!` and no goal is given for it.
+fn script_position(words: &[OsString]) -> Option<usize> {
+    let mut positions = 1..words.len();
+    let mut next_plain = || loop {
+        let position = positions.next()?;
+        match words[position].to_str()? {
+            "--memory-limit" | "--time-limit" | "--color" | "-g" | "--goal" => _ = positions.next(),
+            flag if flag.starts_with('-') => {}
+            _ => return Some(position),
+        }
+    };
+    let file =
+        next_plain().filter(|&command| words[command] == "run").and_then(|_| next_plain())?;
+    // Looking into a pipe would use up the start of the program.
+    std::fs::metadata(&words[file]).ok().filter(|found| found.is_file())?;
+    let mut start = [0; 2];
+    std::fs::File::open(&words[file]).ok()?.read_exact(&mut start).ok()?;
+    let has_goal = words.get(file + 1).is_some_and(|word| word == "-g") && words.len() > file + 2;
+    (start == *b"#!" && !has_goal).then_some(file)
+}
+
+pub fn completions(shell: clap_complete::Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "minipl", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
+}
+
+fn size(text: &str) -> Result<usize, String> {
+    let unit =
+        text.trim_start_matches(|character: char| character.is_ascii_digit() || character == '.');
+    let shift = match unit.trim().to_ascii_lowercase().trim_end_matches('b').trim_end_matches('i') {
+        "" => 0,
+        "k" => 10,
+        "m" => 20,
+        "g" => 30,
+        "t" => 40,
+        _ => return Err("write a number and K, M or G, as in 512M".into()),
+    };
+    let number: f64 = text[..text.len() - unit.len()]
+        .parse()
+        .map_err(|_| "write a number and K, M or G, as in 512M")?;
+    let bytes = (number * (1_u64 << shift) as f64).min(2_f64.powi(56)) as usize;
+    if bytes < 1 << 20 { Err("the least is 1M".into()) } else { Ok(bytes) }
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim_end_matches('s').parse().ok().filter(|seconds| *seconds > 0.0);
+    seconds
+        .map(|seconds: f64| Duration::from_secs_f64(seconds.min(1e9)))
+        .ok_or("write a positive number of seconds".into())
+}

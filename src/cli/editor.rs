@@ -1,0 +1,81 @@
+//! Reading lines and keys from a terminal, with a history.
+
+use rustyline::error::ReadlineError;
+use std::path::PathBuf;
+
+pub struct Editor {
+    lines: rustyline::DefaultEditor,
+    history: Option<PathBuf>,
+}
+
+pub enum Line {
+    Text(String),
+    /// Ctrl-C.
+    Cancelled,
+    End,
+}
+
+/// What the user wants after an answer.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wish {
+    Next,
+    All,
+    Stop,
+}
+
+/// The file in the platform's folder for state.
+fn history_file() -> Option<PathBuf> {
+    let variable =
+        |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let in_home =
+        if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/state" };
+    let folder = variable("XDG_STATE_HOME")
+        .or(variable("LOCALAPPDATA"))
+        .or(std::env::home_dir().map(|home| home.join(in_home)))?;
+    std::fs::create_dir_all(folder.join("minipl")).ok()?;
+    Some(folder.join("minipl/history"))
+}
+
+impl Editor {
+    pub fn new() -> Option<Editor> {
+        let config = rustyline::Config::builder().max_history_size(5000).ok()?.build();
+        let (mut lines, history) =
+            (rustyline::DefaultEditor::with_config(config).ok()?, history_file());
+        // There is none the first time.
+        history.iter().for_each(|file| _ = lines.load_history(file));
+        Some(Editor { lines, history })
+    }
+
+    pub fn line(&mut self, prompt: &str) -> Line {
+        match self.lines.readline(prompt) {
+            Ok(text) => Line::Text(text),
+            Err(ReadlineError::Interrupted) => Line::Cancelled,
+            Err(_) => Line::End,
+        }
+    }
+
+    /// Saves at once, so that no way of ending the process loses it.
+    pub fn remember(&mut self, entry: &str) {
+        _ = self.lines.add_history_entry(entry);
+        self.history.iter().for_each(|file| _ = self.lines.append_history(file));
+    }
+
+    pub fn wish(&self) -> Wish {
+        use console::Key;
+        loop {
+            return match console::Term::stdout().read_key_raw() {
+                Ok(Key::Char(';' | ' ' | 'n' | 'r') | Key::Tab) => Wish::Next,
+                Ok(Key::Char('a')) => Wish::All,
+                Ok(
+                    Key::Char('.' | 'c' | 'q' | '\u{4}') | Key::Enter | Key::Escape | Key::CtrlC,
+                )
+                | Err(_) => Wish::Stop,
+                Ok(_) => continue,
+            };
+        }
+    }
+
+    pub fn width(&self) -> usize {
+        console::Term::stdout().size().1.into()
+    }
+}

@@ -1,0 +1,94 @@
+//! Answers as JSON, in an encoding that loses nothing.
+
+use crate::diagnostics::Report;
+use crate::machine::Machine;
+use crate::syntax::WriteOptions;
+use crate::term::{Cell, Map, Number, Term};
+use crate::toplevel::Answer;
+
+/// Many readers of JSON hold numbers as floats, which are exact up to here.
+const LARGEST_EXACT: u64 = 1 << 53;
+
+fn string(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// `{"bindings": {Name: Term, ...}, "residual": [Term, ...]}`.
+pub fn answer(machine: &Machine, answer: &Answer) -> Result<String, Box<Report>> {
+    let mut names = answer.variable_names(machine);
+    let mut lone: Vec<_> = names.iter_mut().filter(|(_, name)| *name == "_").collect();
+    lone.sort();
+    lone.into_iter().zip(1..).for_each(|((_, name), number)| *name = format!("_{number}"));
+    let binding = |(name, value): &(String, Cell)| {
+        Ok(format!("{}:{}", string(name), term(machine, *value, &names)?))
+    };
+    let bindings = answer.shown().map(binding).collect::<Result<Vec<_>, Box<Report>>>()?;
+    let residual = answer
+        .residual
+        .iter()
+        .map(|&goal| term(machine, goal, &names))
+        .collect::<Result<Vec<_>, _>>()?;
+    Ok(format!(r#"{{"bindings":{{{}}},"residual":[{}]}}"#, bindings.join(","), residual.join(",")))
+}
+
+enum Step {
+    Term(Cell),
+    Text(&'static str),
+}
+
+fn term(machine: &Machine, term: Cell, names: &Map<Cell, String>) -> Result<String, Box<Report>> {
+    if machine.heap.is_cyclic(term) {
+        return Err(Report::error("JSON cannot hold a cyclic term").into());
+    }
+    let (mut json, mut steps) = (String::new(), vec![Step::Term(term)]);
+    // The cells after a list's first are known not to start a proper list, if that does not.
+    let mut improper_tail = Cell::NIL;
+    while let Some(step) = steps.pop() {
+        if json.len() > WriteOptions::PLAIN.max_bytes {
+            return Err(Report::error("the answer is too large to write as JSON").into());
+        }
+        let term = match step {
+            Step::Term(term) => machine.heap.deref(term),
+            Step::Text(text) => {
+                json += text;
+                continue;
+            }
+        };
+        let (items, end) =
+            if term == improper_tail { (Vec::new(), term) } else { machine.heap.list_items(term) };
+        let mut enclose = |items: &[Cell], close| {
+            steps.push(Step::Text(close));
+            steps.extend(items.iter().rev().flat_map(|&item| [Step::Term(item), Step::Text(",")]));
+            steps.truncate(steps.len() - usize::from(!items.is_empty()));
+        };
+        json += &match machine.heap.view(term) {
+            _ if end == Cell::NIL => {
+                enclose(&items, "]");
+                "[".into()
+            }
+            Term::Compound(name, args) => {
+                enclose(args, "]}");
+                improper_tail = machine
+                    .heap
+                    .uncons(term)
+                    .map_or(improper_tail, |(_, tail)| machine.heap.deref(tail));
+                format!(r#"{{"functor":{},"args":["#, string(machine.atoms.text(name)))
+            }
+            Term::Var => format!(r#"{{"var":{}}}"#, string(&names[&term])),
+            Term::Atom(name) => format!(r#"{{"atom":{}}}"#, string(machine.atoms.text(name))),
+            Term::String(text) => string(text),
+            Term::Number(Number::Int(value)) if value.unsigned_abs() <= LARGEST_EXACT => {
+                value.to_string()
+            }
+            Term::Number(Number::Int(value)) => format!(r#"{{"integer":"{value}"}}"#),
+            Term::Number(Number::Big(value)) => format!(r#"{{"integer":"{value}"}}"#),
+            Term::Number(Number::Float(value)) if value.is_finite() => {
+                format!(r#"{{"float":{value:?}}}"#)
+            }
+            Term::Number(Number::Float(value)) => {
+                format!(r#"{{"float":"{}"}}"#, value.to_string().to_lowercase())
+            }
+        };
+    }
+    Ok(json)
+}

@@ -1,0 +1,210 @@
+//! The prompt, on a terminal or with piped input.
+
+use super::editor::{Editor, Line, Wish};
+use super::session::{Ended, Session, Status};
+use crate::diagnostics::{Messages, Report};
+use crate::machine::Raised;
+use crate::toplevel::{self, Entry, Layout, Question, Typed};
+use std::io::IsTerminal;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+/// An entry that is complete this soon was waiting already: it is part of a paste.
+const PASTE_GAP: Duration = Duration::from_millis(40);
+/// A value longer than this would fill many screens.
+const LONGEST_SHOWN: usize = 10_000;
+
+struct Prompt<'a> {
+    session: &'a mut Session,
+    /// There is none when the input is piped.
+    editor: Option<Editor>,
+    typed: Typed,
+    /// Whether the last entry was program text or a comment.
+    after_program: bool,
+}
+
+pub fn run(session: &mut Session, files: &[String]) -> Result<Status, Ended> {
+    let is_terminal = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
+    let editor = is_terminal.then(Editor::new).flatten();
+    if editor.is_some() {
+        session.say_line(concat!(
+            "minipl ",
+            env!("CARGO_PKG_VERSION"),
+            ". End a query with a full stop; Ctrl-D exits.\n"
+        ))?;
+    }
+    session.set_arguments("minipl", &[]);
+    let mut prompt = Prompt { session, editor, typed: Typed::default(), after_program: false };
+    for file in files {
+        let loaded = toplevel::consult(&mut prompt.session.machine, file);
+        prompt.survive(loaded, None)?;
+    }
+    while prompt.next_entry()? {}
+    if prompt.editor.is_some() {
+        // Errors that were seen and dealt with are no reason to fail the session.
+        prompt.session.machine.state::<Messages>().errors = 0;
+    }
+    Ok(Status::Success)
+}
+
+impl Prompt<'_> {
+    fn line(&mut self, prompt: &str) -> Line {
+        match &mut self.editor {
+            Some(editor) => editor.line(prompt),
+            None => self
+                .session
+                .machine
+                .streams
+                .user_input()
+                .read_line()
+                .ok()
+                .flatten()
+                .map_or(Line::End, Line::Text),
+        }
+    }
+
+    /// Reads and deals with one entry. False at the end of the input.
+    fn next_entry(&mut self) -> Result<bool, Ended> {
+        let (mut text, started, mut is_pasted) = (String::new(), Instant::now(), false);
+        let entry = loop {
+            match self.line(if text.is_empty() { "?- " } else { "|    " }) {
+                Line::Text(line) => {
+                    is_pasted |=
+                        text.is_empty() && self.editor.is_some() && started.elapsed() < PASTE_GAP;
+                    text.extend([&line, "\n"]);
+                }
+                Line::Cancelled => return Ok(true),
+                Line::End if text.is_empty() => return Ok(false),
+                Line::End => break Entry::Queries(vec![text.clone()]),
+            }
+            match Entry::of(&mut self.session.machine, &text) {
+                Entry::Incomplete => {}
+                entry => break entry,
+            }
+        };
+        self.editor.iter_mut().for_each(|editor| editor.remember(text.trim_end()));
+        self.session.machine.limits.interrupt.store(false, Relaxed);
+        // A terminal that does not mark pastes sends one line by line, facts and all.
+        let continues_program = std::mem::replace(&mut self.after_program, false) && is_pasted;
+        match entry {
+            Entry::Blank | Entry::Incomplete => {
+                self.after_program = continues_program || !text.trim().is_empty();
+                if !continues_program && self.after_program {
+                    self.typed = Typed::default();
+                }
+            }
+            Entry::Program { clauses } => {
+                self.load(&text, clauses > 1 && !continues_program, !continues_program)?
+            }
+            Entry::Queries(_) if continues_program && !text.starts_with("?-") => {
+                self.load(&text, false, false)?
+            }
+            Entry::Queries(queries) => queries.iter().try_for_each(|query| self.query(query))?,
+        }
+        Ok(true)
+    }
+
+    fn load(&mut self, text: &str, starts_anew: bool, confirms: bool) -> Result<(), Ended> {
+        self.session.start_clock();
+        let source = self.typed.add(&mut self.session.machine, text, starts_anew);
+        let errors = self.session.machine.state::<Messages>().errors;
+        let loaded = toplevel::consult_text(&mut self.session.machine, source);
+        self.survive(loaded, None)?;
+        self.after_program = true;
+        if confirms && self.session.machine.state::<Messages>().errors == errors {
+            self.session.say_line("true.\n")?;
+        }
+        Ok(())
+    }
+
+    /// Reports an exception, and goes on unless it ends the process.
+    fn survive(&mut self, outcome: Result<(), Raised>, help: Option<String>) -> Result<(), Ended> {
+        let Err(raised) = outcome else { return Ok(()) };
+        if self.editor.is_some() && raised.ball().is_none() {
+            // Past the `^C` that the terminal has echoed.
+            self.session.machine.streams.user_output().set_column(usize::from(!matches!(
+                raised.thrown,
+                crate::machine::Thrown::Abort(crate::error::Abort::Halt(_))
+            )));
+        }
+        let report = self.session.describe(raised)?;
+        self.session.fresh_line()?;
+        self.session.report(if report.helps.is_empty() { report.helps(help) } else { report });
+        Ok(())
+    }
+
+    fn query(&mut self, text: &str) -> Result<(), Ended> {
+        match Question::parse(&mut self.session.machine, "query", text) {
+            Err(report) => self.session.report(*report),
+            Ok(parsed) if self.editor.is_some() && self.asks_for_clauses(parsed.goal) => {
+                return self.read_clauses();
+            }
+            Ok(parsed) => {
+                let is_fact = parsed.variables.is_empty()
+                    && toplevel::is_new_fact(&mut self.session.machine, parsed.goal);
+                let fact = text.trim().trim_start_matches("?-").trim_start().trim_end_matches('.');
+                let help = is_fact.then(|| format!("to add it as a fact, type `assertz({fact}).`, or `[user].` and then your clauses"));
+                let mut question = Question::open(&mut self.session.machine, parsed);
+                let answered = self.answer(&mut question)?;
+                let closed = question.close(&mut self.session.machine);
+                self.survive(answered.and(closed), help)?;
+            }
+        }
+        self.session.say_line("")
+    }
+
+    fn answer(&mut self, question: &mut Question) -> Result<Result<(), Raised>, Ended> {
+        let mut wish = if self.editor.is_some() { Wish::Next } else { Wish::All };
+        let layout = self
+            .editor
+            .as_ref()
+            .map_or(Layout::WHOLE, |editor| Layout { width: editor.width(), most: LONGEST_SHOWN });
+        self.session.start_clock();
+        while wish != Wish::Stop {
+            let answer = match question.next(&mut self.session.machine) {
+                Ok(Some(answer)) => answer,
+                Ok(None) => return self.session.say_line("false.").map(Ok),
+                Err(raised) => return Ok(Err(raised)),
+            };
+            let (text, is_whole) = answer.text(&self.session.machine, layout);
+            self.session.fresh_line()?;
+            self.session.say(&text)?;
+            if !answer.may_have_more {
+                wish = Wish::Stop;
+            } else {
+                self.session.say(" ")?;
+                if let (Wish::Next, Some(editor)) = (wish, &self.editor) {
+                    wish = editor.wish();
+                    self.session.start_clock();
+                }
+            }
+            self.session.say(if wish == Wish::Stop { ".\n" } else { ";\n" })?;
+            if !is_whole {
+                self.session.report(
+                    Report::warning("the answer is cut short")
+                        .help("to see all of a value X, add `print(X)` to the query"),
+                );
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    /// Whether `goal` is `[user]`.
+    fn asks_for_clauses(&self, goal: crate::term::Cell) -> bool {
+        let machine = &self.session.machine;
+        let user = crate::term::Atom::USER.into();
+        matches!(machine.parts(goal), Some((".", &[file, crate::term::Cell::NIL]) | ("consult", &[file])) if file == user)
+    }
+
+    fn read_clauses(&mut self) -> Result<(), Ended> {
+        self.session.say_line("% Type clauses, then Ctrl-D.")?;
+        let mut text = String::new();
+        loop {
+            match self.line("|: ") {
+                Line::Text(line) if line.trim() != "end_of_file." => text.extend([&line, "\n"]),
+                Line::Cancelled => return Ok(()),
+                _ => return self.load(&text, true, true).map(|()| self.after_program = false),
+            }
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! A machine that belongs to the process: its signals, its standard streams and its exit status.
+
+use super::arguments::Options;
+use crate::diagnostics::{self, Messages, Problem, Report};
+use crate::error::Abort;
+use crate::machine::{Machine, Raised, Thrown};
+use crate::syntax::TextAs;
+use crate::toplevel::{self, Parsed, Question};
+use clap::ColorChoice;
+use std::io::{ErrorKind, IsTerminal};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+/// How a command went, apart from the errors that it reported.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    Success,
+    Failure,
+}
+
+/// The process is to exit now, with this status.
+pub struct Ended(pub u8);
+
+const ERROR: u8 = 2;
+
+pub struct Session {
+    pub machine: Machine,
+    time_limit: Option<Duration>,
+}
+
+/// A machine set up as the options ask.
+pub fn machine_for(options: &Options) -> Machine {
+    let mut machine = toplevel::new_machine();
+    machine.set_memory_limit(options.memory_limit);
+    if options.iso {
+        machine.set_iso(true);
+        machine.flags.double_quotes = TextAs::Codes;
+    }
+    machine.state::<Messages>().color = match options.color {
+        ColorChoice::Auto => {
+            std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+                && std::io::stderr().is_terminal()
+        }
+        choice => choice == ColorChoice::Always,
+    };
+    machine
+}
+
+impl Session {
+    pub fn new(options: &Options) -> Session {
+        let mut session = Session { machine: machine_for(options), time_limit: options.time_limit };
+        let interrupt = &session.machine.limits.interrupt;
+        // A second Ctrl-C ends the process, for when it is waiting and cannot notice the first.
+        _ = signal_hook::flag::register_conditional_default(
+            signal_hook::consts::SIGINT,
+            interrupt.clone(),
+        );
+        _ = signal_hook::flag::register(signal_hook::consts::SIGINT, interrupt.clone());
+        session.start_clock();
+        session
+    }
+
+    pub fn start_clock(&mut self) {
+        self.machine.limits.deadline = self.time_limit.map(|limit| Instant::now() + limit);
+    }
+
+    /// Sets the flag `argv`.
+    pub fn set_arguments(&mut self, program: &str, arguments: &[String]) {
+        let machine = &mut self.machine;
+        let words: Vec<_> = std::iter::once(program)
+            .chain(arguments.iter().map(String::as_str))
+            .map(|word| machine.atom(word))
+            .collect();
+        let list = machine.heap.list(words);
+        let (flag, value) = (machine.atoms.intern_pinned("argv"), machine.record(list));
+        machine.flags.others.insert(flag, value);
+    }
+
+    pub fn load(&mut self, files: &[String]) -> Result<(), Ended> {
+        files.iter().try_for_each(|file| {
+            let loaded = toplevel::consult(&mut self.machine, file);
+            self.or_end(loaded)
+        })
+    }
+
+    pub fn parse(&mut self, origin: &str, text: &str) -> Result<Parsed, Ended> {
+        Question::parse(&mut self.machine, origin, text).map_err(|report| self.give_up(*report))
+    }
+
+    pub fn report(&mut self, report: Report) {
+        diagnostics::deliver(&mut self.machine, report);
+    }
+
+    pub fn give_up(&mut self, report: Report) -> Ended {
+        self.report(report);
+        Ended(ERROR)
+    }
+
+    /// The message for an exception, unless it is one that ends the process.
+    pub fn describe(&mut self, raised: Raised) -> Result<Report, Ended> {
+        match raised.thrown {
+            Thrown::Abort(Abort::Halt(status)) => Err(Ended(status as u8)),
+            Thrown::Abort(Abort::ClosedPipe) => Err(Ended(0)),
+            _ => Ok(diagnostics::describe(
+                &mut self.machine,
+                Problem::Uncaught { raised, place: None },
+            )),
+        }
+    }
+
+    /// Lets an exception end the process.
+    pub fn or_end<T>(&mut self, outcome: Result<T, Raised>) -> Result<T, Ended> {
+        outcome.or_else(|raised| {
+            let report = self.describe(raised)?;
+            Err(self.give_up(report))
+        })
+    }
+
+    /// Writes to standard output at once.
+    pub fn say(&mut self, text: &str) -> Result<(), Ended> {
+        let output = self.machine.streams.user_output();
+        output.write(text).and_then(|()| output.flush()).map_err(|error| self.failed_write(&error))
+    }
+
+    /// Starts a line, unless the program's own output has just ended one.
+    pub fn fresh_line(&mut self) -> Result<(), Ended> {
+        self.machine.streams.user_output().fresh_line().map_err(|error| self.failed_write(&error))
+    }
+
+    pub fn say_line(&mut self, line: &str) -> Result<(), Ended> {
+        self.fresh_line()?;
+        self.say(&format!("{line}\n"))
+    }
+
+    fn failed_write(&mut self, error: &std::io::Error) -> Ended {
+        if error.kind() == ErrorKind::BrokenPipe {
+            return Ended(0);
+        }
+        self.give_up(Report::error(format!("could not write the output: {error}")))
+    }
+
+    pub fn finish(mut self, ended: Result<Status, Ended>) -> ExitCode {
+        let mut status = match ended {
+            Err(Ended(status)) => status,
+            Ok(_) if self.machine.state::<Messages>().errors > 0 => ERROR,
+            Ok(status) => u8::from(status == Status::Failure),
+        };
+        if let Err(error) = self.machine.streams.flush_all() {
+            status = status.max(self.failed_write(&error).0);
+        }
+        // The system frees a large database faster than its destructors would.
+        std::mem::forget(self.machine);
+        status.into()
+    }
+}

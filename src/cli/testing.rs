@@ -1,0 +1,188 @@
+//! `minipl test`: query scripts and unit tests, each in a machine of its own.
+
+use super::arguments::Options;
+use super::session::{self, Ended, Session, Status};
+use crate::diagnostics::{Messages, Place, Report, harmless};
+use crate::machine::Machine;
+use crate::stream;
+use crate::syntax::Span;
+use crate::toplevel::{self, script::Script};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Passed,
+    Failed,
+    Updated,
+}
+
+pub fn run(
+    session: &mut Session,
+    options: &Options,
+    paths: &[PathBuf],
+    update: bool,
+) -> Result<Status, Ended> {
+    let mut files = Vec::new();
+    for path in paths {
+        gather(path, true, &mut files)
+            .map_err(|error| session.give_up(unreadable(path, &error)))?;
+    }
+    if files.is_empty() {
+        return Err(session.give_up(
+            Report::error("no tests were found")
+                .help("a test is a .plq script, or a .pl or .plt file with `begin_tests`"),
+        ));
+    }
+    let mut verdicts = Vec::new();
+    for path in files {
+        let mut machine = session::machine_for(options);
+        machine.limits.interrupt = session.machine.limits.interrupt.clone();
+        let mut test = Test {
+            session,
+            machine,
+            path: &path,
+            time_limit: options.time_limit.unwrap_or(DEFAULT_TIME_LIMIT),
+        };
+        let verdict = if is_script(&path) { test.script(update)? } else { test.units()? };
+        tell(
+            session,
+            &format!("{:7} {}\n", ["ok", "FAILED", "updated"][verdict as usize], path.display()),
+        );
+        verdicts.push(verdict);
+    }
+    let count = |verdict| verdicts.iter().filter(|&&other| other == verdict).count();
+    let updated =
+        if update { format!(", {} updated", count(Verdict::Updated)) } else { String::new() };
+    tell(
+        session,
+        &format!("{} passed, {} failed{updated}\n", count(Verdict::Passed), count(Verdict::Failed)),
+    );
+    Ok(if count(Verdict::Failed) > 0 { Status::Failure } else { Status::Success })
+}
+
+fn tell(session: &mut Session, text: &str) {
+    _ = session.machine.streams.user_error().write(&harmless(&text.replace('\t', "    ")));
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Report {
+    Report::error(format!("could not read `{}`: {error}", path.display()))
+}
+
+fn is_script(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "plq")
+}
+
+/// Adds the tests at or under `path`. Links to folders are followed only where they are `named`.
+fn gather(path: &Path, named: bool, files: &mut Vec<PathBuf>) -> io::Result<()> {
+    if (if named { path.metadata()? } else { path.symlink_metadata()? }).is_dir() {
+        let mut entries =
+            path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+        entries.retain(|entry| {
+            entry.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
+        });
+        entries.sort();
+        return entries.iter().try_for_each(|entry| gather(entry, false, files));
+    }
+    let is_prolog =
+        named || path.extension().is_some_and(|extension| extension == "pl" || extension == "plt");
+    if is_script(path)
+        || is_prolog && stream::decode(&std::fs::read(path)?).contains("begin_tests(")
+    {
+        files.push(path.to_owned());
+    }
+    Ok(())
+}
+
+struct Test<'a> {
+    session: &'a mut Session,
+    machine: Machine,
+    path: &'a Path,
+    time_limit: Duration,
+}
+
+impl Test<'_> {
+    fn script(&mut self, update: bool) -> Result<Verdict, Ended> {
+        let bytes = std::fs::read(self.path)
+            .map_err(|error| self.session.give_up(unreadable(self.path, &error)))?;
+        let (text, name) = (stream::decode(&bytes), self.path.display().to_string());
+        let script = match Script::parse(&mut self.machine, &text) {
+            Ok(script) => script,
+            Err(malformed) => {
+                let source = self.session.machine.db.add_source(name, &text);
+                let line = text[malformed.offset..].lines().next().unwrap_or("");
+                let span = Span::new(malformed.offset, malformed.offset + line.len());
+                self.session.report(Report::error(malformed.cause).at(Place { source, span }));
+                return Ok(Verdict::Failed);
+            }
+        };
+        self.machine.state::<crate::load::Loader>().folder = self.path.parent().map(Path::to_owned);
+        let rerun = script
+            .rerun(&mut self.machine, self.time_limit)
+            .map_err(|_| self.session.give_up(Report::error("interrupted")))?;
+        let (expected, actual) = (script.text(), rerun.text());
+        if expected == actual {
+            return Ok(Verdict::Passed);
+        }
+        if !update {
+            let diff = similar::TextDiff::configure()
+                .timeout(Duration::from_secs(2))
+                .diff_lines(&expected, &actual);
+            tell(self.session, &diff.unified_diff().header(&name, "what it gives now").to_string());
+            return Ok(Verdict::Failed);
+        }
+        let actual = if bytes.windows(2).any(|pair| pair == b"\r\n") {
+            actual.replace('\n', "\r\n")
+        } else {
+            actual
+        };
+        replace(self.path, &actual).map_err(|error| {
+            self.session.give_up(Report::error(format!("could not update `{name}`: {error}")))
+        })?;
+        Ok(Verdict::Updated)
+    }
+
+    fn units(&mut self) -> Result<Verdict, Ended> {
+        let machine = &mut self.machine;
+        machine.limits.deadline = Some(Instant::now() + self.time_limit);
+        // A `.plt` file tests the `.pl` file beside it.
+        let subject = Some(self.path.with_extension("pl"))
+            .filter(|subject| subject != self.path && subject.is_file());
+        let mut files = subject.iter().map(PathBuf::as_path).chain([self.path]);
+        let outcome = files
+            .try_for_each(|file| toplevel::consult(machine, &file.to_string_lossy()))
+            .and_then(|()| {
+                let goal = machine.library_goal("run_tests", &[]);
+                machine.solve_once(goal)
+            });
+        let passed = outcome.or_else(|raised| {
+            let is_interrupt = matches!(
+                raised.thrown,
+                crate::machine::Thrown::Abort(crate::error::Abort::Interrupt)
+            );
+            crate::diagnostics::report(
+                machine,
+                crate::diagnostics::Problem::Uncaught { raised, place: None },
+            );
+            if is_interrupt { Err(Ended(2)) } else { Ok(false) }
+        })?;
+        Ok(if passed && machine.state::<Messages>().errors == 0 {
+            Verdict::Passed
+        } else {
+            Verdict::Failed
+        })
+    }
+}
+
+/// Replaces a file's text all at once, so that a failure leaves the old text whole.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let path = path.canonicalize()?;
+    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    new.write_all(text.as_bytes())?;
+    new.as_file().set_permissions(path.metadata()?.permissions())?;
+    new.as_file().sync_all()?;
+    new.persist(&path).map(|_| ()).map_err(|failure| failure.error)
+}

@@ -1,0 +1,122 @@
+//! A message, and how it looks.
+
+use crate::database::{Database, SourceId};
+use crate::syntax::Span;
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+/// A stretch of a source.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub struct Place {
+    pub source: SourceId,
+    pub span: Span,
+}
+
+impl Place {
+    /// The line and the column, both from 1, at which it starts.
+    pub fn line_and_column(self, db: &Database) -> (usize, usize) {
+        let before = &db.source(self.source).text[..self.span.start];
+        let line = before.rsplit('\n').next().unwrap_or(before);
+        (before.matches('\n').count() + 1, line.chars().count() + 1)
+    }
+
+    /// `file:line`.
+    pub fn file_and_line(self, db: &Database) -> String {
+        format!("{}:{}", db.source(self.source).name, self.line_and_column(db).0)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub severity: Severity,
+    /// The cause.
+    pub title: String,
+    pub place: Option<Place>,
+    /// What to write under the place.
+    pub label: Option<String>,
+    /// More to mark in the same source.
+    pub also: Vec<Span>,
+    pub notes: Vec<String>,
+    /// Ways to mend it.
+    pub helps: Vec<String>,
+}
+
+impl Report {
+    pub fn error(title: impl Into<String>) -> Report {
+        let (also, notes, helps) = Default::default();
+        Report {
+            severity: Severity::Error,
+            title: title.into(),
+            place: None,
+            label: None,
+            also,
+            notes,
+            helps,
+        }
+    }
+
+    pub fn warning(title: impl Into<String>) -> Report {
+        Report { severity: Severity::Warning, ..Report::error(title) }
+    }
+
+    pub fn at(self, place: Place) -> Report {
+        Report { place: Some(place), ..self }
+    }
+
+    pub fn labelled(self, label: impl Into<String>) -> Report {
+        Report { label: Some(label.into()), ..self }
+    }
+
+    pub fn note(mut self, note: impl Into<String>) -> Report {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Report {
+        self.helps([help.into()])
+    }
+
+    pub fn helps(mut self, helps: impl IntoIterator<Item = String>) -> Report {
+        self.helps.extend(helps);
+        self
+    }
+
+    pub fn render(&self, db: &Database, color: bool) -> String {
+        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let mut group = Group::with_title(level.primary_title(harmless(&self.title)));
+        if let Some(place) = self.place {
+            let source = db.source(place.source);
+            // Only the lines concerned, as the source may be huge.
+            let last = self.also.iter().fold(place.span.end, |last, span| last.max(span.end));
+            let start =
+                source.text[..place.span.start].rfind('\n').map_or(0, |newline| newline + 1);
+            let end =
+                source.text[last..].find('\n').map_or(source.text.len(), |length| last + length);
+            let mark =
+                |span: Span| AnnotationKind::Primary.span(span.start - start..span.end - start);
+            let snippet = Snippet::source(&source.text[start..end])
+                .line_start(place.line_and_column(db).0)
+                .path(harmless(&source.name))
+                .annotation(mark(place.span).label(self.label.as_deref().map(harmless)))
+                .annotations(self.also.iter().copied().map(mark));
+            group = group.element(snippet);
+        }
+        let notes = self.notes.iter().map(|note| Level::NOTE.message(harmless(note)));
+        let helps = self.helps.iter().map(|help| Level::HELP.message(harmless(help)));
+        let renderer = if color { Renderer::styled() } else { Renderer::plain() };
+        renderer.term_width(110).render(&[group.elements(notes.chain(helps))])
+    }
+}
+
+/// `text` with nothing in it that a terminal would obey.
+pub fn harmless(text: &str) -> String {
+    let shown = |character: char| {
+        if character.is_control() && character != '\n' { '\u{fffd}' } else { character }
+    };
+    text.chars().map(shown).collect()
+}

@@ -1,0 +1,88 @@
+//! Telling what was typed at the prompt: queries, program text, or only the start of either.
+
+use crate::compile::ModuleId;
+use crate::database::SourceId;
+use crate::machine::Machine;
+use crate::syntax::Reader;
+use crate::term::{Atom, Cell, Term};
+
+#[derive(PartialEq, Debug)]
+pub enum Entry {
+    /// Only layout and comments.
+    Blank,
+    Incomplete,
+    Queries(Vec<String>),
+    Program {
+        clauses: usize,
+    },
+}
+
+impl Entry {
+    pub fn of(machine: &mut Machine, text: &str) -> Entry {
+        let (top, options) = (machine.heap.top(), machine.read_options());
+        let (mut reader, mut offset, mut queries) = (Reader::default(), 0, Vec::new());
+        let (mut has_rule, mut facts) = (false, 0);
+        loop {
+            let Machine { heap, atoms, operators, .. } = machine;
+            let end = match reader.read(heap, atoms, operators, options, text, offset) {
+                Ok(None) => break,
+                Ok(Some(read)) => {
+                    has_rule |= matches!(
+                        heap.view(read.term),
+                        Term::Compound(Atom::NECK | Atom::GRAMMAR_ARROW | Atom::RULE_ARROW, _)
+                    );
+                    facts += usize::from(is_new_fact(machine, read.term));
+                    read.span.end
+                }
+                // An open quote takes in every line that follows, so an empty one ends the wait.
+                Err(error)
+                    if error.incomplete && !text.trim_end_matches(' ').ends_with(".\n\n") =>
+                {
+                    return Entry::Incomplete;
+                }
+                Err(error) => {
+                    has_rule |=
+                        [":-", "-->"].iter().any(|neck| text[offset..error.resume].contains(neck))
+                            && !queries.is_empty();
+                    error.resume
+                }
+            };
+            queries.push(text[offset..end].trim_start_matches('\n').to_owned());
+            offset = end;
+            machine.release_heap(top);
+        }
+        match queries.len() {
+            0 => Entry::Blank,
+            clauses if has_rule || clauses > 1 && facts == clauses => Entry::Program { clauses },
+            _ => Entry::Queries(queries),
+        }
+    }
+}
+
+/// Whether `term` could be a fact, and as a query could only raise an error.
+pub fn is_new_fact(machine: &mut Machine, term: Cell) -> bool {
+    let is_plain =
+        |functor: &crate::term::Functor| functor.name() != Atom::QUERY && functor.arity() > 0;
+    machine.heap.functor(term).filter(is_plain).is_some_and(|functor| {
+        let pred = machine.predicate(ModuleId::USER, functor);
+        let pred = machine.resolve(pred);
+        machine.db[pred].definition == crate::database::Definition::Unknown
+    })
+}
+
+/// The program text that has been typed in.
+#[derive(Default)]
+pub struct Typed {
+    owner: Option<SourceId>,
+}
+
+impl Typed {
+    /// Makes `text` a source. Its clauses join those typed before it, unless it `starts_anew`:
+    /// then they replace them, predicate by predicate.
+    pub fn add(&mut self, machine: &mut Machine, text: &str, starts_anew: bool) -> SourceId {
+        let source = machine.db.add_source("user".into(), text);
+        self.owner = self.owner.filter(|_| !starts_anew).or(Some(source));
+        machine.db.source_mut(source).owner = self.owner.unwrap_or(source);
+        source
+    }
+}

@@ -1,0 +1,25 @@
+//! Asking questions: a whole machine, queries as text, their answers, and query scripts.
+
+mod answer;
+mod entry;
+mod question;
+pub mod script;
+
+pub use answer::{Answer, Layout};
+pub use entry::{Entry, Typed, is_new_fact};
+pub use question::{Parsed, Question, consult, consult_text};
+
+use crate::machine::{Hooks, Machine};
+use crate::{builtins, diagnostics, load};
+
+/// A machine with every builtin, and no program.
+pub fn new_machine() -> Machine {
+    let hooks =
+        Hooks { autoload: load::library::autoload, warn_unknown: diagnostics::warn_unknown };
+    let later = [diagnostics::BUILTINS, load::BUILTINS, question::BUILTINS];
+    let mut machine = Machine::new(hooks, builtins::TABLES.iter().copied().chain(later).flatten());
+    machine.set_collector_stress(
+        std::env::var_os("MINIPL_GC_STRESS").is_some_and(|value| !value.is_empty()),
+    );
+    machine
+}

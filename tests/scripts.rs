@@ -1,0 +1,39 @@
+//! The query scripts. Those in `tests/scripts` hold what each predicate must answer; those in
+//! `tests/programs` are transcripts of the bundled programs and the prompt.
+
+mod support;
+
+use support::{ROOT, finish, minipl};
+
+#[test]
+fn every_script_passes() {
+    let ran = finish(minipl(ROOT).args(["test", "tests/scripts", "tests/programs"]), "");
+    assert_eq!(ran.status, 0, "{}", ran.stderr);
+}
+
+#[test]
+fn every_script_passes_while_the_collector_runs_at_every_chance() {
+    let ran = finish(
+        minipl(ROOT).env("MINIPL_GC_STRESS", "1").args(["test", "tests/scripts", "tests/programs"]),
+        "",
+    );
+    assert_eq!(ran.status, 0, "{}", ran.stderr);
+}
+
+/// Fills in each transcript from its queries alone, away from the project's files.
+#[test]
+fn transcripts_are_written_as_before() {
+    insta::glob!("programs/*.plq", |path| {
+        let text = std::fs::read_to_string(path).unwrap();
+        let queries: String = text
+            .split_inclusive('\n')
+            .filter(|line| line.starts_with("?- "))
+            .map(|line| format!("{line}\n"))
+            .collect();
+        let folder = tempfile::tempdir().unwrap();
+        let script = folder.path().join("script.plq");
+        std::fs::write(&script, queries).unwrap();
+        assert_eq!(finish(minipl(&folder).args(["test", "--update", "script.plq"]), "").status, 0);
+        insta::assert_snapshot!(std::fs::read_to_string(script).unwrap());
+    });
+}
