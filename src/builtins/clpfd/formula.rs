@@ -77,17 +77,22 @@ impl FormulaReader {
 fn spell_out_tuples(machine: &mut Machine, tuples: Cell, rows: Cell) -> Result<Cell> {
     Vec::<Vec<Int>>::fetch(machine, rows)?;
     let rows = Vec::<Vec<Cell>>::fetch(machine, rows)?;
-    let mut all = Cell::int(1);
+    let mut in_table = Vec::new();
     for tuple in Vec::<Vec<Cell>>::fetch(machine, tuples)? {
-        let mut any = Cell::int(0);
+        let mut is_row = Vec::new();
         for row in rows.iter().filter(|row| row.len() == tuple.len()) {
-            let equal = tuple.iter().zip(row).fold(Cell::int(1), |equal, (&x, &value)| {
-                let column = machine.term("#=", &[x, value]);
-                machine.term("#/\\", &[equal, column])
-            });
-            any = machine.term("#\\/", &[any, equal]);
+            let columns =
+                tuple.iter().zip(row).map(|(&x, &value)| machine.term("#=", &[x, value])).collect();
+            is_row.push(join(machine, columns, "#/\\", true));
         }
-        all = machine.term("#/\\", &[all, any]);
+        in_table.push(join(machine, is_row, "#\\/", false));
     }
-    Ok(all)
+    Ok(join(machine, in_table, "#/\\", true))
+}
+
+fn join(machine: &mut Machine, parts: Vec<Cell>, connective: &str, if_none: bool) -> Cell {
+    parts
+        .into_iter()
+        .reduce(|a, b| machine.term(connective, &[a, b]))
+        .unwrap_or(Cell::int(if_none.into()))
 }
