@@ -67,3 +67,8 @@ fn standard() {
 fn constraints() {
     check("constraints", &[]);
 }
+
+#[test]
+fn models() {
+    check("models", &[]);
+}

@@ -54,14 +54,32 @@ fn prune_factor<N: Number>(domains: &mut Domains, x: Var, other: Var, z: Var) ->
     domains.clamp(x, min, max)
 }
 
-#[cold]
-fn carry_holes(domains: &mut Domains, factor: &Int, x: Var, z: Var) -> Outcome {
-    let ordered = |a, b| if *factor > Int::ZERO { (a, b) } else { (b, a) };
-    let products = domains.set(x).map(|min, max| ordered(min * factor, max * factor));
-    domains.restrict(z, &products)?;
-    let factors =
-        domains.set(z).map(|min, max| quotients(&(min, max), (factor.clone(), factor.clone())));
-    domains.restrict(x, &factors)
+/// Enforces `factor * x = z` for a factor that is not 0, in one pass.
+fn scale<N: Number>(domains: &mut Domains, factor: N, x: Var, z: Var) -> Outcome<Status> {
+    let (min, max) = quotients(&domains.bounds(z), (factor.clone(), factor.clone()));
+    domains.clamp(x, min, max)?;
+    let exact: Int = factor.clone().into();
+    if domains.has_holes(z) {
+        let divisor = (exact.clone(), exact.clone());
+        domains
+            .restrict(x, &domains.set(z).map(|min, max| quotients(&(min, max), divisor.clone())))?;
+    }
+    if domains.has_holes(x) {
+        domains.restrict(z, &domains.set(x).map(|min, max| products(min, max, &exact)))?;
+    } else {
+        let (min, max) = products(domains.min(x), domains.max(x), &factor);
+        domains.clamp(z, min, max)?;
+    }
+    Ok(if x == z {
+        Status::Active
+    } else {
+        Status::AtFixpoint.unless_entailed(domains.is_fixed(x))
+    })
+}
+
+fn products<N: Number>(min: N, max: N, factor: &N) -> (N, N) {
+    let (a, b) = (min * factor.clone(), max * factor.clone());
+    if *factor > 0.into() { (a, b) } else { (b, a) }
 }
 
 impl Propagator for Times {
@@ -75,25 +93,24 @@ impl Propagator for Times {
             return Ok(Status::Entailed);
         }
         let zero = N::from(0);
+        for (factor, other) in [(x, y), (y, x)] {
+            match domains.value::<N>(factor) {
+                Some(factor) if factor == zero => {
+                    return domains.fix(z, zero).map(|()| Status::Entailed);
+                }
+                Some(factor) => return scale(domains, factor, other, z),
+                None => {}
+            }
+        }
         let (min, max) =
             hull::<N>(&domains.bounds(x), &domains.bounds(y), |a, b| a.clone() * b.clone());
-        if min == max {
-            return domains.fix(z, zero).map(|()| Status::Entailed);
-        }
         domains.clamp(z, min, max)?;
         if !domains.contains(z, &zero) {
             domains.remove(x, zero.clone())?;
             domains.remove(y, zero)?;
         }
-        for (factor, other) in [(x, y), (y, x)] {
-            prune_factor::<N>(domains, other, factor, z)?;
-            if domains.is_fixed(factor) && (domains.has_holes(other) || domains.has_holes(z)) {
-                let factor: Int = domains.min(factor);
-                if factor != Int::ZERO {
-                    carry_holes(domains, &factor, other, z)?;
-                }
-            }
-        }
+        prune_factor::<N>(domains, x, y, z)?;
+        prune_factor::<N>(domains, y, x, z)?;
         Ok(Status::Active)
     }
 
