@@ -5,7 +5,7 @@ use std::time::Instant;
 use crate::builtins::arguments::Argument;
 use crate::error::{Error, Result};
 use crate::fd::{Branching, Choice, Int, Order, Progress, Search, Selection, Strategy, Var};
-use crate::machine::{Flow, Machine};
+use crate::machine::{Alarm, Flow, Machine};
 use crate::term::Cell;
 
 /// A [`Strategy`] as a small integer, to be kept in a choice point.
@@ -192,6 +192,15 @@ fn go_on(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
     )
 }
 
+/// When `--time-limit` or a `call_with_time_limit/2` runs out.
+fn nearest_deadline(machine: &Machine) -> Option<Instant> {
+    let alarms = machine.limits.alarms.iter().filter_map(|alarm| match alarm {
+        Alarm::Time(due) => Some(*due),
+        _ => None,
+    });
+    alarms.chain(machine.limits.deadline).min()
+}
+
 builtins! {
     /// Gives each of `Vars` a value, trying all that the constraints allow, leftmost and least first.
     fn label(machine, vars: Finite) -> Flow {
@@ -224,7 +233,7 @@ builtins! {
     /// `Result` is `least(Value)` for the least `Cost` that labeling reaches, or `unproved(Values)`
     /// for the best labeling that was found before the time limit.
     fn "$fd_minimum"(machine, strategy: Strategy, list: Finite, cost: Var, result: Cell) {
-        let (vars, deadline, mut best) = (solver_vars(machine, list), machine.limits.deadline, None);
+        let (vars, deadline, mut best) = (solver_vars(machine, list), nearest_deadline(machine), None);
         let outcome = machine.run_solver(|store, poll, _| store.minimise(&vars, strategy, cost, &mut best, poll));
         let is_out_of_time = deadline.is_some_and(|deadline| Instant::now() >= deadline);
         let (name, value) = match (outcome, best) {
