@@ -190,15 +190,15 @@ fn dynamic_predicate(
     action: &'static str,
 ) -> Result<(PredId, bool)> {
     let own = machine.predicate(module, functor);
-    if machine.db[own].is_dynamic() {
-        return Ok((own, true));
+    if let Some(Procedure { dynamic: true, tabled, .. }) = machine.db[own].procedure() {
+        return Ok((tabled.unwrap_or(own), true));
     }
     declarations::check_not_reserved(machine, module, functor)?;
     machine.resolve_at_hand(own);
     let target = machine.db.follow_imports(own);
     let is_the_programs = target == own || !machine.db[machine.db[target].module].is_library;
     match machine.db[target].procedure().filter(|_| is_the_programs) {
-        Some(Procedure { dynamic: true, .. }) => Ok((target, true)),
+        Some(Procedure { dynamic: true, tabled, .. }) => Ok((tabled.unwrap_or(target), true)),
         Some(_) if machine.db[target].clauses.count() == 0 => Ok((target, false)),
         Some(_) if action == "access" && !machine.flags.iso => {
             Err(Error::permission(action, "private_procedure", functor))

@@ -18,6 +18,7 @@ pub mod io;
 mod lists;
 mod reflection;
 mod statistics;
+mod tabling;
 mod terms;
 pub mod text;
 
@@ -49,6 +50,7 @@ pub const TABLES: &[&[Builtin]] = &[
     lists::BUILTINS,
     reflection::BUILTINS,
     statistics::BUILTINS,
+    tabling::BUILTINS,
     terms::BUILTINS,
     text::char_type::BUILTINS,
     text::convert::BUILTINS,

@@ -3,7 +3,7 @@
 use super::arguments::{Argument, Out, callable};
 use super::declarations::is_reserved;
 use crate::compile::{ModuleId, PredId};
-use crate::database::Definition;
+use crate::database::{Definition, Procedure};
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Goal, Machine};
 use crate::term::{Atom, Cell, Functor};
@@ -133,7 +133,8 @@ fn is_own(machine: &Machine, pred: PredId) -> bool {
     let target = &machine.db[machine.db.follow_imports(pred)];
     let is_local =
         target.module == machine.db[pred].module || !machine.db[target.module].is_library;
-    is_local && target.procedure().is_some()
+    let is_hidden = machine.atoms.text(target.functor.name()).ends_with(Procedure::TABLED_SUFFIX);
+    is_local && !is_hidden && target.procedure().is_some()
 }
 
 fn own_predicates(machine: &Machine, modules: Modules) -> impl Iterator<Item = PredId> {

@@ -26,6 +26,8 @@ pub struct Liveness {
     pub slots: Vec<Loc>,
     /// Those of the slots that hold a level to cut to.
     pub levels: Vec<Loc>,
+    /// How many slots the code from here on names, live or not.
+    pub slot_count: usize,
     pub continuation: Continuation,
 }
 
@@ -33,6 +35,7 @@ impl Liveness {
     pub fn at(start: Address) -> Liveness {
         use Instr::*;
         let (mut live, mut levels, mut continuation) = (Set::default(), Vec::new(), None);
+        let mut lowest = Loc::slot(0).0 + 1;
         // For each address that a jump leads to: what every path there has written.
         let mut waiting = BTreeMap::from([(start, Set::<Loc>::default())]);
         while let Some((address, mut written)) = waiting.pop_first() {
@@ -59,6 +62,7 @@ impl Liveness {
                 Access::Read => {}
                 Access::Write => _ = written.insert(loc),
             });
+            instr.for_each_operand(|loc, _| lowest = lowest.min(loc.0));
             let mut reach = |target, written: Set<Loc>| match waiting.get_mut(&target) {
                 Some(earlier) => earlier.retain(|loc| written.contains(loc)),
                 None => _ = waiting.insert(target, written),
@@ -74,6 +78,7 @@ impl Liveness {
             registers: registers.into_iter().map(|loc| loc.0 as usize).collect(),
             slots,
             levels,
+            slot_count: (Loc::slot(0).0 + 1 - lowest) as usize,
             continuation: continuation.unwrap_or(Continuation::Never),
         }
     }

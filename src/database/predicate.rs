@@ -45,6 +45,11 @@ pub struct Procedure {
     pub source: Option<SourceId>,
 }
 
+impl Procedure {
+    /// Ends the name of the predicate that holds a tabled one's clauses.
+    pub const TABLED_SUFFIX: &str = " tabled";
+}
+
 /// A predicate that is not written in Prolog.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Primitive {

@@ -10,7 +10,7 @@ pub use messages::BUILTINS;
 pub use report::{Place, Report, Severity, harmless};
 
 use crate::compile::PredId;
-use crate::database::SourceId;
+use crate::database::{Procedure, SourceId};
 use crate::machine::{Extension, Machine, Raised};
 use crate::syntax::{ReadTerm, SyntaxError, WriteOptions};
 use crate::term::Functor;
@@ -144,9 +144,9 @@ pub fn warn_unknown(machine: &mut Machine, functor: Functor) {
 
 /// `name/arity`, as it would be written in a program.
 pub fn name_of(machine: &Machine, functor: Functor) -> String {
-    format!(
-        "{}/{}",
-        machine.writer(WriteOptions::WRITEQ).text(functor.name().into()),
-        functor.arity()
-    )
+    let name = match machine.atoms.text(functor.name()).strip_suffix(Procedure::TABLED_SUFFIX) {
+        Some(tabled) => tabled.to_owned(),
+        None => machine.writer(WriteOptions::WRITEQ).text(functor.name().into()),
+    };
+    format!("{name}/{}", functor.arity())
 }

@@ -116,6 +116,11 @@ impl Machine {
         self.push_choice(frames::RETRY_NATIVE[state.len()].address(), state.len() + 1);
     }
 
+    /// Whether a choice point may be waiting to run `retry`.
+    pub fn may_retry(&self, retry: Step) -> bool {
+        self.saved.contains(&disguise(retry as *const ()))
+    }
+
     /// Arranges for `next` to run, with `state` as its one argument, each time that the goal
     /// which the builtin hands back succeeds.
     pub fn then(&mut self, next: Step, state: Cell) {

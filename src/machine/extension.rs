@@ -1,7 +1,7 @@
 //! State that later layers keep in a machine, such as the loader's and the tables.
 
 use super::Machine;
-use crate::term::AtomMarks;
+use crate::term::{AtomMarks, Heap};
 use std::any::Any;
 
 /// State that a machine makes on first use. It must hold no heap cells from goal to goal.
@@ -22,6 +22,11 @@ pub trait Extension: Any + Send {
 
 impl Machine {
     pub fn state<T: Extension + Default>(&mut self) -> &mut T {
+        self.state_and_heap().0
+    }
+
+    /// For copying a record of the state's to the heap.
+    pub fn state_and_heap<T: Extension + Default>(&mut self) -> (&mut T, &mut Heap) {
         if self.existing_state::<T>().is_none() {
             self.extensions.push(Box::new(T::default()));
         }
@@ -29,7 +34,7 @@ impl Machine {
             .extensions
             .iter_mut()
             .find_map(|state| (&mut **state as &mut dyn Any).downcast_mut());
-        found.expect("the state was just added")
+        (found.expect("the state was just added"), &mut self.heap)
     }
 
     pub fn existing_state<T: Extension>(&self) -> Option<&T> {

@@ -21,6 +21,8 @@ pub static ANSWER: Stub = Stub([Instr::Stop { succeeded: true }]);
 pub static NO_MORE_ANSWERS: Stub = Stub([Instr::Stop { succeeded: false }]);
 pub static CALL_GOAL: Stub = Stub([Instr::Execute { pred: Database::CALL, arity: 1 }]);
 pub static RESUME_NATIVE: Stub = Stub([Instr::ResumeNative]);
+/// Like `RESUME_NATIVE`, and a captured continuation ends with it.
+pub static DELIMITER: Stub = Stub([Instr::ResumeNative]);
 pub static RESUME_WOKEN: Stub = Stub([Instr::ResumeWoken]);
 pub static CATCH_POINT: Stub = Stub([Instr::CatchPoint]);
 pub static ONCE_POINT: Stub = Stub([Instr::OncePoint]);

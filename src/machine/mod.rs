@@ -7,6 +7,7 @@ mod builtin;
 mod call;
 mod choices;
 mod collect;
+mod continuation;
 mod emulator;
 mod exceptions;
 mod extension;
