@@ -1,5 +1,6 @@
 //! A namespace of predicates.
 
+use crate::compile::ModuleId;
 use crate::term::{Atom, Functor, Record};
 
 pub struct Module {
@@ -8,6 +9,8 @@ pub struct Module {
     pub is_library: bool,
     /// Whether a file of the program has declared it.
     pub is_declared: bool,
+    /// Whose predicates it sees before those of `user`: for a unit of tests, the module around it.
+    pub parent: ModuleId,
     pub exports: Vec<Functor>,
     /// The `op/3` terms of the export list.
     pub exported_operators: Vec<Record>,
@@ -19,6 +22,7 @@ impl Module {
             name,
             is_library: false,
             is_declared: false,
+            parent: ModuleId::USER,
             exports: Vec::new(),
             exported_operators: Vec::new(),
         }

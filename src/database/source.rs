@@ -31,6 +31,13 @@ pub struct Source {
     pub module: Option<ModuleId>,
 }
 
+impl Source {
+    /// The line, counted from 1, that the byte at `offset` is on.
+    pub fn line_at(&self, offset: usize) -> usize {
+        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    }
+}
+
 impl Database {
     pub fn add_source(&mut self, name: String, text: &str) -> SourceId {
         let owner = SourceId(self.sources.len() as u32);

@@ -5,7 +5,7 @@ use super::job::{self, Loader};
 use super::modules::{self, Imports};
 use super::{library, store};
 use crate::builtins::arguments::Argument;
-use crate::builtins::declarations;
+use crate::builtins::{clauses, declarations};
 use crate::database::SourceId;
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Goal, Machine};
@@ -136,6 +136,32 @@ builtins! {
         let paths: indexmap::IndexSet<_> = machine.db.sources().filter_map(|(_, source)| source.path.clone()).collect();
         let names = paths.iter().map(|path| machine.atom(&path.to_string_lossy())).collect();
         Ok(machine.unify_each(file, names))
+    }
+
+    /// The term that is being loaded starts on this `Line` of `File`.
+    fn source_location(machine, file: Cell, line: Cell) {
+        let Some(place) = machine.state::<Loader>().job().map(|job| job.place) else { return Ok(false) };
+        let source = machine.db.source(place.source);
+        let number = Cell::size(source.line_at(place.span.start));
+        let name = source.path.as_ref().map_or(source.name.clone(), |path| path.to_string_lossy().into_owned());
+        let name = machine.atom(&name);
+        Ok(machine.unify(file, name) && machine.unify(line, number))
+    }
+
+    /// Where the clause with this `Reference` was written. `Offset` is in bytes.
+    fn "$clause_place"(machine, reference: Cell, file: Cell, line: Cell, offset: Cell) {
+        let origin = clauses::referenced(machine, reference)?.and_then(|(_, clause)| clause.origin);
+        let Some(origin) = origin else { return Ok(false) };
+        let (source, start) = (machine.db.source(origin.source), origin.offset as usize);
+        let (name, number) = (machine.atoms.intern(&source.name), Cell::size(source.line_at(start)));
+        Ok(machine.unify(file, name.into()) && machine.unify(line, number) && machine.unify(offset, Cell::size(start)))
+    }
+
+    /// Lets `Module` call the predicates of `Parent` as its own.
+    fn "$inherit_from"(machine, module: Atom, parent: Atom) {
+        let module = machine.db.module(&mut machine.atoms, module)?;
+        machine.db[module].parent = machine.db.module(&mut machine.atoms, parent)?;
+        Ok(true)
     }
 
     /// Makes the clauses that follow belong to `Module`, and gives the one that they did before.

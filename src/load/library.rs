@@ -13,7 +13,6 @@ use crate::term::{Atom, Cell, Functor, Term};
 /// Libraries whose predicates are all built in, or are in a file of another name.
 const ACCEPTED: &[&str] = &[
     "apply_macros",
-    "arithmetic",
     "backcomp",
     "between",
     "clpz",
@@ -23,7 +22,6 @@ const ACCEPTED: &[&str] = &[
     "iso_ext",
     "pio",
     "quintus",
-    "statistics",
     "system",
     "tabling",
     "terms",

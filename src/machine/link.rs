@@ -38,7 +38,9 @@ impl Machine {
                 let defined = &self.db[self.db.follow_imports(target)];
                 defined.procedure().is_some() && !self.db[defined.module].is_library
             };
-            let inherited = self.db.find(ModuleId::USER, functor).filter(is_the_programs);
+            let inherited = [self.db[module].parent, ModuleId::USER]
+                .into_iter()
+                .find_map(|outer| self.db.find(outer, functor).filter(is_the_programs));
             let definition = match inherited.filter(|_| !self.db[module].is_library) {
                 Some(target) => Some(Definition::Imported { target }),
                 None => self.primitive(functor).map(Definition::Primitive),

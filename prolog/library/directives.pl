@@ -1,0 +1,80 @@
+% Declarations and settings that other systems need, and that change nothing here.
+
+:- module(directives,
+          [ (public)/1, (volatile)/1, autoload/1, autoload/2, det/1, encoding/1,
+            garbage_collect_atoms/0, mode/1, nodebug/0, notrace/0, notrace/1,
+            require/1, set_prolog_stack/2, trim_stacks/0
+          ]).
+
+:- meta_predicate
+    autoload(:),
+    autoload(:, +),
+    notrace(0).
+
+%!  mode(+Heads) is det.
+%   Documents how predicates are called.
+mode(_).
+
+%!  det(+Indicators) is det.
+%   Documents that predicates succeed exactly once. It is not checked.
+det(_).
+
+%!  public(+Indicators) is det.
+%   Documents that predicates are called from elsewhere.
+public(_).
+
+%!  volatile(+Indicators) is det.
+%   Would leave predicates out of a saved state. There are no saved states.
+volatile(_).
+
+%!  require(+Indicators) is det.
+%   Asks for library predicates, which are always at hand.
+require(_).
+
+%!  autoload(:File) is det.
+%   The same as use_module/1.
+autoload(File) :-
+    use_module(File).
+
+%!  autoload(:File, +Imports) is det.
+%   The same as use_module/2.
+autoload(File, Imports) :-
+    use_module(File, Imports).
+
+%!  encoding(+Name) is det.
+%   Names the encoding of the source file, which is found from its bytes in any case.
+encoding(Name) :-
+    must_be(atom, Name),
+    (   memberchk(Name, [utf8, 'UTF-8', 'utf-8', text, ascii, octet, iso_latin_1, 'ISO-8859-1',
+                         unicode_be, unicode_le, utf16be, utf16le])
+    ->  true
+    ;   domain_error(encoding, Name)
+    ).
+
+%!  set_prolog_stack(?Stack, +Setting) is det.
+%   Would size one stack. They all grow as needed, within the one memory limit.
+set_prolog_stack(_, Setting) :-
+    must_be(compound, Setting).
+
+%!  trim_stacks is det.
+%   The same as garbage_collect/0.
+trim_stacks :-
+    garbage_collect.
+
+%!  garbage_collect_atoms is det.
+%   The same as garbage_collect/0.
+garbage_collect_atoms :-
+    garbage_collect.
+
+%!  notrace is det.
+%   Switches off tracing, which is never on.
+notrace.
+
+%!  notrace(:Goal) is semidet.
+%   The same as once/1.
+notrace(Goal) :-
+    once(Goal).
+
+%!  nodebug is det.
+%   Switches off debug mode, which is never on.
+nodebug.

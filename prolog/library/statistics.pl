@@ -1,0 +1,61 @@
+% Measuring goals.
+
+:- module(statistics, [statistics/0, time/1]).
+
+:- meta_predicate
+    time(0).
+
+%!  time(:Goal) is nondet.
+%   Calls Goal, and writes to standard error what each solution took, and what failing took.
+time(Goal) :-
+    Start = start(_),
+    restart(Start),
+    (   catch(call_cleanup(Goal, IsLast = true), Ball, ( report(Start), throw(Ball) )),
+        report(Start),
+        (   IsLast == true
+        ->  !
+        ;   (   true
+            ;   restart(Start),
+                fail
+            )
+        )
+    ;   report(Start),
+        fail
+    ).
+
+restart(Start) :-
+    usage(Usage),
+    nb_setarg(1, Start, Usage).
+
+usage(usage(Inferences, Cpu, Wall)) :-
+    get_time(Wall),
+    statistics(cputime, Cpu),
+    statistics(inferences, Inferences).
+
+since(usage(Inferences0, Cpu0, Wall0), usage(Inferences, Cpu, Wall)) :-
+    statistics(inferences, Inferences1),
+    usage(usage(_, Cpu1, Wall1)),
+    own_inferences(Own),
+    Inferences is max(0, Inferences1 - Inferences0 - Own),
+    Cpu is Cpu1 - Cpu0,
+    Wall is Wall1 - Wall0.
+
+% The calls that time/1 makes itself between its two readings.
+own_inferences(0).
+
+report(start(Start)) :-
+    since(Start, usage(Inferences, Cpu, Wall)),
+    Share is round(100 * min(1, Cpu / max(Wall, 1.0e-9))),
+    Rate is round(Inferences / max(Cpu, 1.0e-9)),
+    format(user_error, "% ~D inferences, ~3f CPU in ~3f seconds (~d% CPU, ~d Lips)~n",
+           [Inferences, Cpu, Wall, Share, Rate]).
+
+%!  statistics is det.
+%   Writes to standard error the time and the memory used so far.
+statistics :-
+    maplist(statistics,
+            [cputime, inferences, atoms, collections, heapused, stack_limit],
+            [Cpu, Inferences, Atoms, Collections, Used, Limit]),
+    format(user_error, "% ~3f seconds cpu time for ~D inferences~n", [Cpu, Inferences]),
+    format(user_error, "% ~D atoms, ~D garbage collections~n", [Atoms, Collections]),
+    format(user_error, "% ~D bytes in use, of at most ~D~n", [Used, Limit]).
