@@ -26,7 +26,7 @@ macro_rules! builtins {
                 name: builtins!(@name $name),
                 arity: <[&str]>::len(&[$(stringify!($argument)),*]),
                 arguments: concat!($(stringify!($argument), " "),*),
-                doc: concat!($($doc),*),
+                doc: concat!($($doc, "\n"),*),
                 run: builtins!(@run $($flow)?)(|$machine, arguments| {
                     let &[$($argument),*] = arguments else { unreachable!("the arity is fixed") };
                     $(let $argument =

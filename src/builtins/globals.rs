@@ -1,7 +1,7 @@
 //! Global variables. Each is the argument of a term on the heap, so reading one copies nothing.
 
 use crate::error::{Error, Result};
-use crate::machine::{Flow, Machine};
+use crate::machine::Machine;
 use crate::term::{Atom, Cell};
 
 builtins! {

@@ -1,12 +1,12 @@
 //! Errors and warnings as text for people: the place, the cause, and what to do about it.
 
 mod exception;
+pub mod help;
 mod locate;
-mod messages;
+pub mod messages;
 mod report;
 mod suggest;
 
-pub use messages::BUILTINS;
 pub use report::{Place, Report, Severity, harmless};
 
 use crate::compile::PredId;

@@ -17,7 +17,6 @@ mod writer;
 pub use error::SyntaxError;
 pub use number::{parse_number, write_number};
 pub use operators::{Fixity, Operator, Operators, Specifier};
-pub use quoted::write_atom;
 pub use reader::{ReadOptions, ReadTerm, Reader, TextAs, Variable};
 pub use spans::{Span, SubtermSpans};
 pub use writer::{WriteOptions, Writer, numbered_variable_name};

@@ -27,7 +27,7 @@ pub struct WriteOptions<'a> {
     pub max_depth: usize,
     /// The priority of the place where the term stands: an operator above it gets brackets.
     pub priority: u16,
-    /// The text for dereferenced variables.
+    /// The text for dereferenced variables, and for the subterms at which cycles are cut.
     pub variable_names: Option<&'a Map<Cell, String>>,
     /// Writing stops once the text is longer, since a small term with sharing can spell a huge one.
     pub max_bytes: usize,
@@ -63,6 +63,10 @@ pub struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    fn name_of(&self, term: Cell) -> Option<&String> {
+        self.options.variable_names?.get(&term)
+    }
+
     /// The text of `term`, which ends in `...` if it is longer than the options allow.
     pub fn text(&self, term: Cell) -> String {
         let mut text = String::new();
@@ -85,6 +89,10 @@ impl Writer<'_> {
         match if may_cycle { self.heap.cycle_entries(term) } else { Vec::new() } {
             entries if entries.is_empty() => printer
                 .term(term, Place { is_operand: place.priority < ARGUMENT_PRIORITY, ..place }),
+            entries if entries.iter().all(|entry| self.name_of(*entry).is_some()) => {
+                printer.cycles = entries.into_iter().zip(1..).collect();
+                printer.value(term, place);
+            }
             entries => printer.plan_cyclic(term, &entries),
         }
         printer.finish()
@@ -156,7 +164,7 @@ impl Printer<'_> {
             match step {
                 Step::Term(term, place) => self.term(heap.deref(term), place),
                 Step::Cycle(term) => {
-                    self.token(&format!("S_{}=", self.cycles[&term]));
+                    self.token(&format!("{}=", self.cycle_name(term)));
                     self.value(term, Place::argument(0).operand(699));
                 }
                 Step::Arguments(mut rest, depth) => {
@@ -174,6 +182,10 @@ impl Printer<'_> {
             }
         }
         true
+    }
+
+    fn cycle_name(&self, entry: Cell) -> String {
+        self.writer.name_of(entry).cloned().unwrap_or_else(|| format!("S_{}", self.cycles[&entry]))
     }
 
     fn plan_cyclic(&mut self, term: Cell, entries: &[Cell]) {
@@ -248,8 +260,8 @@ impl Printer<'_> {
     fn term(&mut self, term: Cell, place: Place) {
         if self.is_too_deep(place.depth) {
             self.token("...");
-        } else if let Some(number) = self.cycles.get(&term) {
-            self.token(&format!("S_{number}"));
+        } else if self.cycles.contains_key(&term) {
+            self.token(&self.cycle_name(term));
         } else {
             self.value(term, place);
         }

@@ -91,9 +91,25 @@ impl Answer {
         names
     }
 
+    /// Names the subterms that contain themselves, and gives those that need a binding of their own.
+    fn name_cycles(&self, machine: &Machine, names: &mut Map<Cell, String>) -> Vec<(String, Cell)> {
+        let mut extra = Vec::new();
+        for entry in self.shown().flat_map(|(_, value)| machine.heap.cycle_entries(*value)) {
+            names.entry(entry).or_insert_with(|| match self.shown().find(|(_, value)| *value == entry) {
+                Some((name, _)) => name.clone(),
+                None => {
+                    extra.push((format!("_S{}", extra.len() + 1), entry));
+                    format!("_S{}", extra.len())
+                }
+            });
+        }
+        extra
+    }
+
     /// The answer without its final stop, and whether it is whole.
     pub fn text(&self, machine: &Machine, layout: Layout) -> (String, bool) {
-        let (names, mut is_whole) = (self.variable_names(machine), true);
+        let (mut names, mut is_whole) = (self.variable_names(machine), true);
+        let cycles = self.name_cycles(machine, &mut names);
         let mut write = |term: Cell, priority: u16| {
             let options = WriteOptions {
                 priority,
@@ -109,7 +125,7 @@ impl Answer {
             text
         };
         let (mut lines, mut aliases) = (Vec::new(), Map::default());
-        for (name, value) in self.shown() {
+        for (name, value) in self.shown().chain(&cycles) {
             if value.is_var() {
                 lines.extend(
                     aliases.insert(value, name).map(|earlier| format!("{earlier} = {name}")),
