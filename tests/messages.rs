@@ -3,15 +3,27 @@
 mod support;
 
 const MISTAKES: &[(&str, &str, &str)] = &[
-    ("syntax_error_and_the_rest_loads", "a(1).\nb(X) :- X <= 3.\nc(3).\n", "a(A), c(C), print(A-C), nl"),
+    (
+        "syntax_error_and_the_rest_loads",
+        "a(1).\nb(X) :- X <= 3.\nc(3).\n",
+        "a(A), c(C), print(A-C), nl",
+    ),
     ("misspelt_predicate", "parent(ann, bob).\nchild(X, Y) :-\n    parnet(Y, X).\n", "child(_, _)"),
     ("wrong_arity", "parent(ann, bob).\nmother(X) :- parent(X), true.\n", "mother(_)"),
     ("bundled_predicate", "", "solve([], _)"),
     ("missing_file", ":- consult(nowhere).\n", "true"),
     ("missing_library", ":- use_module(library(http/json)).\n", "true"),
-    ("unbound_in_arithmetic", "area(W, H, A) :-\n    A is W * H.\nroom(A) :- area(3, _, A), A > 0.\n", "room(_)"),
+    (
+        "unbound_in_arithmetic",
+        "area(W, H, A) :-\n    A is W * H.\nroom(A) :- area(3, _, A), A > 0.\n",
+        "room(_)",
+    ),
     ("atom_in_arithmetic", "twice(N, M) :- M is N * 2.\n", "twice(three, _)"),
-    ("predicate_as_function", "double(X, Y) :- Y is 2 * X.\nquad(X, Y) :- Y is 2 * double(X).\n", "quad(1, _)"),
+    (
+        "predicate_as_function",
+        "double(X, Y) :- Y is 2 * X.\nquad(X, Y) :- Y is 2 * double(X).\n",
+        "quad(1, _)",
+    ),
     ("error_inside_the_library", "total(T) :- sum_list([1, two], T).\n", "total(_)"),
     ("error_in_a_grammar_rule", "count(N) --> [_], { N is _ + 1 }.\n", "phrase(count(_), [a])"),
     ("changing_a_static_predicate", "score(0).\nwin :- assertz(score(1)).\n", "win"),
@@ -36,6 +48,7 @@ fn each_mistake_is_explained() {
 fn a_runaway_names_the_loop_and_leaves_the_prompt_usable() {
     let program = "edge(a, b).\npath(X, Z) :- path(X, Y), edge(Y, Z).\npath(X, Y) :- edge(X, Y).\n";
     let input = "path(a, X).\nedge(a, X).\n";
-    let ran = support::run_with(&[("case.pl", program)], &["--memory-limit", "16M", "case.pl"], input);
+    let ran =
+        support::run_with(&[("case.pl", program)], &["--memory-limit", "16M", "case.pl"], input);
     insta::assert_snapshot!(ran.shown());
 }

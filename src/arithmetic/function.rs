@@ -82,6 +82,19 @@ impl Function {
 }
 
 impl Binary {
+    /// The result for two floats, where it is finite and cheap to find.
+    #[inline(always)]
+    pub fn on_floats(self, left: f64, right: f64) -> Option<f64> {
+        let result = match self {
+            Binary::Add => left + right,
+            Binary::Subtract => left - right,
+            Binary::Multiply => left * right,
+            Binary::Divide => left / right,
+            _ => return None,
+        };
+        result.is_finite().then_some(result)
+    }
+
     /// The result for two machine integers, where it is one and cheap to find.
     #[inline(always)]
     pub fn on_small(self, left: i64, right: i64) -> Option<i64> {

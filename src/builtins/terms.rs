@@ -32,8 +32,12 @@ builtins! {
         if position.is_var() && !machine.flags.iso {
             return each_argument(machine, &[Cell::int(1), position, term.0, argument]);
         }
-        let index = argument_index(machine, position, term)?;
-        Ok(index.is_some_and(|index| machine.unify(argument, machine.heap.get(index))).into())
+        unify_argument(machine, position, term, argument).map(Flow::from)
+    }
+
+    /// `arg/3` for an integer `Position`, which the compiler runs in line.
+    fn "$arg"(machine, position: Cell, term: Compound, argument: Cell) {
+        unify_argument(machine, position, term, argument)
     }
 
     /// `List` is the name of `Term`, followed by its arguments.
@@ -286,6 +290,17 @@ fn argument_index(
         return Err(Error::domain("not_less_than_zero", position));
     }
     Ok(usize::try_from(number - 1).ok().and_then(|before| machine.heap.arg_range(term).nth(before)))
+}
+
+#[inline]
+fn unify_argument(
+    machine: &mut Machine,
+    position: Cell,
+    term: Compound,
+    argument: Cell,
+) -> Result<bool> {
+    let index = argument_index(machine, position, term)?;
+    Ok(index.is_some_and(|index| machine.unify(argument, machine.heap.get(index))))
 }
 
 fn each_argument(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {

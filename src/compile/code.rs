@@ -158,6 +158,7 @@ impl Listing {
             sites.extend(site.map(|site| (position as u16, site)));
             instrs.push(instr);
         }
+        super::fuse::fuse_switches(&mut instrs);
         Some(Code { instrs: instrs.into(), sites: sites.into(), records: self.records })
     }
 }

@@ -140,12 +140,6 @@ impl Emitter {
             });
         }
         match pack(&operands) {
-            (0b11, args) if functor == Functor::LIST => {
-                self.push(Instr::GetListNewNew { src, args })
-            }
-            (0b10, args) if functor == Functor::LIST => {
-                self.push(Instr::GetListOldNew { src, args })
-            }
             (fresh, args) if functor == Functor::LIST => {
                 self.push(Instr::GetList { src, fresh, args })
             }

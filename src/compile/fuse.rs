@@ -1,7 +1,8 @@
-//! Joins neighbouring instructions, to save dispatching each.
+//! Joins neighbouring instructions, to save dispatching each, and picks the quicker forms of the
+//! commonest ones.
 
-use super::Instr;
 use super::code::{Line, Listing};
+use super::{Instr, Loc};
 
 pub fn fuse(listing: &mut Listing) {
     listing.lines.dedup_by(|next, last| {
@@ -12,6 +13,32 @@ pub fn fuse(listing: &mut Listing) {
         (*last, *site) = (both, site.or(*next_site));
         true
     });
+    for line in &mut listing.lines {
+        if let Line::Instr(instr, _) = line {
+            *instr = specialised(*instr);
+        }
+    }
+}
+
+fn specialised(instr: Instr) -> Instr {
+    let Instr::GetList { src, fresh, args } = instr else { return instr };
+    match fresh {
+        _ if [src, args[0], args[1]].into_iter().any(Loc::is_slot) => instr,
+        0b11 => Instr::GetListNewNew { src, args },
+        0b10 => Instr::GetListOldNew { src, args },
+        _ => instr,
+    }
+}
+
+/// Lets a switch take apart a list itself, where that is the first thing that its clause does.
+pub fn fuse_switches(code: &mut [Instr]) {
+    for position in 0..code.len() {
+        if let Instr::Switch { src, var, list, cases } = code[position]
+            && matches!(code[position + list as usize], Instr::GetListNewNew { src: same, .. } if same == src)
+        {
+            code[position] = Instr::SwitchAndGetList { src, var, list, cases };
+        }
+    }
 }
 
 fn joined(first: Instr, second: Instr) -> Option<Instr> {
@@ -25,6 +52,17 @@ fn joined(first: Instr, second: Instr) -> Option<Instr> {
         }
         (Move2 { dst, src }, Move { dst: to, src: from }) => {
             Move3 { dst: [dst[0], dst[1], to], src: [src[0], src[1], from] }
+        }
+        (Allocate { size }, Move { dst, src }) => AllocateAndMove { size, dst, src },
+        (Allocate { size }, GetLevel { dst }) => AllocateAndGetLevel { size, dst },
+        (AllocateAndMove { size, dst, src }, Move { dst: to, src: from }) => {
+            AllocateAndMove2 { size, dst: [dst, to], src: [src, from] }
+        }
+        (Move { dst, src }, Call { pred, arity }) => MoveAndCall { dst, src, pred, arity },
+        (Move { dst, src }, Execute { pred, arity }) => MoveAndExecute { dst, src, pred, arity },
+        (Move2 { dst, src }, Call { pred, arity }) => Move2AndCall { dst, src, pred, arity },
+        (Move2 { dst, src }, LeaveExecute { pred, arity }) => {
+            Move2AndLeaveExecute { dst, src, pred, arity }
         }
         _ => return None,
     })

@@ -96,7 +96,7 @@ pub enum Instr {
     // Unifying.
     Unify { left: Loc, right: Loc },
     GetConst { src: Loc, value: Cell },
-    /// Both head and tail are new variables.
+    /// `GetList` on registers only, with the head and the tail new or old as the name says.
     GetListNewNew { src: Loc, args: [Loc; 2] },
     GetListOldNew { src: Loc, args: [Loc; 2] },
     GetList { src: Loc, fresh: u8, args: [Loc; 2] },
@@ -122,9 +122,11 @@ pub enum Instr {
     /// Holds unless the roots of the two terms show that they cannot unify.
     MayUnify { left: Loc, right: Loc, otherwise: Offset },
 
-    // Choosing clauses.
+    // Choosing clauses. These work on registers only.
     /// Followed by `cases` of `Case`, sorted by key. Goes on after them if none matches.
     Switch { src: Loc, var: Offset, list: Offset, cases: u16 },
+    /// A `Switch` that also does the `GetListNewNew` at `list`, and goes on after it.
+    SwitchAndGetList { src: Loc, var: Offset, list: Offset, cases: u16 },
     Case { key: Cell, target: Offset },
     /// Jumps by how two small integers compare, and falls through for any other terms.
     Guard { left: Loc, right: Loc, targets: [Offset; 3] },
@@ -157,6 +159,15 @@ pub enum Instr {
     Proceed,
     LeaveProceed,
     Builtin { builtin: BuiltinId, module: ModuleId, count: u8, args: [Loc; Instr::BUILTIN_ARGS] },
+
+    // Fused from the instructions in their names.
+    AllocateAndGetLevel { size: u16, dst: Loc },
+    AllocateAndMove { size: u16, dst: Loc, src: Loc },
+    AllocateAndMove2 { size: u16, dst: [Loc; 2], src: [Loc; 2] },
+    MoveAndCall { dst: Loc, src: Loc, pred: PredId, arity: u16 },
+    Move2AndCall { dst: [Loc; 2], src: [Loc; 2], pred: PredId, arity: u16 },
+    MoveAndExecute { dst: Loc, src: Loc, pred: PredId, arity: u16 },
+    Move2AndLeaveExecute { dst: [Loc; 2], src: [Loc; 2], pred: PredId, arity: u16 },
 
     // The entries of predicates that have no compiled code.
     /// Finds the definition, compiles it if need be, and enters it.

@@ -42,6 +42,10 @@ impl Liveness {
             let mut instr = *address.instr();
             match instr {
                 Allocate { .. }
+                | AllocateAndGetLevel { .. }
+                | AllocateAndMove { .. }
+                | AllocateAndMove2 { .. }
+                | MoveAndExecute { .. }
                 | Execute { .. }
                 | Proceed
                 | RetryClauses { .. }
@@ -51,7 +55,7 @@ impl Liveness {
                 | CleanupPoint => {
                     continuation.get_or_insert(Continuation::Register);
                 }
-                LeaveExecute { .. } | LeaveProceed | ResumeNative => {
+                LeaveExecute { .. } | Move2AndLeaveExecute { .. } | LeaveProceed | ResumeNative => {
                     continuation.get_or_insert(Continuation::Frame);
                 }
                 CutTo { level } | SoftCut { level } => levels.push(level),

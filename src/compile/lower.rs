@@ -4,7 +4,7 @@
 //! `'$interpret'/3` runs. So this pass and the later ones recurse only to a bounded depth.
 
 use super::clause::{Clause, Expr, Goal, Pattern, Var};
-use super::{Callee, Linker, MAX_ARITY, ModuleId, Orders, Site, TypeTest, moded};
+use super::{Callee, Linker, MAX_ARITY, ModuleId, Orders, PredId, Site, TypeTest, moded};
 use crate::arithmetic::Function;
 use crate::term::{Atom, Cell, Functor, Map, Set, Tag};
 
@@ -308,8 +308,34 @@ impl<L: Linker> Lowering<'_, L> {
             (builtin @ Goal::Builtin(.., site), &[left, right]) => {
                 self.moded(builtin, site, [left, right], new_side)?
             }
+            (Goal::Call(pred, args, site), [_, _, _]) if site.goal.name() == Atom::ARG => {
+                self.arg(pred, args, site)
+            }
             (call, _) => call,
         }])
+    }
+
+    /// `arg/3` needs to be a call only to enumerate positions. With one given, it runs in line.
+    fn arg(&mut self, pred: PredId, args: Vec<Pattern>, site: Site) -> Goal {
+        let known = Functor::new(self.linker.atoms().intern_pinned("$arg"), 3);
+        let is_flat = args.iter().all(|arg| matches!(arg, Pattern::Var(_) | Pattern::Const(_)));
+        let (Callee::Builtin(builtin), true) =
+            (self.linker.callee(ModuleId::SYSTEM, known), is_flat)
+        else {
+            return Goal::Call(pred, args, site);
+        };
+        let inline = Goal::Builtin(builtin, ModuleId::SYSTEM, args.clone(), site);
+        if args[0].as_var().is_none() {
+            return inline;
+        }
+        self.weight += 2 * args.len();
+        let condition = vec![Goal::Test(TypeTest::Nonvar, args[0].clone())];
+        Goal::If {
+            condition,
+            then: vec![inline],
+            otherwise: vec![Goal::Call(pred, args, site)],
+            soft: false,
+        }
     }
 
     /// Puts arithmetic in front of a builtin that is a constraint, for when its variables are known.

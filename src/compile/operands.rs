@@ -23,17 +23,25 @@ impl Instr {
             }
         };
         match self {
-            Move { dst, src } | Apply1 { dst, src, .. } | Load { dst, src, .. } => {
+            Move { dst, src }
+            | AllocateAndMove { dst, src, .. }
+            | MoveAndCall { dst, src, .. }
+            | MoveAndExecute { dst, src, .. }
+            | Apply1 { dst, src, .. }
+            | Load { dst, src, .. } => {
                 visit(src, Read);
                 visit(dst, Write);
             }
-            Move2 { dst, src } => moves(dst, src, &mut visit),
+            Move2 { dst, src }
+            | AllocateAndMove2 { dst, src, .. }
+            | Move2AndCall { dst, src, .. }
+            | Move2AndLeaveExecute { dst, src, .. } => moves(dst, src, &mut visit),
             Move3 { dst, src } => moves(dst, src, &mut visit),
             PutVar { dst, copy } => [dst, copy].into_iter().for_each(|loc| visit(loc, Write)),
             PutConst { dst, .. } | PutRecord { dst, .. } | PutStruct { dst, .. } => {
                 visit(dst, Write)
             }
-            GetLevel { dst } | Mark { dst } => visit(dst, Write),
+            GetLevel { dst } | AllocateAndGetLevel { dst, .. } | Mark { dst } => visit(dst, Write),
             PutList { dst, fresh, args } | PutPair { dst, fresh, args, .. } => {
                 arguments(args, *fresh, &mut visit);
                 visit(dst, Write);
@@ -76,7 +84,8 @@ impl Instr {
             GetConst { src, .. }
             | GetStruct { src, .. }
             | Test { src, .. }
-            | Switch { src, .. } => {
+            | Switch { src, .. }
+            | SwitchAndGetList { src, .. } => {
                 visit(src, Read);
             }
             CompareInt { left, .. } | GuardInt { left, .. } => visit(left, Read),
@@ -93,7 +102,13 @@ impl Instr {
     fn argument_registers(&self) -> usize {
         use Instr::*;
         match *self {
-            Call { arity, .. } | Execute { arity, .. } | LeaveExecute { arity, .. } => arity.into(),
+            Call { arity, .. }
+            | MoveAndCall { arity, .. }
+            | Move2AndCall { arity, .. }
+            | MoveAndExecute { arity, .. }
+            | Move2AndLeaveExecute { arity, .. }
+            | Execute { arity, .. }
+            | LeaveExecute { arity, .. } => arity.into(),
             RetryClauses { saved, .. } | RetryNative { saved } => saved.into(),
             CatchPoint => 3,
             OncePoint => 2,
@@ -112,7 +127,9 @@ impl Instr {
             | MayUnify { otherwise, .. }
             | Test { otherwise, .. } => visit(otherwise),
             Jump { target } | Case { target, .. } => visit(target),
-            Switch { var, list, .. } => [var, list].into_iter().for_each(visit),
+            Switch { var, list, .. } | SwitchAndGetList { var, list, .. } => {
+                [var, list].into_iter().for_each(visit)
+            }
             Try { first, second, .. } => [first, second].into_iter().for_each(visit),
             Guard { targets, .. } | GuardInt { targets, .. } => targets.iter_mut().for_each(visit),
             _ => {}
@@ -131,6 +148,8 @@ impl Instr {
                 | Stop { .. }
                 | Execute { .. }
                 | LeaveExecute { .. }
+                | MoveAndExecute { .. }
+                | Move2AndLeaveExecute { .. }
                 | Proceed
                 | LeaveProceed
                 | RetryClauses { .. }

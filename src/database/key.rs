@@ -114,8 +114,16 @@ impl Arguments<'_> {
     /// False if the roots of some argument show that the call cannot match `head`.
     #[inline(always)]
     pub fn may_match(self, head: Arguments) -> bool {
-        self.args.iter().zip(head.args).take(INDEXED_ARGUMENTS).all(|(&given, &wanted)| {
-            wanted.is_var() || self.root(given).is_none_or(|root| head.root(wanted) == Some(root))
-        })
+        for position in 0..self.args.len().min(INDEXED_ARGUMENTS) {
+            let wanted = head.args[position];
+            if !wanted.is_var()
+                && self
+                    .root(self.args[position])
+                    .is_some_and(|root| head.root(wanted) != Some(root))
+            {
+                return false;
+            }
+        }
+        true
     }
 }

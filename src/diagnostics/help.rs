@@ -35,7 +35,11 @@ fn word(machine: &Machine, term: Cell) -> Result<String> {
 }
 
 fn show(machine: &mut Machine, found: &[String], sought: &str) -> Result<bool> {
-    let text = if found.is_empty() { format!("Nothing is documented for {sought}.") } else { found.join("\n") };
+    let text = if found.is_empty() {
+        format!("Nothing is documented for {sought}.")
+    } else {
+        found.join("\n")
+    };
     let term = machine.heap.string(text.trim_end());
     let goal = machine.term("writeln", &[term]);
     machine.schedule(goal);
@@ -51,31 +55,59 @@ struct Entry {
 
 impl Entry {
     fn summary(&self) -> String {
-        self.text.split_inclusive(". ").next().unwrap_or("").replace("\n    ", " ").trim_end().into()
+        self.text
+            .split_inclusive(". ")
+            .next()
+            .unwrap_or("")
+            .replace("\n    ", " ")
+            .trim_end()
+            .into()
     }
 
     fn of_builtin(builtin: &Builtin) -> Entry {
-        let capitalised = |word: &str| word.get(..1).map_or(String::new(), |first| first.to_uppercase() + &word[1..]);
-        let arguments: Vec<String> = builtin.arguments.split_whitespace().map(|name| name.split('_').map(capitalised).collect()).collect();
-        let brackets = if arguments.is_empty() { String::new() } else { format!("({})", arguments.join(", ")) };
+        let capitalised = |word: &str| {
+            word.get(..1).map_or(String::new(), |first| first.to_uppercase() + &word[1..])
+        };
+        let arguments: Vec<String> = builtin
+            .arguments
+            .split_whitespace()
+            .map(|name| name.split('_').map(capitalised).collect())
+            .collect();
+        let brackets = if arguments.is_empty() {
+            String::new()
+        } else {
+            format!("({})", arguments.join(", "))
+        };
         let text = builtin.doc.trim().replace('`', "").replace('\n', "\n   ");
-        Entry { name: builtin.name.into(), arity: builtin.arity, heading: format!("{}{brackets}", builtin.name), text }
+        Entry {
+            name: builtin.name.into(),
+            arity: builtin.arity,
+            heading: format!("{}{brackets}", builtin.name),
+            text,
+        }
     }
 
     /// The entries of a comment that starts with `%!` lines.
     fn of_comment(comment: &str) -> impl Iterator<Item = Entry> {
         let text: Vec<_> = comment.lines().filter_map(|line| line.strip_prefix("%   ")).collect();
-        comment.lines().filter_map(|line| line.strip_prefix("%!")).map(str::trim).map(move |heading| Entry {
-            name: heading.split(['(', ' ', '/']).next().unwrap_or("").into(),
-            arity: heading.split_once('(').map_or(0, |(_, arguments)| arguments.matches(',').count() + 1),
-            heading: heading.into(),
-            text: text.join("\n    "),
-        })
+        comment.lines().filter_map(|line| line.strip_prefix("%!")).map(str::trim).map(
+            move |heading| Entry {
+                name: heading.split(['(', ' ', '/']).next().unwrap_or("").into(),
+                arity: heading
+                    .split_once('(')
+                    .map_or(0, |(_, arguments)| arguments.matches(',').count() + 1),
+                heading: heading.into(),
+                text: text.join("\n    "),
+            },
+        )
     }
 }
 
 fn entries(machine: &Machine) -> impl Iterator<Item = Entry> {
-    let builtins = machine.builtins().map(|(builtin, _)| builtin).filter(|builtin| !builtin.name.starts_with('$'));
+    let builtins = machine
+        .builtins()
+        .map(|(builtin, _)| builtin)
+        .filter(|builtin| !builtin.name.starts_with('$'));
     let comments = LIBRARIES.iter().flat_map(|library| library.text.split("\n\n"));
     builtins.map(Entry::of_builtin).chain(comments.flat_map(Entry::of_comment))
 }

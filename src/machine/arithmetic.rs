@@ -15,6 +15,16 @@ impl Machine {
         self.arithmetic.evaluate(&self.heap, &self.atoms, expression)
     }
 
+    /// The operands, if one is a float and the other converts to one exactly.
+    #[inline(always)]
+    fn as_floats(&self, left: Cell, right: Cell) -> Option<(f64, f64)> {
+        let exact = |term: Cell| i32::try_from(term.as_int()?).ok().map(f64::from);
+        match (self.heap.as_float(left), self.heap.as_float(right)) {
+            (None, None) => None,
+            (x, y) => Some((x.or_else(|| exact(left))?, y.or_else(|| exact(right))?)),
+        }
+    }
+
     #[inline(always)]
     fn operand(&mut self, term: Cell, position: usize, at: Address) -> OrDivert<Number> {
         if self.has_pending() {
@@ -42,6 +52,12 @@ impl Machine {
         right: Cell,
         at: Address,
     ) -> OrDivert<Cell> {
+        if let Function::Binary(function) = function
+            && let Some(result) =
+                self.as_floats(left, right).and_then(|(x, y)| function.on_floats(x, y))
+        {
+            return Ok(self.heap.float(result));
+        }
         let operands = [self.operand(left, 0, at)?, self.operand(right, 1, at)?];
         self.apply(function, &operands, at)
     }
@@ -65,6 +81,9 @@ impl Machine {
         right: Cell,
         at: Address,
     ) -> OrDivert<bool> {
+        if let Some(order) = self.as_floats(left, right).and_then(|(x, y)| x.partial_cmp(&y)) {
+            return Ok(orders.contains(order));
+        }
         let (left, right) = (self.operand(left, 0, at)?, self.operand(right, 1, at)?);
         Ok(left.compare(&right).map_or(orders == Orders::UNEQUAL, |order| orders.contains(order)))
     }

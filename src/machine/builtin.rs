@@ -5,7 +5,7 @@
 
 use super::frames::{self, NATIVE_FRAME};
 use super::{Machine, Raised};
-use crate::compile::{Address, BuiltinId, Loc, ModuleId, PredId};
+use crate::compile::{Address, BuiltinId, Loc, MAX_ARITY, ModuleId, PredId};
 use crate::error::Result;
 use crate::term::{Atom, Cell, Functor};
 
@@ -192,6 +192,7 @@ impl Machine {
     }
 
     /// Runs a builtin as a predicate, on the arguments in the registers.
+    #[inline(never)]
     pub(super) fn run_builtin(&mut self, id: BuiltinId, at: Address) -> Address {
         let (builtin, functor) = self.builtin(id);
         let args = self.copy_of_registers();
@@ -202,12 +203,14 @@ impl Machine {
         self.follow(flow, at, Some(functor))
     }
 
+    #[inline(never)]
     pub(super) fn retry_native(&mut self, saved: usize, at: Address) -> Address {
         let (args, retry) = (self.copy_of_registers(), reveal_step(self.registers[saved - 1]));
         let flow = retry(self, &args[..saved - 1]);
         self.follow(flow, at, None)
     }
 
+    #[inline(never)]
     pub(super) fn resume_native(&mut self, at: Address) -> Address {
         let (next, state) = (reveal_step(self.slot(Loc::slot(0))), self.slot(Loc::slot(1)));
         debug_assert!(self.frame >= NATIVE_FRAME);
@@ -217,6 +220,7 @@ impl Machine {
     }
 
     /// Tells the sequel of a `call_once`, whose choice point has just been restored.
+    #[inline(never)]
     pub(super) fn end_once(&mut self, outcome: Outcome) -> Result<Flow> {
         reveal_sequel(self.registers[0])(self, self.registers[1], outcome)
     }
@@ -246,6 +250,17 @@ impl Machine {
     }
 
     pub(super) fn start_call(&mut self, goal: Goal) -> Address {
+        // A plain goal can raise no error on its way in, so it needs only to be no safe point.
+        let is_plain =
+            |functor: Functor| functor != Functor::QUALIFIED && functor.arity() <= MAX_ARITY;
+        if self.fuel > 0
+            && !self.has_pending()
+            && self.heap.functor(goal.term).is_some_and(is_plain)
+        {
+            self.fuel -= 1;
+            self.registers[0] = goal.term;
+            return self.call_goal(goal.module, 1, frames::CALL_GOAL.address());
+        }
         self.registers[0] = self.qualified(goal);
         frames::CALL_GOAL.address()
     }

@@ -15,7 +15,7 @@ const MAX_SKELETONS: usize = 4096;
 
 impl Machine {
     /// `call/N`, with the goal and `arity - 1` more arguments in the registers.
-    #[inline]
+    #[inline(never)]
     pub(super) fn call_goal(&mut self, module: ModuleId, arity: usize, at: Address) -> Address {
         self.call_site = self.program_site;
         self.cut_level = self.choices.len();
@@ -48,6 +48,7 @@ impl Machine {
     }
 
     /// Qualifies with `module` the arguments in the mask `meta` that are not yet qualified.
+    #[inline(never)]
     pub(super) fn qualify_arguments(&mut self, module: ModuleId, mut meta: u32) {
         while meta != 0 {
             let position = meta.trailing_zeros() as usize;
@@ -60,6 +61,7 @@ impl Machine {
     }
 
     /// Calls the control construct `functor`, whose two arguments are in the registers.
+    #[inline(never)]
     pub(super) fn call_control(
         &mut self,
         module: ModuleId,

@@ -20,11 +20,6 @@ pub struct Choice {
 }
 
 impl Machine {
-    /// The number of choice points.
-    pub fn level(&self) -> usize {
-        self.choices.len()
-    }
-
     #[inline(always)]
     pub(super) fn newest_choice(&self) -> &Choice {
         debug_assert!(!self.choices.is_empty());
@@ -127,6 +122,7 @@ impl Machine {
         self.wake(next)
     }
 
+    #[inline(never)]
     pub(super) fn soft_cut(&mut self, level: usize) {
         if level + 1 == self.choices.len() && level >= self.guarded_below {
             return self.drop_choices(level);

@@ -5,7 +5,7 @@
 //! word of bits makes cheap. Order is kept, and with it the age of variables and the meaning of
 //! the heap tops in choice points.
 
-use super::frames::Position;
+use super::frames::{LiveSlots, Position};
 use super::{Machine, trail};
 use crate::compile::Address;
 use crate::term::{Cell, Functor, Heap, Set, Tag};
@@ -206,7 +206,7 @@ impl Machine {
     /// Collects before the instruction at `address`. Atoms and code only when they have grown,
     /// or if it is to be `thorough`.
     pub(super) fn collect_garbage(&mut self, address: Address, thorough: bool) {
-        let roots = self.find_roots(address);
+        let (roots, before) = (self.find_roots(address), self.heap.top());
         self.drop_needless_trail();
         let moves = Moves::new(self.mark_from(&roots));
         self.relocate_roots(&roots, &moves);
@@ -224,8 +224,10 @@ impl Machine {
             self.collect_atoms();
         }
         // Growth in proportion to the work just done keeps the collector's share of time bounded.
+        // A heap that had next to no garbage is left alone for longer.
+        let growth = if top > before - before / 16 { 5 } else { 2 };
         let work = self.collectable_cells() + self.control_cells();
-        self.collector.next_at = self.collectable_cells() + MIN_GROWTH.max(2 * work);
+        self.collector.next_at = self.collectable_cells() + MIN_GROWTH.max(growth * work);
         self.heap.shrink_to(2 * self.collector.next_at);
     }
 
@@ -252,19 +254,26 @@ impl Machine {
 
     fn follow_frames(&mut self, mut position: Position, roots: &mut Roots) {
         loop {
-            roots.addresses.insert(position.address);
             let (live, next) = self.step_out(position);
-            live.for_each(|slot| {
-                roots.slots.insert(position.frame.wrapping_add_signed(slot.0.into()))
-            });
-            match next {
-                Some(next)
-                    if next.frame == position.frame || !roots.followed.put(position.frame) =>
-                {
-                    position = next
-                }
-                _ => return,
+            roots.addresses.insert(position.address);
+            let mut keep = |frame: usize| {
+                live.for_each(|slot| roots.slots.insert(frame.wrapping_add_signed(slot.0.into())))
+            };
+            keep(position.frame);
+            let Some(mut next) = next else { return };
+            if next.frame != position.frame && roots.followed.put(position.frame) {
+                return;
             }
+            // A recursion leaves a run of frames that are all alike.
+            while next.address == position.address && matches!(live, LiveSlots::Clause(_)) {
+                keep(next.frame);
+                if roots.followed.put(next.frame) {
+                    return;
+                }
+                let (frame, address) = self.caller_of(next.frame);
+                next = Position { address, frame, continuation: address };
+            }
+            position = next;
         }
     }
 

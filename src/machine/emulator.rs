@@ -18,6 +18,19 @@ struct Locations {
 }
 
 impl Locations {
+    /// For an instruction that names no slot, so that the choice compiles away.
+    #[inline(always)]
+    fn registers_only(self) -> Locations {
+        Locations { frame_end: self.registers, ..self }
+    }
+
+    #[inline(always)]
+    fn copy<const N: usize>(self, dst: [Loc; N], src: [Loc; N]) {
+        for step in 0..N {
+            self.set(dst[step], self.get(src[step]));
+        }
+    }
+
     #[inline(always)]
     fn address(self, loc: Loc) -> *mut Cell {
         select_unpredictable(loc.is_slot(), self.frame_end, self.registers)
@@ -120,9 +133,12 @@ impl Machine {
     /// Fills the heap cell at `index` with an argument: a new variable, or what `loc` holds.
     #[inline(always)]
     fn write_argument(&mut self, at: Locations, index: usize, loc: Loc, fresh: bool) {
-        let value = select_unpredictable(fresh, Cell::pointer(Tag::Ref, index), at.get(loc));
-        at.set(loc, value);
-        self.heap.set(index, value);
+        if fresh {
+            self.heap.set(index, Cell::pointer(Tag::Ref, index));
+            at.set(loc, Cell::pointer(Tag::Ref, index));
+        } else {
+            self.heap.set(index, at.get(loc));
+        }
     }
 
     #[inline(always)]
@@ -202,6 +218,11 @@ impl Machine {
                     self.heap.deref(at.get($loc))
                 };
             }
+            macro_rules! register {
+                ($loc:expr) => {
+                    self.heap.deref(at.registers_only().get($loc))
+                };
+            }
             /// Runs the pending wake-ups before an instruction that could tell if they had not.
             macro_rules! wake_first {
                 () => {
@@ -218,8 +239,12 @@ impl Machine {
                     }
                 };
             }
-            macro_rules! enter {
-                ($pred:expr) => {{
+            /// A call: the moves that are fused with it, then what it does about returning.
+            macro_rules! call {
+                ($pred:expr, $dst:expr, $src:expr, $returning:expr) => {{
+                    count_inference!();
+                    at.copy($dst, $src);
+                    $returning;
                     self.call_site = here;
                     self.cut_level = self.choices.len();
                     jump!(self.db.entry($pred))
@@ -304,25 +329,21 @@ impl Machine {
                     };
                 }
                 macro_rules! get_list {
-                    ($src:expr, $args:expr, $fresh:expr) => {{
-                        let term = deref!($src);
+                    ($at:expr, $src:expr, $args:expr, $fresh:expr) => {{
+                        let term = self.heap.deref($at.get($src));
                         if term.tag() == Tag::List {
-                            require!(self.read_two(at, term.index(), $args, $fresh));
+                            require!(self.read_two($at, term.index(), $args, $fresh));
                         } else {
                             require!(term.is_var());
-                            let list = self.put_list(at, $args, $fresh);
+                            let list = self.put_list($at, $args, $fresh);
                             self.bind(term, list);
                         }
                     }};
                 }
                 match *here.instr() {
                     Instr::Move { dst, src } => at.set(dst, at.get(src)),
-                    Instr::Move2 { dst, src } => {
-                        (0..2).for_each(|n| at.set(dst[n], at.get(src[n])))
-                    }
-                    Instr::Move3 { dst, src } => {
-                        (0..3).for_each(|n| at.set(dst[n], at.get(src[n])))
-                    }
+                    Instr::Move2 { dst, src } => at.copy(dst, src),
+                    Instr::Move3 { dst, src } => at.copy(dst, src),
                     Instr::PutVar { dst, copy } => {
                         let var = self.heap.new_var();
                         at.set(dst, var);
@@ -348,9 +369,13 @@ impl Machine {
                     Instr::GetConst { src, value } => {
                         require!(self.unify_const(at.get(src), value))
                     }
-                    Instr::GetListNewNew { src, args } => get_list!(src, args, 0b11),
-                    Instr::GetListOldNew { src, args } => get_list!(src, args, 0b10),
-                    Instr::GetList { src, fresh, args } => get_list!(src, args, fresh),
+                    Instr::GetListNewNew { src, args } => {
+                        get_list!(at.registers_only(), src, args, 0b11)
+                    }
+                    Instr::GetListOldNew { src, args } => {
+                        get_list!(at.registers_only(), src, args, 0b10)
+                    }
+                    Instr::GetList { src, fresh, args } => get_list!(at, src, args, fresh),
                     Instr::GetPair { src, fresh, args, functor } => {
                         let term = deref!(src);
                         if term.tag() == Tag::Struct {
@@ -473,28 +498,35 @@ impl Machine {
                     }
 
                     Instr::Switch { src, var, list, cases } => {
-                        let term = deref!(src);
-                        at.set(src, term);
+                        let term = register!(src);
+                        at.registers_only().set(src, term);
                         if term.tag() == Tag::List {
                             jump!(here.jump(list))
                         }
-                        if term.is_var() {
-                            jump!(here.jump(var))
+                        jump!(self.switch_on_other(here, term, var, cases))
+                    }
+                    Instr::SwitchAndGetList { src, var, list, cases } => {
+                        let term = register!(src);
+                        if term.tag() != Tag::List {
+                            at.registers_only().set(src, term);
+                            jump!(self.switch_on_other(here, term, var, cases))
                         }
-                        let is_struct = term.tag() == Tag::Struct;
-                        jump!(find_case(
-                            here,
-                            cases,
-                            if is_struct { self.heap.struct_functor(term).cell() } else { term }
-                        ))
+                        here = here.jump(list);
+                        let Instr::GetListNewNew { args, .. } = *here.instr() else {
+                            unreachable_in_code()
+                        };
+                        let parts = [0, 1].map(|offset| self.heap.at(term, Tag::List, offset));
+                        at.registers_only().set(args[0], parts[0]);
+                        at.registers_only().set(args[1], parts[1]);
                     }
                     Instr::Guard { left, right, targets } => {
-                        guard!(deref!(left), deref!(right), targets)
+                        guard!(register!(left), register!(right), targets)
                     }
                     Instr::GuardInt { left, right, targets } => {
-                        guard!(deref!(left), Cell::int(right.into()), targets)
+                        guard!(register!(left), Cell::int(right.into()), targets)
                     }
                     Instr::Load { dst, src, offset } => {
+                        let at = at.registers_only();
                         at.set(dst, self.heap.get(at.get(src).index() + usize::from(offset)))
                     }
                     Instr::Args { .. } | Instr::Case { .. } => unreachable_in_code(),
@@ -522,24 +554,35 @@ impl Machine {
                     Instr::Backtrack | Instr::CatchPoint => break 'fail,
                     Instr::Jump { target } => jump!(here.jump(target)),
 
-                    Instr::Allocate { size } => {
-                        self.allocate_frame(size.into());
-                        at = self.locations();
+                    Instr::Allocate { size } => at = self.enter_frame(size),
+                    Instr::AllocateAndGetLevel { size, dst } => {
+                        at = self.enter_frame(size);
+                        at.set(dst, Cell::size(self.cut_level));
+                    }
+                    Instr::AllocateAndMove { size, dst, src } => {
+                        at = self.enter_frame(size);
+                        at.copy([dst], [src]);
+                    }
+                    Instr::AllocateAndMove2 { size, dst, src } => {
+                        at = self.enter_frame(size);
+                        at.copy(dst, src);
                     }
                     Instr::Call { pred, .. } => {
-                        count_inference!();
-                        self.continuation = here.next();
-                        enter!(pred)
+                        call!(pred, [], [], self.continuation = here.next())
                     }
-                    Instr::Execute { pred, .. } => {
-                        count_inference!();
-                        enter!(pred)
+                    Instr::MoveAndCall { dst, src, pred, .. } => {
+                        call!(pred, [dst], [src], self.continuation = here.next())
                     }
+                    Instr::Move2AndCall { dst, src, pred, .. } => {
+                        call!(pred, dst, src, self.continuation = here.next())
+                    }
+                    Instr::Execute { pred, .. } => call!(pred, [], [], {}),
+                    Instr::MoveAndExecute { dst, src, pred, .. } => call!(pred, [dst], [src], {}),
                     Instr::LeaveExecute { pred, .. } => {
-                        count_inference!();
-                        self.pop_frame();
-                        at = self.locations();
-                        enter!(pred)
+                        call!(pred, [], [], at = self.leave_frame())
+                    }
+                    Instr::Move2AndLeaveExecute { dst, src, pred, .. } => {
+                        call!(pred, dst, src, at = self.leave_frame())
                     }
                     Instr::Proceed => jump!(self.continuation),
                     Instr::LeaveProceed => {
@@ -555,7 +598,7 @@ impl Machine {
                         let args = args.map(|loc| at.get(loc));
                         match run(self, &args[..count.into()]) {
                             Ok(succeeded) => require!(succeeded),
-                            Err(error) => divert!(self.raise(error, here, Some(functor))),
+                            Err(error) => divert!(self.raise_in_builtin(error, here, functor)),
                         }
                         self.notice_growth();
                     }
@@ -611,6 +654,28 @@ impl Machine {
                 jump!(here.next())
             }
             divert!(self.backtrack())
+        }
+    }
+
+    #[inline(always)]
+    fn enter_frame(&mut self, size: u16) -> Locations {
+        self.allocate_frame(size.into());
+        self.locations()
+    }
+
+    #[inline(always)]
+    fn leave_frame(&mut self) -> Locations {
+        self.pop_frame();
+        self.locations()
+    }
+
+    /// Where the switch at `here` sends a term that is no list.
+    #[inline(always)]
+    fn switch_on_other(&self, here: Address, term: Cell, var: Offset, cases: u16) -> Address {
+        match term.tag() {
+            Tag::Ref | Tag::Attributed => here.jump(var),
+            Tag::Struct => find_case(here, cases, self.heap.struct_functor(term).cell()),
+            _ => find_case(here, cases, term),
         }
     }
 

@@ -88,6 +88,7 @@ impl Machine {
         Goal { module: ModuleId::SYSTEM, term: self.registers[0] }
     }
 
+    #[inline(never)]
     pub(super) fn clean_up_and_fail(&mut self) -> Address {
         let cleanup = self.take_cleanup();
         self.then(|_, _| Ok(Flow::Fail), Cell::NIL);
@@ -128,6 +129,22 @@ impl Machine {
         self.unwind(raised, at)
     }
 
+    /// The goal as it was written, which the compiler may have turned into something else.
+    fn goal_at(&self, at: Address) -> Option<Functor> {
+        Some(self.db.blocks.containing(at)?.code.site(at)?.goal)
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn raise_in_builtin(
+        &mut self,
+        error: Error,
+        at: Address,
+        builtin: Functor,
+    ) -> Address {
+        self.raise(error, at, self.goal_at(at).or(Some(builtin)))
+    }
+
     #[cold]
     #[inline(never)]
     pub(super) fn raise_in_arithmetic(
@@ -136,8 +153,7 @@ impl Machine {
         at: Address,
         operand: Option<usize>,
     ) -> Address {
-        let site = self.db.blocks.containing(at).and_then(|block| block.code.site(at));
-        let raised = self.exception(error, site.map(|site| site.goal));
+        let raised = self.exception(error, self.goal_at(at));
         let operand = operand.filter(|_| self.program_frame(at).is_some());
         self.unwind(Raised { operand, ..raised }, at)
     }
@@ -212,11 +228,6 @@ impl Machine {
             origin,
             site,
         })
-    }
-
-    /// The program's goals that are running while a builtin is.
-    pub fn current_trace(&self) -> Vec<Frame> {
-        self.backtrace(self.position(self.call_site))
     }
 
     fn backtrace(&self, position: Position) -> Vec<Frame> {

@@ -15,7 +15,7 @@ use std::sync::Arc;
 const MAX_COMPILED_CLAUSES: usize = 100;
 
 impl Machine {
-    #[inline]
+    #[inline(always)]
     pub fn predicate(&mut self, module: ModuleId, functor: Functor) -> PredId {
         self.db.predicate(&mut self.atoms, module, functor)
     }

@@ -59,6 +59,7 @@ impl Machine {
         Ok(Some(goals))
     }
 
+    #[inline(never)]
     pub(super) fn resume_woken(&mut self) -> Address {
         let address = Address::from_cell(self.slot(Loc::slot(0)));
         self.cut_level = self.slot(Loc::slot(1)).int_value() as usize;

@@ -401,11 +401,7 @@ impl<'a> Parser<'a> {
             }
             self.heap.push(cell);
         }
-        let operand = self.finished(term, start, priority)?;
-        if self.options.subterm_spans {
-            self.spans.compounds.push((term.index(), operand.span));
-        }
-        Some(operand)
+        self.finished(term, start, priority)
     }
 
     /// Builds a list of the operands from `first` on.
@@ -415,7 +411,6 @@ impl<'a> Parser<'a> {
         debug_assert_eq!(list.tag(), Tag::List);
         let operand = self.finished(list, start, 0)?;
         if self.options.subterm_spans {
-            self.spans.compounds.push((list.index(), operand.span));
             let slots = (list.index()..).step_by(2);
             self.spans.arguments.extend(slots.zip(items.iter().map(|item| item.1)));
         }

@@ -97,11 +97,6 @@ pub(super) fn needs_quotes(name: &str) -> bool {
     !is_plain
 }
 
-/// Appends an atom's name so that it reads back, in quotes if it needs them.
-pub fn write_atom(out: &mut String, name: &str) {
-    if needs_quotes(name) { write_quoted(out, name, '\'') } else { out.push_str(name) }
-}
-
 pub(super) fn write_quoted(out: &mut String, text: &str, quote: char) {
     out.push(quote);
     for character in text.chars() {

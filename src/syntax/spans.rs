@@ -29,17 +29,11 @@ impl Span {
 /// heap is next collected.
 #[derive(Default, Debug)]
 pub struct SubtermSpans {
-    // Both are sorted, because the reader builds terms at the top of the heap.
-    pub(super) compounds: Vec<(usize, Span)>,
+    // Sorted, because the reader builds terms at the top of the heap.
     pub(super) arguments: Vec<(usize, Span)>,
 }
 
 impl SubtermSpans {
-    /// The span of a dereferenced compound term.
-    pub fn of_compound(&self, term: Cell) -> Option<Span> {
-        find(&self.compounds, term.index()).filter(|_| term.is_compound())
-    }
-
     /// The span of an argument, counted from 0, of a dereferenced compound term.
     pub fn of_argument(&self, heap: &Heap, term: Cell, position: usize) -> Option<Span> {
         self.of_slot(heap.arg_range(term).nth(position)?)

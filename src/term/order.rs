@@ -4,6 +4,9 @@ use super::{Atoms, Cell, Heap, Map, Number, Tag, Term};
 use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
+/// How many pairs of subterms are compared before the walk that copes with any term takes over.
+const QUICK_STEPS: u32 = 64;
+
 /// Variables by age, then numbers by value, atoms and strings alphabetically, and compound terms
 /// by arity, name and arguments.
 #[derive(Clone, Copy)]
@@ -21,9 +24,30 @@ impl StandardOrder<'_> {
         if left.is_int() && right.is_int() {
             return left.int_value().cmp(&right.int_value());
         }
-        self.compare_deeply(left, right)
+        self.compare_quickly(left, right, &mut { QUICK_STEPS })
     }
 
+    /// By recursion, until the steps run out.
+    fn compare_quickly(self, left: Cell, right: Cell, steps: &mut u32) -> Ordering {
+        let Some(fewer) = steps.checked_sub(1) else { return self.compare_deeply(left, right) };
+        *steps = fewer;
+        let mut order = self.compare_roots(left, right);
+        for (left, right) in self.heap.arg_range(left).zip(self.heap.arg_range(right)) {
+            if order.is_ne() {
+                break;
+            }
+            let (left, right) =
+                (self.heap.deref(self.heap.get(left)), self.heap.deref(self.heap.get(right)));
+            if left.is_int() && right.is_int() {
+                order = left.int_value().cmp(&right.int_value());
+            } else if left != right {
+                order = self.compare_quickly(left, right, steps);
+            }
+        }
+        order
+    }
+
+    #[inline(never)]
     fn compare_deeply(self, left: Cell, right: Cell) -> Ordering {
         let differ = |left, right| match self.compare_roots(left, right) {
             Ordering::Equal => ControlFlow::Continue(()),
@@ -37,6 +61,7 @@ impl StandardOrder<'_> {
         match (left.tag(), right.tag()) {
             (Tag::Int, Tag::Int) => left.int_value().cmp(&right.int_value()),
             (Tag::List, Tag::List) => Ordering::Equal,
+            (Tag::Atom, Tag::Atom) if left == right => Ordering::Equal,
             (Tag::Struct, Tag::Struct) if self.heap.same_root(left, right) => Ordering::Equal,
             _ => self.compare_views(left, right),
         }

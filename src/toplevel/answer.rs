@@ -95,11 +95,13 @@ impl Answer {
     fn name_cycles(&self, machine: &Machine, names: &mut Map<Cell, String>) -> Vec<(String, Cell)> {
         let mut extra = Vec::new();
         for entry in self.shown().flat_map(|(_, value)| machine.heap.cycle_entries(*value)) {
-            names.entry(entry).or_insert_with(|| match self.shown().find(|(_, value)| *value == entry) {
-                Some((name, _)) => name.clone(),
-                None => {
-                    extra.push((format!("_S{}", extra.len() + 1), entry));
-                    format!("_S{}", extra.len())
+            names.entry(entry).or_insert_with(|| {
+                match self.shown().find(|(_, value)| *value == entry) {
+                    Some((name, _)) => name.clone(),
+                    None => {
+                        extra.push((format!("_S{}", extra.len() + 1), entry));
+                        format!("_S{}", extra.len())
+                    }
                 }
             });
         }

@@ -16,7 +16,12 @@ use crate::{builtins, diagnostics, load};
 pub fn new_machine() -> Machine {
     let hooks =
         Hooks { autoload: load::library::autoload, warn_unknown: diagnostics::warn_unknown };
-    let later = [diagnostics::help::BUILTINS, diagnostics::messages::BUILTINS, load::BUILTINS, question::BUILTINS];
+    let later = [
+        diagnostics::help::BUILTINS,
+        diagnostics::messages::BUILTINS,
+        load::BUILTINS,
+        question::BUILTINS,
+    ];
     let mut machine = Machine::new(hooks, builtins::TABLES.iter().copied().chain(later).flatten());
     machine.set_collector_stress(
         std::env::var_os("MINIPL_GC_STRESS").is_some_and(|value| !value.is_empty()),
