@@ -6,6 +6,7 @@ mod json;
 mod prompt;
 mod session;
 mod testing;
+mod watchdog;
 
 use crate::compile::ModuleId;
 use crate::diagnostics::Report;
@@ -42,6 +43,7 @@ fn run(
     goal: Option<&str>,
     arguments: &[String],
 ) -> Result<Status, Ended> {
+    session.limit_whole_process();
     session.set_arguments(files.first().map_or("minipl", |file| file), arguments);
     session.load(files)?;
     let machine = &mut session.machine;
@@ -67,6 +69,7 @@ fn query(
     limit: Option<u64>,
     json: bool,
 ) -> Result<Status, Ended> {
+    session.limit_whole_process();
     session.load(files)?;
     if json {
         // Standard output is for the answers alone.

@@ -64,6 +64,13 @@ impl Session {
         self.machine.limits.deadline = self.time_limit.map(|limit| Instant::now() + limit);
     }
 
+    /// For a command that ends with its one goal, and so loses little by being stopped outright.
+    pub fn limit_whole_process(&self) {
+        if let Some(limit) = self.time_limit {
+            super::watchdog::end_process_after(limit, ERROR);
+        }
+    }
+
     /// Sets the flag `argv`.
     pub fn set_arguments(&mut self, program: &str, arguments: &[String]) {
         let machine = &mut self.machine;

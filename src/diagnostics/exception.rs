@@ -181,7 +181,7 @@ impl Circumstances<'_> {
             }
             Some(("format", &[what])) => Report::error(format!(
                 "`format` went wrong: {}",
-                machine.writer(WriteOptions::WRITE).text(what)
+                machine.writer(WriteOptions { max_bytes: 400, ..WriteOptions::WRITE }).text(what)
             )),
             Some(("io_error", &[action, stream])) => {
                 Report::error(format!("could not {} `{}`", said(action), shown(stream)))

@@ -69,7 +69,7 @@ impl Machine {
         let image = self.recorder.image(&mut self.heap, term);
         self.bags.cells.push(Cell::int(sign * image.len() as i64));
         self.bags.cells.extend_from_slice(image);
-        if image.len() > 1 << 12 {
+        if image.len() > super::LARGE_COPY {
             self.request_safe_point();
         }
     }

@@ -6,7 +6,7 @@
 use super::frames::{self, NATIVE_FRAME};
 use super::{Machine, Raised};
 use crate::compile::{Address, BuiltinId, Loc, MAX_ARITY, ModuleId, PredId};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::term::{Atom, Cell, Functor};
 
 /// The most arguments that a builtin, or the state of a retry, can have.
@@ -175,15 +175,17 @@ impl Machine {
     pub fn strip_module(&mut self, module: ModuleId, term: Cell) -> Result<Goal> {
         let mut goal = Goal { module, term: self.heap.deref(term) };
         // A cyclic chain of qualifiers is longer than the heap.
-        for _ in 0..self.heap.top() {
-            let Some([name, inner]) = self.heap.args_of(goal.term, Atom::COLON) else { break };
-            let Some(name) = self.heap.deref(name).as_atom() else { break };
+        for _ in 0..=self.heap.top() {
+            let Some([name, inner]) = self.heap.args_of(goal.term, Atom::COLON) else {
+                return Ok(goal);
+            };
+            let Some(name) = self.heap.deref(name).as_atom() else { return Ok(goal) };
             goal = Goal {
                 module: self.db.module(&mut self.atoms, name)?,
                 term: self.heap.deref(inner),
             };
         }
-        Ok(goal)
+        Err(Error::representation("acyclic_term"))
     }
 
     #[inline(always)]

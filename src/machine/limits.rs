@@ -42,6 +42,15 @@ impl Limits {
     pub fn memory(&self) -> usize {
         self.memory
     }
+
+    /// Whether an interrupt or a time limit is waiting for [`Machine::check_interrupts`].
+    pub fn is_time_to_stop(&self) -> bool {
+        let alarms = self.alarms.iter().filter_map(|alarm| match alarm {
+            Alarm::Time(due) => Some(*due),
+            _ => None,
+        });
+        self.interrupt.load(Relaxed) || alarms.chain(self.deadline).any(|due| Instant::now() >= due)
+    }
 }
 
 impl Machine {
@@ -87,6 +96,7 @@ impl Machine {
             + self.bags.memory_bytes()
             + self.streams.memory_bytes()
             + self.solver.memory_bytes()
+            + self.globals.capacity() * 4 * size_of::<Cell>()
             + extensions
     }
 

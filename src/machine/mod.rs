@@ -104,6 +104,9 @@ pub struct Machine {
     extensions: Vec<Box<dyn Extension>>,
 }
 
+/// After copying more cells than this off the heap, the machine checks its limits at once.
+const LARGE_COPY: usize = 1 << 10;
+
 impl Machine {
     pub fn new(hooks: Hooks, builtins: impl Iterator<Item = &'static Builtin>) -> Machine {
         let mut atoms = Atoms::default();
@@ -184,7 +187,11 @@ impl Machine {
     }
 
     pub fn record(&mut self, term: Cell) -> Record {
-        self.recorder.record(&mut self.heap, term)
+        let record = self.recorder.record(&mut self.heap, term);
+        if record.cells().len() > LARGE_COPY {
+            self.request_safe_point();
+        }
+        record
     }
 
     /// How terms are read under the present flags.
@@ -197,7 +204,8 @@ impl Machine {
     }
 
     pub fn writer<'a>(&'a self, options: WriteOptions<'a>) -> Writer<'a> {
-        let options = WriteOptions { iso: self.flags.iso, ..options };
+        let max_bytes = options.max_bytes.min(self.limits.memory() / 4);
+        let options = WriteOptions { iso: self.flags.iso, max_bytes, ..options };
         Writer { heap: &self.heap, atoms: &self.atoms, operators: &self.operators, options }
     }
 

@@ -92,6 +92,8 @@ impl Input {
 pub struct Reading<'a> {
     pub input: &'a mut Input,
     pub(super) tied: Option<&'a mut Output>,
+    /// Asked now and then during a wait, which ends in `WouldBlock` if it says yes.
+    pub gives_up: &'a dyn Fn() -> bool,
 }
 
 impl Reading<'_> {
@@ -128,6 +130,9 @@ impl Reading<'_> {
         while input.buffer.len() == known && !input.is_drained {
             let length = match source.read(&mut piece) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                Err(error) if error.kind() == ErrorKind::WouldBlock && !(self.gives_up)() => {
+                    continue;
+                }
                 read => read?,
             };
             input.is_drained = length == 0;

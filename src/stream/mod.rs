@@ -5,6 +5,7 @@ mod input;
 mod keys;
 mod output;
 mod position;
+mod standard_input;
 mod table;
 
 pub use decode::{Encoding, decode};

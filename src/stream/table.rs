@@ -1,5 +1,6 @@
 //! The open streams, their aliases, and which are current.
 
+use super::standard_input::StandardInput;
 use super::{Buffering, Encoding, Input, Output, Position, Reading};
 use crate::term::OrderedMap;
 use std::fs::{File, OpenOptions};
@@ -108,7 +109,7 @@ impl Default for Streams {
             [io::stdin().is_terminal(), io::stdout().is_terminal(), io::stderr().is_terminal()];
         let buffering = if is_terminal[1] { Buffering::Line } else { Buffering::Full };
         let mut standard: [Stream; 3] = [
-            Input::from_reader(io::stdin()).into(),
+            Input::from_reader(StandardInput).into(),
             Output::to_writer(io::stdout(), buffering).into(),
             Output::to_writer(io::stderr(), Buffering::None).into(),
         ];
@@ -203,7 +204,7 @@ impl Streams {
             _ => (self.opened.get_mut(&id)?, None),
         };
         let Channel::Input(input) = &mut stream.channel else { return None };
-        Some(Reading { input, tied })
+        Some(Reading { input, tied, gives_up: &|| false })
     }
 
     /// An open output stream. Asking for standard error flushes standard output, to keep order.
@@ -240,7 +241,8 @@ impl Streams {
             Channel::Input(input) => input.memory_bytes(),
             Channel::Output(output) => output.memory_bytes(),
         };
-        self.standard.iter().chain(self.opened.values()).map(held).sum()
+        let buffers: usize = self.standard.iter().chain(self.opened.values()).map(held).sum();
+        buffers + self.opened.capacity() * size_of::<(StreamId, Stream)>()
     }
 }
 

@@ -112,10 +112,11 @@ impl Answer {
     pub fn text(&self, machine: &Machine, layout: Layout) -> (String, bool) {
         let (mut names, mut is_whole) = (self.variable_names(machine), true);
         let cycles = self.name_cycles(machine, &mut names);
+        let most = layout.most.min(machine.writer(WriteOptions::SPACED).options.max_bytes);
         let mut write = |term: Cell, priority: u16| {
             let options = WriteOptions {
                 priority,
-                max_bytes: layout.most,
+                max_bytes: most,
                 variable_names: Some(&names),
                 ..WriteOptions::SPACED
             };
@@ -135,7 +136,7 @@ impl Answer {
                 continue;
             }
             let line = format!("{name} = {}", write(*value, VALUE_PRIORITY));
-            let is_too_wide = line.chars().count() >= layout.width && line.len() < layout.most;
+            let is_too_wide = line.chars().count() >= layout.width && line.len() < most;
             lines.push(match rows_of(machine, *value).filter(|_| is_too_wide) {
                 Some(rows) => {
                     let rows: Vec<_> = rows.into_iter().map(|row| write(row, 999)).collect();

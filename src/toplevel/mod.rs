@@ -2,6 +2,8 @@
 
 mod answer;
 mod entry;
+#[cfg(test)]
+mod misuse;
 mod question;
 pub mod script;
 

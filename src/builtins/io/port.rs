@@ -116,7 +116,12 @@ impl Port {
         if reading.input.is_past_end && reading.input.eof_action == EofAction::Error {
             return Err(Error::permission("input", "past_end_of_stream", self.culprit(machine)));
         }
-        act(&mut reading).map_err(|error| self.failure(machine, "read", &error))
+        let gives_up = || machine.limits.is_time_to_stop();
+        reading.gives_up = &gives_up;
+        act(&mut reading).or_else(|error| {
+            machine.check_interrupts()?;
+            Err(self.failure(machine, "read", &error))
+        })
     }
 
     pub fn failure(self, machine: &mut Machine, action: &str, error: &io::Error) -> Error {

@@ -80,8 +80,7 @@ pub fn append_term(
     term: Cell,
     options: WriteOptions,
 ) -> Result<()> {
-    let max_bytes = options.max_bytes.min(machine.limits.memory() / 4);
-    let writer = machine.writer(WriteOptions { max_bytes, ..options });
+    let writer = machine.writer(options);
     let too_long = || Error::out_of_memory().because("the text of the term is too long");
     writer.append(out, term).then_some(()).ok_or_else(too_long)
 }

@@ -115,7 +115,8 @@ impl Tables {
             next_consumer: None,
         };
         self.tables.insert(id, Table { evaluation: Some(evaluation), ..Table::default() });
-        self.charge(id, bytes + size_of::<Table>() + 4 * OVERHEAD);
+        // The goal is held twice.
+        self.charge(id, 2 * bytes + size_of::<Table>() + 4 * OVERHEAD);
         self.incomplete.push(id);
         self.leaders.push(place);
         id

@@ -1,0 +1,103 @@
+//! Deep and cyclic terms, runaways and failing streams end in an answer or an error.
+
+mod support;
+
+use std::io::Read;
+use std::process::Stdio;
+use support::{Ran, minipl, run_with};
+
+const PROGRAM: &str = "
+nested(0, _, Term, Term) :- !.
+nested(N, Shape, Inner, Term) :- copy_term(Shape, Inner-Outer), M is N-1, nested(M, Shape, Outer, Term).
+grow(Step, Old) :- call(Step, Old, New), grow(Step, New).
+doubled(Old, New) :- atom_concat(Old, Old, New).
+above(Old, New) :- New #> Old.
+:- table deeper/1.
+deeper(Term) :- deeper(f(Term)).
+";
+
+fn run(options: &[&str], goal: &str) -> Ran {
+    run_with(&[("case.pl", PROGRAM)], &[&["run", "case.pl", "-g", goal], options].concat(), "")
+}
+
+/// The formal part of the error that `goal` raises, written by the machine that raised it.
+fn error_of(options: &[&str], goal: &str) -> String {
+    run(options, &format!("catch(({goal}), error(Formal, _), true), writeq(Formal)")).stdout
+}
+
+#[test]
+fn deep_goals_run_and_can_be_asserted() {
+    for shape in ["X-(X, true)", "X-(X ; fail)", "X-(fail -> true ; X)", "X-(X -> true)"] {
+        let goal = format!("nested(30000, {shape}, write(x), Goal), Goal, assertz((p :- Goal)), p");
+        assert_eq!(run(&[], &goal).stdout, "xx", "{shape}");
+    }
+}
+
+#[test]
+fn an_endless_chain_of_modules_is_an_error() {
+    for goal in ["call(X)", "assertz(X)", "dynamic(X)"] {
+        let formal = error_of(&[], &format!("X = m:X, {goal}"));
+        assert_eq!(formal, "representation_error(acyclic_term)", "{goal}");
+    }
+}
+
+#[test]
+fn every_kind_of_runaway_meets_the_memory_limit() {
+    for goal in [
+        "repeat, assertz(p(1)), fail",
+        "findall(x, repeat, _)",
+        "grow(doubled, a)",
+        "grow(above, _)",
+        "deeper(a)",
+        "repeat, open_string(\"\", _), fail",
+        "between(1, inf, N), atom_concat(key, N, Key), nb_setval(Key, N), fail",
+        "with_output_to(string(_), (repeat, tab(100), fail))",
+        "nested(60, X-(X+X), 1, Shared), term_to_atom(Shared, _)",
+        "_ is 2 ** (2 ** 40)",
+    ] {
+        assert_eq!(error_of(&["--memory-limit", "2M"], goal), "resource_error(memory)", "{goal}");
+    }
+}
+
+#[test]
+fn the_time_limit_reaches_every_kind_of_work() {
+    for goal in [
+        "repeat, fail",
+        "sleep(1000)",
+        "X in 1..1000000000000, X #> Y, Y #> X",
+        "_ is 7 ** (10 ** 8)",
+    ] {
+        let ran = run(&["--time-limit", "0.2"], &format!("catch(({goal}), _, true)"));
+        assert!(ran.status == 2 && ran.stderr.contains("time limit"), "{goal}: {}", ran.shown());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_wait_for_input_can_be_cut_short() {
+    let goal = "catch(call_with_time_limit(0.1, read(_)), Ball, true), write(Ball)";
+    let mut command = minipl(support::ROOT);
+    command.args(["run", "-g", goal]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let _silent = child.stdin.take();
+    assert_eq!(child.wait_with_output().unwrap().stdout, b"time_limit_exceeded");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_process_quietly() {
+    let mut command = minipl(support::ROOT);
+    command.args(["run", "-g", "repeat, writeln(x), fail"]);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error_even_if_the_file_is_never_closed() {
+    let write = "open('/dev/full', write, Stream), write(Stream, x)";
+    assert!(error_of(&[], &format!("{write}, close(Stream)")).starts_with("io_error("));
+    let ran = run(&[], write);
+    assert!(ran.status == 2 && ran.stderr.contains("No space left"), "{}", ran.shown());
+}
