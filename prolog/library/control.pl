@@ -1,5 +1,6 @@
 :- module(control,
           [ setup_call_cleanup/3,
+            setup_call_catcher_cleanup/4,
             '$interpret'/3,
             '$first_member'/2,
             '$no_matching_rule'/1
@@ -8,7 +9,8 @@
 /** Control constructs that the machine leaves to Prolog. */
 
 :- meta_predicate
-    setup_call_cleanup(0, 0, 0).
+    setup_call_cleanup(0, 0, 0),
+    setup_call_catcher_cleanup(0, 0, ?, 0).
 
 %!  setup_call_cleanup(:Setup, :Goal, :Cleanup) is nondet.
 %
@@ -17,6 +19,29 @@
 setup_call_cleanup(Setup, Goal, Cleanup) :-
     once(Setup),
     call_cleanup(Goal, Cleanup).
+
+%!  setup_call_catcher_cleanup(:Setup, :Goal, ?Catcher, :Cleanup) is nondet.
+%
+%   Like setup_call_cleanup/3, but calls Cleanup only if Catcher unifies with how Goal ended:
+%   `exit`, `fail`, `!` or exception(Ball).
+
+setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
+    Ending = ending(exit),
+    setup_call_cleanup(Setup,
+                       noting_end(Goal, Ending),
+                       ( Ending = ending(Catcher) -> Cleanup ; true )).
+
+noting_end(Goal, Ending) :-
+    (   catch(call_cleanup(Goal, IsLast = true), Ball,
+              ( nb_setarg(1, Ending, exception(Ball)), throw(Ball) )),
+        (   IsLast == true
+        ->  !,
+            nb_setarg(1, Ending, exit)
+        ;   nb_setarg(1, Ending, !)
+        )
+    ;   nb_setarg(1, Ending, fail),
+        fail
+    ).
 
 % '$interpret'(+Body, +Module, +Level)
 %

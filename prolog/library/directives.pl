@@ -1,14 +1,16 @@
 % Declarations and settings that other systems need, and that change nothing here.
 
 :- module(directives,
-          [ (public)/1, (volatile)/1, autoload/1, autoload/2, det/1, encoding/1,
-            garbage_collect_atoms/0, mode/1, nodebug/0, notrace/0, notrace/1,
-            require/1, set_prolog_stack/2, trim_stacks/0
+          [ (public)/1, (volatile)/1, autoload/1, autoload/2, compile_predicates/1, debug/0,
+            det/1, encoding/1, garbage_collect_atoms/0, load_files/1, mode/1, nodebug/0,
+            notrace/0, notrace/1, redefine_system_predicate/1, require/1, set_prolog_stack/2,
+            trace/0, trim_stacks/0
           ]).
 
 :- meta_predicate
     autoload(:),
     autoload(:, +),
+    load_files(:),
     notrace(0).
 
 %!  mode(+Heads) is det.
@@ -41,6 +43,19 @@ autoload(File) :-
 autoload(File, Imports) :-
     use_module(File, Imports).
 
+%!  load_files(:Files) is det.
+%   The same as consult/1.
+load_files(Files) :-
+    consult(Files).
+
+%!  compile_predicates(+Indicators) is det.
+%   Would make dynamic predicates static. They stay as they are.
+compile_predicates(_).
+
+%!  redefine_system_predicate(+Head) is det.
+%   Asks leave to define Head, which is not needed unless ISO reserves it.
+redefine_system_predicate(_).
+
 %!  encoding(+Name) is det.
 %   Names the encoding of the source file, which is found from its bytes in any case.
 encoding(Name) :-
@@ -65,6 +80,15 @@ trim_stacks :-
 %   The same as garbage_collect/0.
 garbage_collect_atoms :-
     garbage_collect.
+
+%!  trace is det.
+%   Warns that there is no tracer, and lets the program go on.
+trace :-
+    print_message(warning, format("minipl has no tracer, so trace/0 does nothing", [])).
+
+%!  debug is det.
+%   Would switch on debug mode. Errors name their place without it.
+debug.
 
 %!  notrace is det.
 %   Switches off tracing, which is never on.

@@ -45,6 +45,7 @@ chunk_size(Count, Size) :-
     ->  Size = Inner
     ;   Size = Count
     ),
+    must_be(integer, Size),
     must_be(nonneg, Size).
 
 add_solution(Chunk, Solution, Filled) :-

@@ -65,14 +65,36 @@ list_predicate(Module, Head) :-
 
 % Variables keep the names that they have in the source, unless loading rewrote the clause.
 list_clause(Clause, Reference) :-
-    (   '$clause_source'(Reference, Written, Names),
-        member(Source, [Written, (Written :- true)]),
+    (   '$clause_source'(Reference, Written, SourceNames),
+        stored_form(Written, Source),
         Source =@= Clause
-    ->  Source = Clause
-    ;   Names = []
+    ->  (   Written = (_ --> _),
+            terminals_in_head(Clause, Shown)
+        ->  Names = []
+        ;   Source-Shown-Names = Clause-Clause-SourceNames
+        )
+    ;   Shown-Names = Clause-[]
     ),
-    current_output(Stream),
-    portray_clause(Stream, Clause, [variable_names(Names)]).
+    portray_clause(current_output, Shown, [variable_names(Names)]).
+
+stored_form(Clause, Clause).
+stored_form(Fact, (Fact :- true)).
+stored_form((Head --> Body), Clause) :-
+    dcg_translate_rule((Head --> Body), Clause).
+
+% The terminals that a grammar rule starts with read best as part of its head.
+terminals_in_head((Head :- Body), (Head :- Rest)) :-
+    (   Body = (First, Rest)
+    ->  true
+    ;   Body-true = First-Rest
+    ),
+    First = (Input = Terminals),
+    nonvar(Terminals),
+    functor(Head, _, Arity),
+    Position is Arity - 1,
+    arg(Position, Head, Given),
+    Given == Input,
+    Input = Terminals.
 
 %!  portray_clause(@Clause) is det.
 %   Writes Clause with a goal a line, letters for its variables, and a full stop.
@@ -179,6 +201,11 @@ write_body(Body, Column) :-
     ->  write('\\+ '),
         Inner is Column + 3,
         write_enclosed(Goal, 900, Inner)
+    ;   rule_parts(Body, _, _, _)
+    ->  write('( '),
+        write_part(Body, 1200),
+        new_line(Column),
+        write(')')
     ;   write_goal(Body, Column)
     ).
 

@@ -1,7 +1,8 @@
 % Names from older Prologs, which textbooks still use.
 
 :- module(old_names,
-          [ abs/2, acos/2, asin/2, atan/2, atan2/3, atom_char/2, ceiling/2, checklist/2, concat/3,
+          [ abs/2, acos/2, asin/2, atan/2, atan2/3, atom_char/2,
+            atom_prefix/2, atomic_concat/3, 'C'/3, ceiling/2, checklist/2, concat/3,
             concat_atom/2, concat_atom/3, cos/2, display/1, display/2, displayq/1, displayq/2,
             floor/2, flush/0, free_variables/2, genarg/3, hash_term/2, log/2, log10/2, merge/3,
             merge_set/3, on_exception/3, otherwise/0, pow/3, prolog_flag/2, proper_list/1,
@@ -246,3 +247,17 @@ atan2(Y, X, Angle) :-
 %   Power is Base raised to Exponent.
 pow(Base, Exponent, Power) :-
     Power is Base ** Exponent.
+
+%!  atom_prefix(+Atom, +Prefix) is semidet.
+%   Atom starts with Prefix.
+atom_prefix(Atom, Prefix) :-
+    sub_atom(Atom, 0, _, _, Prefix).
+
+%!  atomic_concat(+First, +Second, -Atom) is det.
+%   Atom is the text of First followed by that of Second.
+atomic_concat(First, Second, Atom) :-
+    atomic_list_concat([First, Second], Atom).
+
+%!  'C'(?List, ?Terminal, ?Rest) is semidet.
+%   List is Terminal followed by Rest, as in old translations of grammar rules.
+'C'([Terminal|Rest], Terminal, Rest).

@@ -4,8 +4,9 @@
 % predicates of the module around it. Its test/1 and test/2 clauses are the tests.
 
 :- module(plunit,
-          [ begin_tests/1, begin_tests/2, end_tests/1, load_test_files/1, run_tests/0, run_tests/1,
-            running_tests/0, set_test_options/1, test_report/1
+          [ begin_tests/1, begin_tests/2, current_test/5, current_test_unit/2, end_tests/1,
+            load_test_files/1, run_tests/0, run_tests/1, running_tests/0, set_test_options/1,
+            test_report/1
           ]).
 
 :- dynamic
@@ -65,6 +66,18 @@ load_test_files(_) :-
 set_test_options(Options) :-
     must_be(list, Options).
 
+%!  current_test_unit(?Unit, ?Options) is nondet.
+%   Unit is loaded, and began with Options.
+current_test_unit(Unit, Options) :-
+    unit(Unit, _, Options).
+
+%!  current_test(?Unit, ?Name, ?Line, ?Body, ?Options) is nondet.
+%   Unit has a test called Name on this Line.
+current_test(Unit, Name, Line, Module:Body, Options) :-
+    unit(Unit, Module, _),
+    test_clause(Module, Name, Options, Body, Reference),
+    '$clause_place'(Reference, _, Line, _).
+
 %!  running_tests is det.
 %   Writes to standard error which test is running.
 running_tests :-
@@ -110,8 +123,9 @@ run_selection(Selection) :-
     ;   existence_error(unit_test, Unit)
     ),
     findall(Position-test(Name, TestOptions, Body, Place),
-            ( test_clause(Module, Name, TestOptions, Body, Place, Position),
-              memberchk(Name, Names)
+            ( test_clause(Module, Name, TestOptions, Body, Reference),
+              memberchk(Name, Names),
+              place_of(Reference, Place, Position)
             ),
             Keyed),
     keysort(Keyed, InOrder),
@@ -119,12 +133,14 @@ run_selection(Selection) :-
     format(string(Title), "unit ~q", [Unit]),
     guarded(Title, Module, Options, maplist(run_test(Unit, Module), Tests)).
 
-test_clause(Module, Name, Options, Body, Place, Position) :-
+test_clause(Module, Name, Options, Body, Reference) :-
     (   Head = test(Name),
         Options = []
     ;   Head = test(Name, Options)
     ),
-    clause(Module:Head, Body, Reference),
+    clause(Module:Head, Body, Reference).
+
+place_of(Reference, Place, Position) :-
     (   '$clause_place'(Reference, File, Line, Position)
     ->  format(string(Place), "~w:~d: ", [File, Line])
     ;   Place = "",

@@ -41,7 +41,7 @@ since(usage(Inferences0, Cpu0, Wall0), usage(Inferences, Cpu, Wall)) :-
     Wall is Wall1 - Wall0.
 
 % The calls that time/1 makes itself between its two readings.
-own_inferences(0).
+own_inferences(8).
 
 report(start(Start)) :-
     since(Start, usage(Inferences, Cpu, Wall)),

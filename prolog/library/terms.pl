@@ -1,13 +1,17 @@
 % Mapping over terms and comparing their shapes.
 
 :- module(terms,
-          [ foldsubterms/4, mapargs/3, mapsubterms/3, same_functor/2, same_functor/3,
-            same_functor/4, subsumes/2, subsumes_chk/2, variant/2
+          [ foldsubterms/4, foldsubterms/5, is_most_general_term/1, mapargs/3, mapsubterms/3,
+            mapsubterms_var/3, numbervars/1, numbervars/4, same_functor/2, same_functor/3,
+            same_functor/4, subsumes/2, subsumes_chk/2, term_factorized/3, term_size/2,
+            term_subsumer/3, var_number/2, variant/2
           ]).
 
 :- meta_predicate
     foldsubterms(3, +, +, -),
+    foldsubterms(4, +, ?, +, -),
     mapargs(2, ?, ?),
+    mapsubterms_var(2, ?, ?),
     mapsubterms(2, ?, ?).
 
 %!  mapargs(:Goal, ?Term1, ?Term2) is nondet.
@@ -76,3 +80,148 @@ subsumes_chk(General, Specific) :-
 %   Another name for =@=/2.
 variant(Term1, Term2) :-
     Term1 =@= Term2.
+
+%!  mapsubterms_var(:Goal, +Term0, -Term) is det.
+%   Like mapsubterms/3, and Goal is tried on variables too.
+mapsubterms_var(Goal, Term0, Term) :-
+    (   call(Goal, Term0, Replacement)
+    ->  Term = Replacement
+    ;   compound(Term0)
+    ->  mapargs(mapsubterms_var(Goal), Term0, Term)
+    ;   Term = Term0
+    ).
+
+%!  foldsubterms(:Goal, +Term0, -Term, +State0, -State) is det.
+%   Like mapsubterms/3, with a state threaded through the calls of Goal.
+foldsubterms(Goal, Term0, Term, State0, State) :-
+    (   nonvar(Term0),
+        call(Goal, Term0, Replacement, State0, Next)
+    ->  Term-State = Replacement-Next
+    ;   compound(Term0)
+    ->  compound_name_arguments(Term0, Name, Arguments0),
+        foldl(foldsubterms(Goal), Arguments0, Arguments, State0, State),
+        compound_name_arguments(Term, Name, Arguments)
+    ;   Term-State = Term0-State0
+    ).
+
+%!  term_size(@Term, -Cells) is det.
+%   Term, which must be acyclic, takes this many cells when nothing in it is shared: one for each
+%   name and argument of a compound, and three for a float, a string or a large integer.
+term_size(Term, Cells) :-
+    must_be(acyclic, Term),
+    aggregate_all(sum(Own), ( sub_term(Part, Term), own_cells(Part, Own) ), Cells).
+
+own_cells(Term, Cells) :-
+    (   compound(Term)
+    ->  compound_name_arity(Term, _, Arity),
+        Cells is Arity + 1
+    ;   ( float(Term) ; string(Term) ; integer(Term), abs(Term) >> 56 > 0 )
+    ->  Cells = 3
+    ).
+
+%!  term_factorized(+Term, -Skeleton, -Bindings) is det.
+%   Skeleton is the acyclic Term with a variable for each compound that occurs more than once, and
+%   Bindings lists Variable = Compound for these.
+term_factorized(Term, Skeleton, Bindings) :-
+    must_be(acyclic, Term),
+    empty_assoc(None),
+    count_compounds(Term, None, Counts),
+    assoc_to_list(Counts, Counted),
+    convlist(repeated, Counted, Pairs),
+    list_to_assoc(Pairs, Variables),
+    mapsubterms(variable_for(Variables), Term, Skeleton),
+    maplist(factor_binding(Variables), Pairs, Bindings).
+
+count_compounds(Term, Counts0, Counts) :-
+    (   \+ compound(Term)
+    ->  Counts = Counts0
+    ;   get_assoc(Term, Counts0, _)
+    ->  put_assoc(Term, Counts0, many, Counts)
+    ;   put_assoc(Term, Counts0, one, Counts1),
+        compound_name_arguments(Term, _, Arguments),
+        foldl(count_compounds, Arguments, Counts1, Counts)
+    ).
+
+repeated(Term-many, Term-_).
+
+variable_for(Variables, Term, Variable) :-
+    get_assoc(Term, Variables, Variable).
+
+factor_binding(Variables, Term-Variable, Variable = Value) :-
+    mapargs(mapsubterms(variable_for(Variables)), Term, Value).
+
+%!  term_subsumer(+Term1, +Term2, -General) is det.
+%   General is the most specific term that subsumes both terms, which must be acyclic.
+term_subsumer(Term1, Term2, General) :-
+    must_be(acyclic, Term1-Term2),
+    empty_assoc(None),
+    generalise(Term1, Term2, General, None, _).
+
+generalise(Term1, Term2, General, Seen0, Seen) :-
+    (   Term1 == Term2
+    ->  General-Seen = Term1-Seen0
+    ;   compound(Term1),
+        compound(Term2),
+        compound_name_arguments(Term1, Name, Arguments1),
+        compound_name_arguments(Term2, Name, Arguments2),
+        same_length(Arguments1, Arguments2)
+    ->  foldl(generalise, Arguments1, Arguments2, Arguments, Seen0, Seen),
+        compound_name_arguments(General, Name, Arguments)
+    ;   get_assoc(Term1-Term2, Seen0, Variable)
+    ->  General-Seen = Variable-Seen0
+    ;   put_assoc(Term1-Term2, Seen0, General, Seen)
+    ).
+
+%!  is_most_general_term(@Term) is semidet.
+%   Term is an atom, or a list or other compound term whose items are distinct variables.
+is_most_general_term(Term) :-
+    callable(Term),
+    (   is_list(Term)
+    ->  Items = Term
+    ;   Term =.. [_|Items]
+    ),
+    term_variables(Items, Variables),
+    Variables == Items.
+
+%!  numbervars(+Term) is det.
+%   Like numbervars/3, from 0.
+numbervars(Term) :-
+    numbervars(Term, 0, _).
+
+%!  numbervars(+Term, +Start, -End, +Options) is det.
+%   Like numbervars/3. Options are functor_name(Name), singletons(true), which binds a variable
+%   that occurs once to '$VAR'('_'), and attvar(Action): `error`, `skip` or `bind`.
+numbervars(Term, Start, End, Options) :-
+    must_be(integer, Start),
+    option(functor_name(Name), Options, '$VAR'),
+    option(attvar(Action), Options, error),
+    must_be(oneof([error, skip, bind]), Action),
+    term_variables(Term, All),
+    partition(attvar, All, Constrained, Free),
+    (   Action == error,
+        Constrained \== []
+    ->  type_error(free_of_attvar, Term)
+    ;   Action == bind
+    ->  maplist(del_attrs, Constrained),
+        Variables = All
+    ;   Variables = Free
+    ),
+    (   option(singletons(true), Options)
+    ->  term_singletons(Term, Singletons),
+        exclude(attvar, Singletons, Lone),
+        Anonymous =.. [Name, '_'],
+        maplist(=(Anonymous), Lone)
+    ;   true
+    ),
+    include(var, Variables, Unnamed),
+    foldl(number_variable(Name), Unnamed, Start, End).
+
+number_variable(Name, Variable, Number, Next) :-
+    Variable =.. [Name, Number],
+    Next is Number + 1.
+
+%!  var_number(@Term, -Number) is semidet.
+%   Term is '$VAR'(Number).
+var_number(Term, Number) :-
+    nonvar(Term),
+    Term = '$VAR'(Number).

@@ -66,7 +66,7 @@ builtins! {
     /// Removes the first clause that unifies with `Clause`, and the next on backtracking.
     fn retract(machine, clause: Goal) -> Flow {
         let Clause { module, functor, head, body } = split(machine, clause)?;
-        Ok(match dynamic_predicate(machine, module, functor, "access")? {
+        Ok(match dynamic_predicate(machine, module, functor)? {
             (pred, true) => machine.search_clauses(pred, head, body, Purpose::Retract),
             (_, false) => Flow::Fail,
         })
@@ -187,7 +187,6 @@ fn dynamic_predicate(
     machine: &mut Machine,
     module: ModuleId,
     functor: Functor,
-    action: &'static str,
 ) -> Result<(PredId, bool)> {
     let own = machine.predicate(module, functor);
     if let Some(Procedure { dynamic: true, tabled, .. }) = machine.db[own].procedure() {
@@ -200,9 +199,6 @@ fn dynamic_predicate(
     match machine.db[target].procedure().filter(|_| is_the_programs) {
         Some(Procedure { dynamic: true, tabled, .. }) => Ok((tabled.unwrap_or(target), true)),
         Some(_) if machine.db[target].clauses.count() == 0 => Ok((target, false)),
-        Some(_) if action == "access" && !machine.flags.iso => {
-            Err(Error::permission(action, "private_procedure", functor))
-        }
         Some(_) => Err(Error::permission("modify", "static_procedure", functor)),
         None => Ok((own, false)),
     }
@@ -210,7 +206,7 @@ fn dynamic_predicate(
 
 #[inline]
 fn make_dynamic(machine: &mut Machine, module: ModuleId, functor: Functor) -> Result<PredId> {
-    let (pred, is_dynamic) = dynamic_predicate(machine, module, functor, "modify")?;
+    let (pred, is_dynamic) = dynamic_predicate(machine, module, functor)?;
     if !is_dynamic {
         declarations::declare(machine, pred, |procedure| procedure.dynamic = true);
     }
@@ -296,8 +292,6 @@ fn abolish(machine: &mut Machine, module: ModuleId, functor: Functor) -> Result<
         return Err(Error::permission("modify", "static_procedure", functor));
     }
     machine.erase_all(pred, |_| true);
-    if machine.flags.iso || !procedure.dynamic {
-        machine.db.define(pred, Definition::Unknown);
-    }
+    machine.db.define(pred, Definition::Unknown);
     Ok(true)
 }

@@ -2,8 +2,8 @@
 
 use super::arguments::{Argument, Natural, OutList};
 use crate::error::{Abort, Error, Result};
-use crate::machine::{Alarm, Flow, Goal, Machine, Outcome};
-use crate::term::{Cell, Number};
+use crate::machine::{Alarm, Flow, Goal, Machine, Outcome, Unknown};
+use crate::term::{Atom, Cell, Functor, Number};
 use std::time::{Duration, Instant};
 
 builtins! {
@@ -88,13 +88,22 @@ builtins! {
     }
 
     /// Calls `Goal` in `Module`.
-    fn ":"(machine, module: crate::term::Atom, goal: Cell) -> Flow {
+    fn ":"(machine, module: Atom, goal: Cell) -> Flow {
         Ok(Flow::Call(Goal { module: machine.db.module(&mut machine.atoms, module)?, term: goal }))
     }
 
-    /// Calls `Goal`. Only `bagof/3` and its kin heed `Variable`.
-    fn "^"(_machine, _variable: Cell, goal: Goal) -> Flow {
-        Ok(Flow::Call(goal))
+    /// Calls `Goal`. Only `bagof/3` and its kin heed `Variable`. The standard has no such predicate.
+    fn "^"(machine, _variable: Cell, goal: Goal) -> Flow {
+        if !machine.flags.iso {
+            return Ok(Flow::Call(goal));
+        }
+        let functor = Functor::new(Atom::CARET, 2);
+        match machine.flags.unknown {
+            Unknown::Error => return Err(Error::existence("procedure", functor)),
+            Unknown::Warning => (machine.hooks.warn_unknown)(machine, functor),
+            Unknown::Fail => {}
+        }
+        Ok(Flow::Fail)
     }
 
     fn "$open_bag"(machine) {

@@ -115,7 +115,7 @@ fn translate_part(machine: &mut Machine, part: &Part, parts: &mut Vec<Part>) -> 
         parts[parts.len() - 1].goal
     };
     let consuming_nothing = |machine: &mut Machine, goal| {
-        let same = machine.heap.compound(Atom::EQUAL, &[before, after]);
+        let same = machine.heap.compound(Atom::EQUAL, &[after, before]);
         machine.heap.compound(Atom::COMMA, &[goal, same])
     };
     Ok(match machine.heap.view(body) {

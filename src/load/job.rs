@@ -7,6 +7,7 @@ use super::consult;
 use super::modules::{self, Imports};
 use super::store::{self, Change};
 use crate::builtins::grammar;
+use crate::builtins::io::operators::converted_source;
 use crate::compile::{ModuleId, PredId};
 use crate::database::{Origin, SourceId};
 use crate::diagnostics::{self, Place, Problem};
@@ -150,8 +151,11 @@ fn read_next(machine: &mut Machine) -> Result<Option<Flow>> {
     let (source, offset) = *job(machine).cursors.last().expect("there is text left");
     let (mut reader, options) =
         (std::mem::take(&mut machine.state::<Loader>().reader), machine.read_options());
-    let Machine { heap, atoms, operators, db, .. } = machine;
-    let read = reader.read(heap, atoms, operators, options, &db.source(source).text, offset);
+    let text = machine.db.source(source).text.clone();
+    let converted = converted_source(machine, &text, offset);
+    let Machine { heap, atoms, operators, .. } = machine;
+    let read =
+        reader.read(heap, atoms, operators, options, converted.as_deref().unwrap_or(&text), offset);
     machine.state::<Loader>().reader = reader;
     let job = job(machine);
     let is_skipping = job.branches.last().is_some_and(|(branch, _)| *branch != Branch::Taken);

@@ -149,3 +149,12 @@ pub(super) fn converted<'t>(text: &'t str, conversions: &Option<Conversions>) ->
     };
     text.chars().map(convert).collect()
 }
+
+/// A source's text with the active conversions applied from `offset` on. Places in it must stay
+/// those of the file, so a character is converted only to one of the same length in bytes.
+pub fn converted_source(machine: &mut Machine, text: &str, offset: usize) -> Option<String> {
+    let mut conversions = active_conversions(machine)?;
+    conversions.0.retain(|from, to| from.len_utf8() == to.len_utf8());
+    let (before, after) = text.split_at(offset);
+    Some([before, &converted(after, &Some(conversions))].concat())
+}

@@ -38,7 +38,11 @@ impl Port {
     /// The stream that a dereferenced stream term or alias names.
     pub fn named(machine: &Machine, name: Cell) -> Result<Port> {
         let id = match name.as_atom() {
-            Some(alias) => machine.streams.by_alias(machine.atoms.text(alias)),
+            Some(alias) => match machine.atoms.text(alias) {
+                "current_input" => Some(machine.streams.current_input),
+                "current_output" => Some(machine.streams.current_output),
+                alias => machine.streams.by_alias(alias),
+            },
             None if name.is_var() => return Err(Error::instantiation()),
             None => Some(
                 stream_id(machine, name).ok_or_else(|| Error::domain("stream_or_alias", name))?,
