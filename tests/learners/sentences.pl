@@ -9,4 +9,4 @@ verb(sg, v(sees)) --> [sees].
 verb(pl, v(see)) --> [see].
 peek(X), [X] --> [X].
 main :- s(T, [the,cat,sees,the,mice], []), print(T), nl, aggregate_all(count, phrase(s(_), _), N), writeln(N),
-    phrase(peek(X), [a,b], R), writeln(X/R), expand_term((a --> [x], b, {c}, !), C), portray_clause(C).
+    phrase(peek(X), [a,b], R), writeln(X/R), dcg_translate_rule((a --> [x], b, {c}, !), C), portray_clause(C).
