@@ -14,9 +14,18 @@
 
 '$wake'(att(Module, Attribute, Rest), Value) :-
     (   Rest == []
-    ->  Module:attr_unify_hook(Attribute, Value)
-    ;   Module:attr_unify_hook(Attribute, Value),
+    ->  call_hook(Module, Attribute, Value)
+    ;   call_hook(Module, Attribute, Value),
         '$wake'(Rest, Value)
+    ).
+
+% The library's own hooks are called directly, which saves building and looking up a goal.
+call_hook(Module, Attribute, Value) :-
+    (   Module == freeze
+    ->  freeze:attr_unify_hook(Attribute, Value)
+    ;   Module == dif
+    ->  dif:attr_unify_hook(Attribute, Value)
+    ;   Module:attr_unify_hook(Attribute, Value)
     ).
 
 %!  copy_term(+Term, -Copy, -Goals) is det.

@@ -23,11 +23,12 @@ attr_unify_hook(Goals, Value) :-
     ;   put_attr(Value, freeze, Goals)
     ).
 
-run(both(First, Second)) :-
-    run(First),
-    run(Second).
-run(Module:Goal) :-
-    call(Module:Goal).
+run(Goals) :-
+    (   Goals = both(First, Second)
+    ->  run(First),
+        run(Second)
+    ;   call(Goals)
+    ).
 
 attribute_goals(Variable) -->
     { get_attr(Variable, freeze, Goals) },

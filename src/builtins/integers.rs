@@ -29,7 +29,7 @@ builtins! {
             return Ok(machine.unify(next, Cell::int(value + 1)));
         }
         let mut natural = |term| match Out::<IBig>::fetch(machine, term)?.value {
-            Some(value) if value < IBig::ZERO => Err(Error::type_("not_less_than_zero", term)),
+            Some(value) if value < IBig::ZERO => Err(Error::domain("not_less_than_zero", term)),
             value => Ok(value),
         };
         match (natural(number)?, natural(next)?) {
