@@ -84,8 +84,8 @@ attributes_goals(att(Module, Value, Rest), Variable) -->
     attributes_goals(Rest, Variable).
 
 %!  call_residue_vars(:Goal, -Variables) is nondet.
-%   Variables are those that Goal has constrained and left unbound, whether or not they can be
-%   reached from it.
+%   Variables are those that Goal has constrained and left unbound. One that nothing refers to is
+%   among them only until the garbage collector has run.
 call_residue_vars(Goal, Variables) :-
     '$all_attvars'(Before),
     maplist(constraints_now, Before, States),
