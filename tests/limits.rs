@@ -42,6 +42,32 @@ fn an_endless_chain_of_modules_is_an_error() {
 }
 
 #[test]
+fn a_shared_declaration_is_walked_once() {
+    let goal =
+        "nested(60, X-(X, X), p/1, All), dynamic((All, q/0)), \\+ p(_), \\+ q, write(declared)";
+    assert_eq!(run(&[], goal).stdout, "declared");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_endless_line_meets_the_memory_limit() {
+    for reader in ["read_line_to_string(In, _)", "read_string(In, _, _)"] {
+        let goal = format!("open('/dev/zero', read, In), {reader}");
+        assert_eq!(
+            error_of(&["--memory-limit", "2M"], &goal),
+            "resource_error(memory)",
+            "{reader}"
+        );
+    }
+}
+
+#[test]
+fn a_vast_all_distinct_is_posted_and_still_holds() {
+    let goal = "length(Xs, 2100), Xs ins 1..2099, all_distinct(Xs), Xs = [1, X|_], fd_inf(X, Low), write(Low)";
+    assert_eq!(run(&[], goal).stdout, "2");
+}
+
+#[test]
 fn every_kind_of_runaway_meets_the_memory_limit() {
     for goal in [
         "repeat, assertz(p(1)), fail",

@@ -90,8 +90,13 @@ pub fn items(machine: &mut Machine, declaration: Goal) -> Result<Vec<Goal>> {
         return Err(Error::type_("predicate_indicator", declaration.term));
     }
     let (mut items, mut rest) = (Vec::new(), vec![declaration]);
+    let mut visited = crate::term::Visited::default();
     while let Some(Goal { module, term }) = rest.pop() {
         let item = machine.strip_module(module, term)?;
+        // To declare a shared part again would change nothing.
+        if visited.again((item.module.0, item.term)) {
+            continue;
+        }
         let within = |&term: &Cell| Goal { module: item.module, term };
         match machine.parts(item.term) {
             Some(("," | ".", both @ [_, _])) => rest.extend(both.iter().rev().map(within)),

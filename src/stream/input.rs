@@ -92,8 +92,10 @@ impl Input {
 pub struct Reading<'a> {
     pub input: &'a mut Input,
     pub(super) tied: Option<&'a mut Output>,
-    /// Asked now and then during a wait, which ends in `WouldBlock` if it says yes.
+    /// Asked before each piece is waited for. If it says yes, the read fails with `TimedOut`.
     pub gives_up: &'a dyn Fn() -> bool,
+    /// The most text to hold unconsumed, so that an endless line ends in an error.
+    pub max_bytes: usize,
 }
 
 impl Reading<'_> {
@@ -124,13 +126,17 @@ impl Reading<'_> {
         }
         input.buffer.drain(..std::mem::take(&mut input.cursor));
         let (known, mut piece) = (input.buffer.len(), [0; 1 << 14]);
-        if known > MAX_BUFFERED_BYTES {
+        if known > self.max_bytes.min(MAX_BUFFERED_BYTES) {
             return Err(ErrorKind::OutOfMemory.into());
         }
         while input.buffer.len() == known && !input.is_drained {
+            if (self.gives_up)() {
+                return Err(ErrorKind::TimedOut.into());
+            }
             let length = match source.read(&mut piece) {
-                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                Err(error) if error.kind() == ErrorKind::WouldBlock && !(self.gives_up)() => {
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::Interrupted | ErrorKind::WouldBlock) =>
+                {
                     continue;
                 }
                 read => read?,

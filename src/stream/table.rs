@@ -204,7 +204,7 @@ impl Streams {
             _ => (self.opened.get_mut(&id)?, None),
         };
         let Channel::Input(input) = &mut stream.channel else { return None };
-        Some(Reading { input, tied, gives_up: &|| false })
+        Some(Reading { input, tied, gives_up: &|| false, max_bytes: usize::MAX })
     }
 
     /// An open output stream. Asking for standard error flushes standard output, to keep order.

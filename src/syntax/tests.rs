@@ -107,7 +107,10 @@ fn variables_and_spans_are_reported() {
     let singletons: Vec<_> = read.singletons(&bench.atoms).map(|v| &text[v.span.range()]).collect();
     assert_eq!(singletons, ["Y"]);
     let body = bench.heap.args(read.term)[1];
-    assert_eq!(&text[read.subterm_spans.of_compound(body).unwrap().range()], "q(X), go");
+    assert_eq!(
+        &text[read.subterm_spans.of_argument(&bench.heap, read.term, 1).unwrap().range()],
+        "q(X), go"
+    );
     assert_eq!(&text[read.subterm_spans.of_argument(&bench.heap, body, 1).unwrap().range()], "go");
     assert!(bench.read(text, read.span.end).unwrap().is_none());
 }

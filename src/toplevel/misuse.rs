@@ -37,7 +37,7 @@ const SAMPLES: &[&str] = &[
     "put_attr(X, m, X)", "X in 1..3", "X #> 0", "X = [Y, Z], Y in 0..2, Y #< Z, Z #< 4",
     "assertz(p(1), X)", "assertz(p(2), X), erase(X)",
     "open_string(\"a. b\", X)", "open(out, write, X)", "open(out, write, X), close(X)",
-    "X = Deep", "X = Shared", "X = Long",
+    "X = Deep", "X = Shared", "X = SharedGoals", "X = SharedList", "X = Long",
 ];
 
 /// A builtin that recursed over a term this deep would overflow a stack this small.
@@ -172,6 +172,8 @@ fn large_term(machine: &mut Machine, name: &str) -> Option<Cell> {
     Some(match name {
         "Deep" => (0..DEPTH).fold(one, |term, _| machine.term("+", &[term, one])),
         "Shared" => (0..60).fold(one, |term, _| machine.term("+", &[term, term])),
+        "SharedGoals" => (0..60).fold(Cell::NIL, |term, _| machine.term(",", &[term, term])),
+        "SharedList" => (0..60).fold(Cell::NIL, |term, _| machine.heap.cons(term, term)),
         "Long" => machine.heap.list(std::iter::repeat_n(one, DEPTH)),
         _ => return None,
     })

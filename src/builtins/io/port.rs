@@ -121,7 +121,7 @@ impl Port {
             return Err(Error::permission("input", "past_end_of_stream", self.culprit(machine)));
         }
         let gives_up = || machine.limits.is_time_to_stop();
-        reading.gives_up = &gives_up;
+        (reading.gives_up, reading.max_bytes) = (&gives_up, machine.limits.memory() / 2);
         act(&mut reading).or_else(|error| {
             machine.check_interrupts()?;
             Err(self.failure(machine, "read", &error))

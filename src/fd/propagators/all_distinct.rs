@@ -10,6 +10,9 @@ use super::prelude::*;
 use crate::fd::agenda::{Agenda, Id};
 use crate::fd::domains::{SMALL, ones};
 
+/// A larger graph of variables and values is not matched until the domains have shrunk.
+const MAX_EDGES: u64 = 1 << 22;
+
 #[derive(Clone)]
 pub struct AllDistinct(pub AllDifferent);
 
@@ -70,6 +73,9 @@ fn prune_in_general(domains: &mut Domains, vars: &[Var]) -> Outcome {
     let is_tight =
         |x: &Var| domains.get(*x).is_within(SMALL) && domains.size(*x) < vars.len() as u64;
     let (tight, loose): (Vec<Var>, Vec<Var>) = vars.iter().copied().partition(is_tight);
+    if tight.iter().map(|&x| domains.size(x)).sum::<u64>() > MAX_EDGES {
+        return Ok(());
+    }
     let mut assignment = Assignment::default();
     let (mut values, mut numbers, mut own) = (Vec::new(), foldhash::HashMap::default(), Vec::new());
     for &x in &tight {
