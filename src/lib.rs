@@ -12,6 +12,8 @@ mod diagnostics;
 mod embedded;
 mod error;
 mod fd;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod load;
 mod machine;
 mod stream;
