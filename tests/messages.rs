@@ -31,6 +31,11 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     ("comma_for_full_stop", "a(1),\na(2).\n", "true"),
     ("singleton", "sum(Xs, Total) :- sum_list(Xs, Totl).\n", "true"),
     ("clauses_apart", "a(1).\nb(1).\na(2).\n", "true"),
+    (
+        "undefined_but_not_reached",
+        "go :- assertz(seen(1)), seen(_).\nlater :- \\+ lenght([], 0).\n",
+        "go",
+    ),
     ("failing_directive", ":- 1 > 2.\n", "true"),
     ("in_for_a_list", "go(X, Y) :- [X, Y] in 1..3.\n", "go(_, _)"),
     ("label_without_domain", "go(X) :- X #> 0, label([X]).\n", "go(_)"),

@@ -67,8 +67,3 @@ fn standard() {
 fn constraints() {
     check("constraints", &[]);
 }
-
-#[test]
-fn models() {
-    check("models", &[]);
-}

@@ -33,6 +33,11 @@ fn a_session_with_answers_mistakes_a_paste_and_an_interrupt() {
     exchange(session, ";", &["false.", "?- "]);
     exchange(session, "between(1, 3, X).\r", &["X = 1 "]);
     exchange(session, "a", &["X = 2 ;", "X = 3.", "?- "]);
+    exchange(
+        session,
+        "generate_g\t([1,2,3,4,5,6,7,8,u], [_,_,_,_,_,_,_,_,L]), !.\r",
+        &["L = 9.", "?- "],
+    );
     exchange(session, "X is\r", &["|    "]);
     exchange(session, "Y + 1.\r", &["unbound variable", "?- "]);
     exchange(session, "likes(ann, tea).\r", &["assertz(likes(ann, tea))", "?- "]);

@@ -1,10 +1,12 @@
 //! Reading lines and keys from a terminal, with a history.
 
+use super::assist::Assistant;
 use rustyline::error::ReadlineError;
+use rustyline::{ColorMode, CompletionType};
 use std::path::PathBuf;
 
 pub struct Editor {
-    lines: rustyline::DefaultEditor,
+    lines: rustyline::Editor<Assistant, rustyline::history::FileHistory>,
     history: Option<PathBuf>,
 }
 
@@ -37,13 +39,25 @@ fn history_file() -> Option<PathBuf> {
 }
 
 impl Editor {
-    pub fn new() -> Option<Editor> {
-        let config = rustyline::Config::builder().max_history_size(5000).ok()?.build();
-        let (mut lines, history) =
-            (rustyline::DefaultEditor::with_config(config).ok()?, history_file());
+    pub fn new(color: bool) -> Option<Editor> {
+        let config = rustyline::Config::builder()
+            .max_history_size(5000)
+            .ok()?
+            .completion_type(CompletionType::List);
+        let config =
+            config.color_mode(if color { ColorMode::Enabled } else { ColorMode::Disabled }).build();
+        let (mut lines, history) = (rustyline::Editor::with_config(config).ok()?, history_file());
+        lines.set_helper(Some(Assistant::default()));
         // There is none the first time.
         history.iter().for_each(|file| _ = lines.load_history(file));
         Some(Editor { lines, history })
+    }
+
+    /// Sets the names that Tab completes.
+    pub fn offer(&mut self, mut names: Vec<String>) {
+        names.sort();
+        names.dedup();
+        self.lines.helper_mut().into_iter().for_each(|assistant| assistant.names = names.clone());
     }
 
     pub fn line(&mut self, prompt: &str) -> Line {

@@ -1,6 +1,7 @@
 //! The `minipl` command.
 
 mod arguments;
+mod assist;
 mod editor;
 mod json;
 mod prompt;

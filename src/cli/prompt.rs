@@ -2,7 +2,9 @@
 
 use super::editor::{Editor, Line, Wish};
 use super::session::{Ended, Session, Status};
-use crate::diagnostics::{Messages, Report};
+use crate::database::SourceId;
+use crate::diagnostics::{self, Messages, Report};
+use crate::load;
 use crate::machine::Raised;
 use crate::toplevel::{self, Entry, Layout, Question, Typed};
 use std::io::IsTerminal;
@@ -25,7 +27,8 @@ struct Prompt<'a> {
 
 pub fn run(session: &mut Session, files: &[String]) -> Result<Status, Ended> {
     let is_terminal = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
-    let editor = is_terminal.then(Editor::new).flatten();
+    let editor =
+        is_terminal.then(|| Editor::new(session.machine.state::<Messages>().color)).flatten();
     if editor.is_some() {
         session.say_line(concat!(
             "minipl ",
@@ -39,6 +42,7 @@ pub fn run(session: &mut Session, files: &[String]) -> Result<Status, Ended> {
         let loaded = toplevel::consult(&mut prompt.session.machine, file);
         prompt.survive(loaded, None)?;
     }
+    prompt.take_stock(SourceId(0));
     while prompt.next_entry()? {}
     if prompt.editor.is_some() {
         // Errors that were seen and dealt with are no reason to fail the session.
@@ -48,6 +52,20 @@ pub fn run(session: &mut Session, files: &[String]) -> Result<Status, Ended> {
 }
 
 impl Prompt<'_> {
+    /// Looks over the program, after the sources from `first` on were loaded.
+    fn take_stock(&mut self, first: SourceId) {
+        let machine = &mut self.session.machine;
+        if machine.db.sources().any(|(id, source)| id.0 >= first.0 && source.path.is_some()) {
+            load::warn_of_undefined(machine, first);
+        }
+        if let Some(editor) = &mut self.editor {
+            let known = diagnostics::known_predicates(machine);
+            editor.offer(
+                known.iter().map(|functor| machine.atoms.text(functor.name()).to_owned()).collect(),
+            );
+        }
+    }
+
     fn line(&mut self, prompt: &str) -> Line {
         match &mut self.editor {
             Some(editor) => editor.line(prompt),
@@ -65,6 +83,7 @@ impl Prompt<'_> {
 
     /// Reads and deals with one entry. False at the end of the input.
     fn next_entry(&mut self) -> Result<bool, Ended> {
+        let first_source = self.session.machine.db.next_source();
         let (mut text, started, mut is_pasted) = (String::new(), Instant::now(), false);
         let entry = loop {
             match self.line(if text.is_empty() { "?- " } else { "|    " }) {
@@ -100,6 +119,9 @@ impl Prompt<'_> {
                 self.load(&text, false, false)?
             }
             Entry::Queries(queries) => queries.iter().try_for_each(|query| self.query(query))?,
+        }
+        if !continues_program && self.session.machine.db.next_source() != first_source {
+            self.take_stock(first_source);
         }
         Ok(true)
     }

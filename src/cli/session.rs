@@ -87,7 +87,9 @@ impl Session {
         files.iter().try_for_each(|file| {
             let loaded = toplevel::consult(&mut self.machine, file);
             self.or_end(loaded)
-        })
+        })?;
+        crate::load::warn_of_undefined(&mut self.machine, crate::database::SourceId(0));
+        Ok(())
     }
 
     pub fn parse(&mut self, origin: &str, text: &str) -> Result<Parsed, Ended> {

@@ -36,6 +36,17 @@ pub fn is_inline(functor: Functor) -> bool {
     }
 }
 
+/// Which arguments of a goal with this functor are compiled as goals of the same body.
+pub fn goal_arguments(functor: Functor) -> std::ops::Range<usize> {
+    match (functor.name(), functor.arity()) {
+        (Atom::FINDALL, 3 | 4) | (Atom::COLON, 2) => 1..2,
+        (Atom::NOT_PROVABLE | Atom::NOT | Atom::ONCE | Atom::IGNORE, 1) => 0..1,
+        (Atom::FORALL, 2) => 0..2,
+        _ if is_control(functor) => 0..2,
+        _ => 0..0,
+    }
+}
+
 fn type_test(name: Atom) -> Option<TypeTest> {
     Some(match name {
         Atom::VAR => TypeTest::Var,

@@ -24,7 +24,7 @@ pub use clause::{Site, TypeTest};
 pub use code::{Address, Code};
 pub use instruction::{BuiltinId, Instr, Loc, ModuleId, Offset, Orders, PredId};
 pub use liveness::{Continuation, Liveness};
-pub use lower::{is_control, is_inline};
+pub use lower::{goal_arguments, is_control, is_inline};
 
 use crate::arithmetic::Function;
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, Record};

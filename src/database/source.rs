@@ -39,8 +39,13 @@ impl Source {
 }
 
 impl Database {
+    /// The id that the next source will get.
+    pub fn next_source(&self) -> SourceId {
+        SourceId(self.sources.len() as u32)
+    }
+
     pub fn add_source(&mut self, name: String, text: &str) -> SourceId {
-        let owner = SourceId(self.sources.len() as u32);
+        let owner = self.next_source();
         self.sources.push(Source {
             name,
             path: None,

@@ -199,8 +199,10 @@ impl Circumstances<'_> {
             "=\\=" => "#\\=",
             comparison @ ("<" | ">" | "=<" | ">=") => &format!("#{comparison}"),
             "label" | "labeling" | "indomain" => {
-                return Report::error(format!("{} needs a finite domain for each variable", self.subject()))
-                    .help("give each a least and a greatest value first, as in `X in 1..9` or `Xs ins 1..9`");
+                return Report::error(format!(
+                    "{} needs a finite domain for each variable",
+                    self.subject()
+                ));
             }
             _ if self.goal.is_none() => {
                 return Report::error(
@@ -256,7 +258,9 @@ impl Circumstances<'_> {
                 "a predicate gives no value: call `{name}` first, with a variable for its result"
             )),
             (_, Some(meant)) => report.help(format!("did you mean `{meant}`?")),
-            _ if functor.arity() == 0 && name.starts_with(char::is_lowercase) => {
+            _ if functor.arity() == 0
+                && self.trace.first().map(|frame| frame.site.goal) == self.goal =>
+            {
                 report.help("a variable starts with a capital letter")
             }
             _ => report,
@@ -323,7 +327,7 @@ impl Circumstances<'_> {
             || self.machine.primitive(functor).is_some()
         {
             let report =
-                Report::error(format!("`{name}` is built in, and has no clauses to {action}"));
+                Report::error(format!("`{name}` is built in, so a program cannot {action} it"));
             return if action == "modify" {
                 report.help("give your predicate another name")
             } else {

@@ -95,18 +95,13 @@ fn find_goal(machine: &Machine, clause: Cell, site: Site) -> Option<usize> {
             let Some(fewer) = earlier.checked_sub(1) else { return Some(index) };
             earlier = fewer;
         }
-        let args = machine.heap.arg_range(term);
-        match (functor.name(), functor.arity()) {
-            (Atom::CURLY, 1) if in_grammar => places.push((args.start, false)),
-            (Atom::FINDALL, 3 | 4) | (Atom::COLON, 2) => places.push((args.start + 1, in_grammar)),
-            (Atom::NOT_PROVABLE | Atom::NOT | Atom::ONCE | Atom::IGNORE, 1) | (Atom::FORALL, 2) => {
-                places.extend(args.rev().map(|index| (index, in_grammar)));
-            }
-            _ if compile::is_control(functor) => {
-                places.extend(args.rev().map(|index| (index, in_grammar)))
-            }
-            _ => {}
+        let first = machine.heap.arg_range(term).start;
+        if in_grammar && functor == Functor::new(Atom::CURLY, 1) {
+            places.push((first, false));
         }
+        places.extend(
+            compile::goal_arguments(functor).rev().map(|position| (first + position, in_grammar)),
+        );
     }
     None
 }

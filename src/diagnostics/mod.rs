@@ -8,10 +8,11 @@ mod report;
 mod suggest;
 
 pub use report::{Place, Report, Severity, harmless};
+pub use suggest::known_predicates;
 
 use crate::compile::PredId;
 use crate::database::{Procedure, SourceId};
-use crate::machine::{Extension, Machine, Raised};
+use crate::machine::{Extension, Frame, Machine, Raised};
 use crate::syntax::{ReadTerm, SyntaxError, WriteOptions};
 use crate::term::Functor;
 
@@ -25,6 +26,10 @@ pub enum Problem<'a> {
     Uncaught {
         raised: Raised,
         place: Option<Place>,
+    },
+    /// A call to a predicate that nothing defines.
+    Undefined {
+        call: Frame,
     },
     DirectiveFailed {
         place: Place,
@@ -92,6 +97,13 @@ pub fn describe(machine: &mut Machine, problem: Problem) -> Report {
             report.at(Place { source, span: error.span }).helps(error.fix)
         }
         Problem::Uncaught { raised, place } => exception::describe(machine, &raised, place),
+        Problem::Undefined { call } => {
+            let report =
+                Report::warning(format!("nothing defines `{}`", name_of(machine, call.site.goal)));
+            let place = locate::goal(machine, call, None).map(|found| found.place);
+            Report { place, ..report }
+                .helps(suggest::for_unknown_predicate(machine, call.site.goal))
+        }
         Problem::DirectiveFailed { place } => Report::warning("the directive failed").at(place),
         Problem::Singletons { place, clause } => singletons(machine, place, clause),
         Problem::ClausesApart { place, pred } => {

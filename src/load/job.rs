@@ -272,16 +272,15 @@ fn handle(machine: &mut Machine, term: Cell) -> Result<Option<Flow>> {
 /// A run of clauses for `pred` has begun.
 fn note_new_run(machine: &mut Machine, pred: PredId, change: Change, place: Place) {
     let declared = machine.db[pred].procedure().unwrap_or_default();
-    let may_be_apart = declared.discontiguous
+    // What is typed at the prompt comes in any order.
+    let may_be_apart = machine.db.source(place.source).path.is_none()
+        || declared.discontiguous
         || declared.multifile
         || declared.dynamic
         || machine.state::<Loader>().ignores_discontiguous;
     match change {
         Change::Continued if !may_be_apart && job(machine).reported_apart.insert(pred) => {
-            // What is typed at the prompt comes in any order.
-            if machine.db.source(place.source).path.is_some() {
-                diagnostics::report(machine, Problem::ClausesApart { place, pred });
-            }
+            diagnostics::report(machine, Problem::ClausesApart { place, pred });
         }
         Change::Replaced(earlier) if machine.db.source(earlier).path.is_some() => {
             diagnostics::report(machine, Problem::Redefined { place, pred, earlier });

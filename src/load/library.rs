@@ -81,15 +81,14 @@ pub fn exports(machine: &mut Machine, library: &Embedded) -> Vec<Functor> {
 
 /// What `library(Name)` stands for: a file, or nothing that needs loading.
 pub fn find(machine: &mut Machine, name: &str, spec: Cell) -> Result<Option<&'static Embedded>> {
+    let written = name;
     let name = name.trim_start_matches("clp/").trim_end_matches(".pl").replace('/', "_");
     if name == "clpfd" || name == "clpz" {
         machine.operators.show_constraints();
     }
     match LIBRARIES.iter().find(|library| library.name() == name) {
-        None if !ACCEPTED.contains(&&*name) => {
-            Err(Error::existence("source_sink", spec)
-                .because(format!("minipl has no library({name})")))
-        }
+        None if !ACCEPTED.contains(&&*name) => Err(Error::existence("source_sink", spec)
+            .because(format!("minipl has no library called {written}"))),
         found => Ok(found),
     }
 }

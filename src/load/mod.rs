@@ -6,6 +6,8 @@ mod job;
 pub mod library;
 mod modules;
 mod store;
+mod undefined;
 
 pub use consult::BUILTINS;
 pub use job::{Loader, load_text};
+pub use undefined::warn_of_undefined;

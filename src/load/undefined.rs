@@ -1,0 +1,79 @@
+//! Finds the calls to predicates that nothing defines, once a program is loaded.
+
+use super::library;
+use crate::compile::{self, ModuleId, PredId, Site};
+use crate::database::{Definition, SourceId};
+use crate::diagnostics::{self, Problem};
+use crate::machine::{Frame, Goal, Machine};
+use crate::term::{Atom, Cell, Functor, Map, OrderedMap, Set};
+
+/// Warns of the first call to each, in the sources from `first` on.
+pub fn warn_of_undefined(machine: &mut Machine, first: SourceId) {
+    if machine.flags.unknown != crate::machine::Unknown::Error {
+        return;
+    }
+    let (mut calls, mut made_later) = (OrderedMap::default(), Set::default());
+    let is_the_programs = |&pred: &PredId| !machine.db[machine.db[pred].module].is_library;
+    for pred in machine.db.predicates().filter(is_the_programs).collect::<Vec<_>>() {
+        let rules = machine.db[pred].clauses.iter().filter(|clause| !clause.is_fact);
+        for clause in rules.filter(|clause| clause.origin.is_some()).cloned().collect::<Vec<_>>() {
+            let top = machine.heap.top();
+            let rule = machine.heap.restore(&clause.term);
+            let body = Goal { module: machine.db[pred].module, term: machine.heap.args(rule)[1] };
+            note_changed_predicates(machine, body.term, &mut made_later);
+            let mut occurrences = Map::<Functor, u16>::default();
+            for (module, goal) in goals_of(machine, body) {
+                let seen = occurrences.entry(goal).or_default();
+                let site = Site { clause: 0, goal, occurrence: *seen, operands: [None; 2] };
+                *seen = seen.saturating_add(1);
+                if clause.origin.is_some_and(|origin| origin.source.0 >= first.0) {
+                    calls.entry((module, goal)).or_insert(Frame {
+                        pred,
+                        origin: clause.origin,
+                        site,
+                    });
+                }
+            }
+            machine.release_heap(top);
+        }
+    }
+    for ((module, functor), call) in calls {
+        if !made_later.contains(&functor.name()) && is_unknown(machine, module, functor) {
+            diagnostics::report(machine, Problem::Undefined { call });
+        }
+    }
+}
+
+fn is_unknown(machine: &mut Machine, module: ModuleId, functor: Functor) -> bool {
+    let pred = machine.predicate(module, functor);
+    machine.resolve_at_hand(pred) == Definition::Unknown
+        && library::exporter(machine, functor).is_none()
+}
+
+/// The goals that a body calls itself, from left to right.
+fn goals_of(machine: &mut Machine, body: Goal) -> Vec<(ModuleId, Functor)> {
+    let (mut goals, mut rest) = (Vec::new(), vec![body]);
+    while let Some(Goal { module, term }) = rest.pop() {
+        let Ok(Goal { module, term }) = machine.strip_module(module, term) else { continue };
+        let Some(functor) = machine.heap.functor(term) else { continue };
+        let inner = &machine.heap.args(term)[compile::goal_arguments(functor)];
+        rest.extend(inner.iter().rev().map(|&term| Goal { module, term }));
+        goals.push((module, functor));
+    }
+    goals
+}
+
+/// Adds the names that `body` asserts or declares, which may exist by the time they are called.
+fn note_changed_predicates(machine: &Machine, body: Cell, names: &mut Set<Atom>) {
+    machine.heap.contains(body, |part| {
+        if let Some(("assert" | "asserta" | "assertz" | "retractall" | "dynamic", [what, ..])) =
+            machine.parts(part)
+        {
+            machine.heap.contains(*what, |inner| {
+                names.extend(machine.heap.functor(inner).map(Functor::name));
+                false
+            });
+        }
+        false
+    });
+}
