@@ -77,7 +77,10 @@ impl Liveness {
             }
         }
         levels.retain(|level| level.is_slot() && live.contains(level));
-        let (slots, registers): (Vec<_>, Vec<_>) = live.into_iter().partition(|loc| loc.is_slot());
+        let (slots, mut registers): (Vec<_>, Vec<_>) =
+            live.into_iter().partition(|loc| loc.is_slot());
+        // A wake-up saves and restores them in this order, which may be worked out anew in between.
+        registers.sort_unstable_by_key(|loc| loc.0);
         Liveness {
             registers: registers.into_iter().map(|loc| loc.0 as usize).collect(),
             slots,
