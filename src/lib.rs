@@ -13,6 +13,7 @@ mod embedded;
 mod error;
 mod fd;
 #[cfg(fuzzing)]
+#[doc(hidden)]
 pub mod fuzzing;
 mod load;
 mod machine;

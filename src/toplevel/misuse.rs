@@ -121,7 +121,7 @@ fn misuse(number: usize, builtin: &Builtin, progress: &Sender<()>) {
         // An earlier call may have changed the syntax.
         let parsed = Question::parse(&mut machine, "call", &text).unwrap_or_else(|_| {
             machine = confined_machine();
-            Question::parse(&mut machine, "call", &text).ok().expect("the samples can be read")
+            Question::parse(&mut machine, "call", &text).expect("the samples can be read")
         });
         if catch_unwind(AssertUnwindSafe(|| call(&mut machine, parsed))).is_err() {
             return;

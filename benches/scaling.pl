@@ -1,0 +1,48 @@
+% The jobs that scaling.py measures. Each takes a size, and fails if its result is wrong.
+
+:- dynamic item/3.
+:- table reaches/2.
+
+consult_facts(Size) :-
+    consult(facts),
+    aggregate_all(count, fact(_, _, _), Size).
+
+assert_and_look_up(Size) :-
+    forall(item_of(Size, Id, Name, Key), assertz(item(Id, Name, Key))),
+    forall(item_of(Size, Id, Name, Key),
+           ( item(Id, _, _), item(_, Name, _), item(_, _, Key) )).
+
+item_of(Size, Id, Name, Key) :-
+    between(1, Size, Id),
+    atom_concat(name, Id, Name),
+    Key is -Id.
+
+findall_and_sort(Size) :-
+    findall(Key, ( between(1, Size, N), Key is N * 48271 mod 2147483647 ), Keys),
+    sort(Keys, Sorted),
+    length(Sorted, Size).
+
+atom_and_codes(Size) :-
+    length(Codes, Size),
+    maplist(=(0'a), Codes),
+    atom_codes(Atom, Codes),
+    atom_codes(Atom, Again),
+    Again == Codes.
+
+constraint_chain(Size) :-
+    links(Size, First, Last),
+    First = 0,
+    Last == Size.
+
+links(0, Last, Last) :- !.
+links(Count, This, Last) :-
+    Next #= This + 1,
+    Left is Count - 1,
+    links(Left, Next, Last).
+
+tabled_closure(Size) :-
+    forall(between(1, Size, To), ( From is To - 1, assertz(edge(From, To)) )),
+    aggregate_all(count, reaches(0, _), Size).
+
+reaches(From, To) :- reaches(From, Via), edge(Via, To).
+reaches(From, To) :- edge(From, To).
