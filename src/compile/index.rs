@@ -36,6 +36,8 @@ enum Guard {
 enum Question {
     Switch(Place),
     Compare(Place, Operand),
+    /// Asked only of a place that is known to be bound.
+    Type(TypeTest, Place),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,6 +49,7 @@ enum Answer {
     OtherKey,
     Order(Ordering),
     NotIntegers,
+    Holds(bool),
 }
 
 /// What a clause asks of a call.
@@ -212,7 +215,9 @@ impl Facts {
                 }
                 (Answer::Key(key), _) => Some(test.holds_for(key.tag())),
                 (_, TypeTest::Var | TypeTest::Nonvar) => Some(*test == TypeTest::Nonvar),
-                _ => None,
+                _ => {
+                    Some(self.answer(&Question::Type(*test, place.clone()))? == Answer::Holds(true))
+                }
             },
         }
     }
@@ -331,10 +336,10 @@ impl Tree {
                         (is_ready && facts.order(left, right).is_none())
                             .then(|| Question::Compare(left.clone(), right.clone()))
                     }
-                    Guard::Type(TypeTest::Var | TypeTest::Nonvar, place) => (reached(place)
-                        && facts.at(place).is_none())
-                    .then(|| Question::Switch(place.clone())),
-                    Guard::Type(..) => None,
+                    Guard::Type(test, place) => reached(place).then(|| match facts.at(place) {
+                        None => Question::Switch(place.clone()),
+                        Some(_) => Question::Type(*test, place.clone()),
+                    }),
                 }
             })
         };
@@ -375,6 +380,12 @@ impl Tree {
                     self.listing.push(Instr::Case { key, target });
                 }
                 after(self, Answer::OtherKey)
+            }
+            Question::Type(test, place) => {
+                let (src, otherwise) =
+                    (self.fetch(place, &facts, 0), after(self, Answer::Holds(false)));
+                self.listing.push(Instr::Test { test: *test, src, otherwise });
+                after(self, Answer::Holds(true))
             }
             Question::Compare(left, right) => {
                 let left = self.fetch(left, &facts, 0);

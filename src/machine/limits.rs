@@ -107,6 +107,7 @@ impl Machine {
     }
 
     /// Refuses a request for `bytes` more that cannot fit, before anything is allocated.
+    #[inline]
     pub fn ensure_room(&self, bytes: usize) -> Result<()> {
         // Garbage counts as free: a request that only might not fit is found out at a safe point.
         let held = || self.memory_in_use() - self.heap.top() * size_of::<Cell>();
@@ -117,6 +118,7 @@ impl Machine {
     }
 
     /// Like [`Machine::ensure_room`], for `cells` on the heap.
+    #[inline]
     pub fn ensure_cells(&self, cells: usize) -> Result<()> {
         self.ensure_room(cells.saturating_mul(size_of::<Cell>()))
     }

@@ -256,7 +256,8 @@ impl Heap {
             return Cell::atom(functor.name());
         }
         let term = self.begin_compound(functor);
-        (0..functor.arity()).for_each(|_| _ = self.new_var());
+        let first = self.allocate(functor.arity());
+        (first..self.top()).for_each(|index| self.set(index, Cell::pointer(Tag::Ref, index)));
         term
     }
 
