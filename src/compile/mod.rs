@@ -19,6 +19,7 @@ mod liveness;
 mod lower;
 mod moded;
 mod operands;
+mod summary;
 
 pub use clause::{Site, TypeTest};
 pub use code::{Address, Code};

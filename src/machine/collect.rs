@@ -1,14 +1,10 @@
-//! The garbage collector: sliding mark and compact.
-//!
-//! Marking sets a bit for each live cell, so a variable inside a dead structure survives alone.
-//! A cell's new index is the number of marked cells before it, which a running count for each
-//! word of bits makes cheap. Order is kept, and with it the age of variables and the meaning of
-//! the heap tops in choice points.
+//! The garbage collector: when it runs, what its roots are, and what it frees beside the heap.
 
+use super::compact::{Marks, Moves};
 use super::frames::{LiveSlots, Position};
 use super::{Machine, trail};
 use crate::compile::Address;
-use crate::term::{Cell, Functor, Heap, Set, Tag};
+use crate::term::{Cell, Set, Tag};
 use fixedbitset::FixedBitSet;
 
 /// The least growth, in cells, between collections.
@@ -43,120 +39,6 @@ impl Default for Schedule {
 impl Schedule {
     pub fn restarted(self, live: usize) -> Schedule {
         Schedule { next_at: live + MIN_GROWTH, after_shortage: false, ..self }
-    }
-}
-
-/// One bit for each cell of the heap.
-struct Marks {
-    words: Vec<u64>,
-    unvisited: Vec<usize>,
-}
-
-impl Marks {
-    #[inline(always)]
-    fn contains(&self, index: usize) -> bool {
-        self.words[index / 64] >> (index % 64) & 1 == 1
-    }
-
-    /// Marks a cell, and tells whether that is news.
-    #[inline(always)]
-    fn insert(&mut self, index: usize) -> bool {
-        let is_new = !self.contains(index);
-        self.words[index / 64] |= 1 << (index % 64);
-        is_new
-    }
-
-    #[inline(always)]
-    fn reach(&mut self, cells: &[Cell], index: usize) {
-        if self.insert(index) && cells[index].is_pointer() {
-            self.unvisited.push(index);
-        }
-    }
-
-    /// Marks all that `term` leads to.
-    fn mark(&mut self, cells: &[Cell], mut term: Cell) {
-        loop {
-            let index = term.index();
-            match term.tag() {
-                Tag::Ref => self.reach(cells, index),
-                Tag::Attributed if cells[index] == term => self.reach_attributed(cells, index),
-                Tag::Attributed => self.reach(cells, index),
-                Tag::List => {
-                    [index + 1, index].into_iter().for_each(|index| self.reach(cells, index))
-                }
-                Tag::Struct if self.insert(index) => {
-                    let arity = Functor::from_cell(cells[index]).arity();
-                    (index + 1..=index + arity).rev().for_each(|index| self.reach(cells, index));
-                }
-                Tag::Boxed if self.insert(index) => {
-                    (index + 1..=index + cells[index].raw_words())
-                        .for_each(|index| _ = self.insert(index));
-                }
-                _ => {}
-            }
-            let Some(next) = self.unvisited.pop() else { return };
-            term = cells[next];
-        }
-    }
-
-    fn reach_attributed(&mut self, cells: &[Cell], index: usize) {
-        (index..index + Heap::ATTRIBUTED_CELLS).for_each(|index| self.reach(cells, index));
-    }
-
-    /// Marks a bound attributed variable whose attributes are still, or again, of use.
-    fn mark_with_attributes(&mut self, cells: &[Cell], attributed: Cell) {
-        self.reach_attributed(cells, attributed.index());
-        self.mark(cells, Cell::NIL);
-    }
-}
-
-/// Where each marked cell goes.
-struct Moves {
-    marks: Marks,
-    marked_before: Vec<usize>,
-    /// The cells below this are all live, and stay.
-    first_gap: usize,
-}
-
-impl Moves {
-    fn new(marks: Marks) -> Moves {
-        let count = |total: &mut usize, word: &u64| {
-            Some(std::mem::replace(total, *total + word.count_ones() as usize))
-        };
-        Moves {
-            marked_before: marks.words.iter().scan(0, count).collect(),
-            first_gap: 64 * marks.words.iter().take_while(|&&word| word == u64::MAX).count(),
-            marks,
-        }
-    }
-
-    #[inline(always)]
-    fn index(&self, index: usize) -> usize {
-        if index < self.first_gap {
-            return index;
-        }
-        let earlier_bits = self.marks.words[index / 64] & !(u64::MAX << (index % 64));
-        self.marked_before[index / 64] + earlier_bits.count_ones() as usize
-    }
-
-    #[inline(always)]
-    fn cell(&self, cell: Cell) -> Cell {
-        if cell.is_pointer() { cell.with_index(self.index(cell.index())) } else { cell }
-    }
-
-    /// Slides the marked cells down, and gives their number.
-    fn slide(&self, cells: &mut [Cell]) -> usize {
-        let (mut top, mut raw_words) = (0, 0);
-        for (position, mut word) in self.marks.words.iter().copied().enumerate() {
-            while word != 0 {
-                let cell = cells[64 * position + word.trailing_zeros() as usize];
-                word &= word - 1;
-                cells[top] = if raw_words > 0 { cell } else { self.cell(cell) };
-                raw_words = if raw_words > 0 { raw_words - 1 } else { cell.raw_words() };
-                top += 1;
-            }
-        }
-        top
     }
 }
 

@@ -1,0 +1,293 @@
+//! The pieces that the emulator's instructions are made of, all inlined into its loop.
+//!
+//! The `unsafe` accesses rest on the compiler's promise that a register is below `REGISTERS`, and
+//! that a slot lies in the frame that its clause has allocated.
+
+use super::Machine;
+use crate::arithmetic::Binary;
+use crate::compile::{Address, Instr, Loc, Offset, Orders};
+use crate::term::{Cell, Functor, Record, Tag};
+use std::hint::select_unpredictable;
+
+/// The registers and the current frame, as the loop keeps them in machine registers.
+#[derive(Clone, Copy)]
+pub struct Locations {
+    registers: *mut Cell,
+    frame_end: *mut Cell,
+    /// At most: the cells back to the frame before it.
+    #[cfg(debug_assertions)]
+    frame_size: isize,
+}
+
+impl Locations {
+    /// For an instruction that names no slot, so that the choice compiles away.
+    #[inline(always)]
+    pub fn registers_only(self) -> Locations {
+        Locations {
+            frame_end: self.registers,
+            #[cfg(debug_assertions)]
+            frame_size: 0,
+            ..self
+        }
+    }
+
+    #[inline(always)]
+    pub fn copy<const N: usize>(self, dst: [Loc; N], src: [Loc; N]) {
+        for step in 0..N {
+            self.set(dst[step], self.get(src[step]));
+        }
+    }
+
+    #[inline(always)]
+    fn address(self, loc: Loc) -> *mut Cell {
+        #[cfg(debug_assertions)]
+        assert!((-self.frame_size..crate::compile::REGISTERS as isize).contains(&loc.0.into()));
+        select_unpredictable(loc.is_slot(), self.frame_end, self.registers)
+            .wrapping_offset(loc.0.into())
+    }
+
+    #[inline(always)]
+    pub fn get(self, loc: Loc) -> Cell {
+        // SAFETY: the module's promise.
+        unsafe { *self.address(loc) }
+    }
+
+    #[inline(always)]
+    pub fn set(self, loc: Loc, value: Cell) {
+        // SAFETY: the module's promise.
+        unsafe { *self.address(loc) = value }
+    }
+}
+
+/// Small integers are added, subtracted and compared with their tags on.
+#[inline(always)]
+pub fn tagged(cell: Cell) -> i64 {
+    cell.bits() as i64
+}
+
+#[inline(always)]
+pub fn untagged(cell: Cell) -> i64 {
+    tagged(cell) - Tag::Int as i64
+}
+
+#[inline(always)]
+pub fn both_ints(left: Cell, right: Cell) -> bool {
+    Cell::from_bits(left.bits() & right.bits()).is_int()
+}
+
+#[inline(always)]
+pub fn retagged(bits: Option<i64>) -> Option<Cell> {
+    bits.map(|bits| Cell::from_bits(bits as u64))
+}
+
+/// The `Args` that follow the instruction at `address`, for a term with `arity` arguments, one
+/// argument at a time: its position, its location, and whether it is new.
+#[inline(always)]
+pub fn each_argument(
+    address: &mut Address,
+    arity: usize,
+    mut visit: impl FnMut(usize, Loc, bool) -> bool,
+) -> bool {
+    let mut position = 0;
+    while position < arity {
+        *address = address.next();
+        let Instr::Args { count, fresh, args } = address.instr() else { unreachable_in_code() };
+        for (index, &loc) in args.iter().enumerate() {
+            if index == usize::from(*count) {
+                break;
+            }
+            if !visit(position + index, loc, fresh >> index & 1 == 1) {
+                return false;
+            }
+        }
+        position += Instr::ARGS;
+    }
+    true
+}
+
+#[inline(always)]
+pub fn unreachable_in_code() -> ! {
+    debug_assert!(false, "the compiler never emits this");
+    // SAFETY: `Args` and `Case` come only, and always, after the instructions that read them.
+    unsafe { std::hint::unreachable_unchecked() }
+}
+
+/// Where the `count` cases after `switch` send `key`.
+#[inline(always)]
+pub fn find_case(switch: Address, count: u16, key: Cell) -> Address {
+    let case = |index: u16| {
+        let address = switch.jump(1 + index as Offset);
+        let &Instr::Case { key, target } = address.instr() else { unreachable_in_code() };
+        (key, address.jump(target))
+    };
+    let (mut low, mut high) = (0, count);
+    while high - low > 4 {
+        let middle = (low + high) / 2;
+        if key < case(middle).0 { high = middle } else { low = middle }
+    }
+    let found = (low..high).map(case).find(|(candidate, _)| *candidate == key);
+    found.map_or(switch.jump(1 + count as Offset), |(_, target)| target)
+}
+
+impl Machine {
+    #[inline(always)]
+    pub(super) fn locations(&mut self) -> Locations {
+        debug_assert!(self.frame <= self.stack.len());
+        Locations {
+            registers: self.registers.as_mut_ptr(),
+            frame_end: self.stack.as_mut_ptr().wrapping_add(self.frame),
+            #[cfg(debug_assertions)]
+            frame_size: if self.frame == 0 {
+                0
+            } else {
+                (self.frame - self.caller_of(self.frame).0) as isize
+            },
+        }
+    }
+
+    /// Fills the heap cell at `index` with an argument: a new variable, or what `loc` holds.
+    #[inline(always)]
+    pub(super) fn write_argument(&mut self, at: Locations, index: usize, loc: Loc, fresh: bool) {
+        if fresh {
+            self.heap.set(index, Cell::pointer(Tag::Ref, index));
+            at.set(loc, Cell::pointer(Tag::Ref, index));
+        } else {
+            self.heap.set(index, at.get(loc));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn read_argument(
+        &mut self,
+        at: Locations,
+        index: usize,
+        loc: Loc,
+        fresh: bool,
+    ) -> bool {
+        if fresh {
+            at.set(loc, self.heap.get(index));
+            return true;
+        }
+        self.unify(at.get(loc), self.heap.get(index))
+    }
+
+    #[inline(always)]
+    pub(super) fn write_two(&mut self, at: Locations, index: usize, args: [Loc; 2], fresh: u8) {
+        self.write_argument(at, index, args[0], fresh & 1 != 0);
+        self.write_argument(at, index + 1, args[1], fresh & 2 != 0);
+    }
+
+    #[inline(always)]
+    pub(super) fn read_two(
+        &mut self,
+        at: Locations,
+        index: usize,
+        args: [Loc; 2],
+        fresh: u8,
+    ) -> bool {
+        self.read_argument(at, index, args[0], fresh & 1 != 0)
+            && self.read_argument(at, index + 1, args[1], fresh & 2 != 0)
+    }
+
+    #[inline(always)]
+    pub(super) fn put_list(&mut self, at: Locations, args: [Loc; 2], fresh: u8) -> Cell {
+        let index = self.heap.allocate(2);
+        self.write_two(at, index, args, fresh);
+        Cell::pointer(Tag::List, index)
+    }
+
+    #[inline(always)]
+    pub(super) fn put_pair(
+        &mut self,
+        at: Locations,
+        functor: Functor,
+        args: [Loc; 2],
+        fresh: u8,
+    ) -> Cell {
+        let index = self.heap.allocate(3);
+        self.heap.set(index, functor.cell());
+        self.write_two(at, index + 1, args, fresh);
+        Cell::pointer(Tag::Struct, index)
+    }
+
+    /// Starts a structure, whose arguments `fill_struct` must write.
+    #[inline(always)]
+    pub(super) fn new_struct(&mut self, functor: Functor) -> Cell {
+        let index = self.heap.allocate(1 + functor.arity());
+        self.heap.set(index, functor.cell());
+        Cell::pointer(Tag::Struct, index)
+    }
+
+    #[inline(always)]
+    pub(super) fn fill_struct(
+        &mut self,
+        at: Locations,
+        address: &mut Address,
+        term: Cell,
+        functor: Functor,
+    ) {
+        each_argument(address, functor.arity(), |position, loc, fresh| {
+            self.write_argument(at, term.index() + 1 + position, loc, fresh);
+            true
+        });
+    }
+
+    #[inline(always)]
+    pub(super) fn enter_frame(&mut self, size: u16) -> Locations {
+        self.allocate_frame(size.into());
+        self.locations()
+    }
+
+    #[inline(always)]
+    pub(super) fn leave_frame(&mut self) -> Locations {
+        self.pop_frame();
+        self.locations()
+    }
+
+    /// Where the switch at `here` sends a term that is no list.
+    #[inline(always)]
+    pub(super) fn switch_on_other(
+        &self,
+        here: Address,
+        term: Cell,
+        var: Offset,
+        cases: u16,
+    ) -> Address {
+        match term.tag() {
+            Tag::Ref | Tag::Attributed => here.jump(var),
+            Tag::Struct => find_case(here, cases, self.heap.struct_functor(term).cell()),
+            _ => find_case(here, cases, term),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn leave_program(&mut self, from_program: bool) {
+        self.program_site = select_unpredictable(from_program, self.call_site, self.program_site);
+    }
+
+    #[inline(never)]
+    pub(super) fn put_record(&mut self, address: usize) -> Cell {
+        // SAFETY: the running code owns the record.
+        let term =
+            self.heap.restore(unsafe { &*std::ptr::with_exposed_provenance::<Record>(address) });
+        self.notice_growth();
+        term
+    }
+
+    #[inline(always)]
+    pub(super) fn in_order(&self, orders: Orders, left: Cell, right: Cell) -> bool {
+        if both_ints(left, right) || left == right {
+            return orders.contains(tagged(left).cmp(&tagged(right)));
+        }
+        if orders == Orders::EQUAL || orders == Orders::UNEQUAL {
+            let may_be_alike = left.tag() == right.tag() && left.is_pointer() && !left.is_var();
+            return (may_be_alike && self.heap.identical(left, right)) == (orders == Orders::EQUAL);
+        }
+        orders.contains(self.order().compare(left, right))
+    }
+}
+
+#[inline(always)]
+pub fn on_small(function: Binary, left: Cell, right: Cell) -> Option<Cell> {
+    function.on_small(left.int_value(), right.int_value()).and_then(Cell::try_int)
+}
