@@ -29,7 +29,7 @@ enum Step {
 }
 
 /// An evaluation this long may be going over shared subterms, and starts to remember them.
-const STEPS_BEFORE_MEMO: usize = 1 << 22;
+const STEPS_BEFORE_MEMO: usize = 1 << 14;
 
 impl Arithmetic {
     pub fn new(atoms: &mut Atoms) -> Arithmetic {

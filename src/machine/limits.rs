@@ -80,10 +80,10 @@ impl Machine {
         self.fuel = fuel;
     }
 
-    /// Asks for a safe point if a builtin has filled the heap.
+    /// Asks for a safe point if a builtin has filled the heap, or was interrupted while it ran.
     #[inline(always)]
     pub(super) fn notice_growth(&mut self) {
-        if self.heap.top() > self.collector.next_at {
+        if self.heap.top() > self.collector.next_at || self.limits.interrupt.load(Relaxed) {
             self.request_safe_point();
         }
     }

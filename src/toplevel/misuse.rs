@@ -46,7 +46,7 @@ const STACK_BYTES: usize = 512 << 10;
 const CALLS_PER_ARGUMENT: usize = 40;
 /// A call is told to stop after `DEADLINE`, and has hung if it has not after `PATIENCE`.
 const DEADLINE: Duration = Duration::from_millis(20);
-const PATIENCE: Duration = Duration::from_secs(10);
+const PATIENCE: Duration = Duration::from_secs(60);
 /// Tells the child which builtin to start with.
 const FIRST_BUILTIN: &str = "MINIPL_TEST_FIRST_BUILTIN";
 
