@@ -20,8 +20,7 @@ solve(Puzzle, Square) :-
 %   Grid holds each of the digits 1 to 9 once, and agrees with the known cells of Puzzle.
 
 generate_grid(Puzzle, Grid) :-
-    numlist(1, 9, Digits),
-    fill_cells(Digits, Puzzle, Grid).
+    fill_cells([1, 2, 3, 4, 5, 6, 7, 8, 9], Puzzle, Grid).
 
 fill_cells([], [], []).
 fill_cells(Digits, [Cell|Cells], [Digit|Grid]) :-
