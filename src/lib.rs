@@ -11,6 +11,7 @@ mod database;
 mod diagnostics;
 mod embedded;
 mod error;
+mod explain;
 mod fd;
 #[cfg(fuzzing)]
 #[doc(hidden)]
