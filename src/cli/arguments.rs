@@ -11,6 +11,7 @@ Examples:
   minipl prolog/sudoku.pl                      load a program and open the prompt
   minipl run game.pl -g main                   run a goal once
   minipl query -q 'X #> 3, X #< 6, label([X])' print every answer
+  minipl check game.pl                         report errors and warnings
   minipl test tests/                           run query scripts and unit tests
 
 Exit status: 0 success, 1 failure or no answer, 2 an error.";
@@ -46,8 +47,14 @@ pub struct Options {
 #[derive(Subcommand)]
 pub enum Command {
     /// Load files, then open the prompt
+    #[command(after_help = "Examples:
+  minipl consult family.pl         load a program of your own
+  minipl consult prolog/sudoku.pl  load a bundled one")]
     Consult { files: Vec<String> },
     /// Load files, run a goal once, and exit
+    #[command(after_help = "Examples:
+  minipl run game.pl -g play  run a goal
+  minipl run tool.pl -- a b   run its `initialization(main, main)`, with arguments")]
     Run {
         #[arg(required_unless_present = "goal")]
         files: Vec<String>,
@@ -59,6 +66,9 @@ pub enum Command {
         arguments: Vec<String>,
     },
     /// Load files, and print every answer to a query
+    #[command(after_help = "Examples:
+  minipl query family.pl -q 'parent(X, Y)'         every answer
+  minipl query -q 'length(L, N)' --limit 3 --json  the first three, as JSON")]
     Query {
         files: Vec<String>,
         /// The query
@@ -72,6 +82,9 @@ pub enum Command {
         json: bool,
     },
     /// Run the query scripts (.plq) and unit tests under some paths
+    #[command(after_help = "Examples:
+  minipl test tests/             run every test in a folder
+  minipl test --update sums.plq  fill in a script's answers")]
     Test {
         #[arg(required = true)]
         paths: Vec<PathBuf>,
@@ -79,7 +92,22 @@ pub enum Command {
         #[arg(long)]
         update: bool,
     },
+    /// Report errors and warnings in files, without running the program
+    #[command(after_help = "Examples:
+  minipl check game.pl         for people; the status is 2 if there is an error
+  minipl check game.pl --json  for editors")]
+    Check {
+        /// The files of one program, in the order in which they load
+        #[arg(required = true)]
+        files: Vec<String>,
+        /// Print each report as a line of JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Print the script that makes a shell complete minipl's commands
+    #[command(after_help = "Examples:
+  source <(minipl completions bash)  in ~/.bashrc
+  minipl completions fish | source   in config.fish")]
     Completions { shell: clap_complete::Shell },
 }
 

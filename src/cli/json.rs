@@ -1,8 +1,9 @@
-//! Answers as JSON, in an encoding that loses nothing.
+//! Answers and reports as JSON, in an encoding that loses nothing.
 
-use crate::diagnostics::Report;
+use crate::database::Database;
+use crate::diagnostics::{Place, Report, Severity};
 use crate::machine::Machine;
-use crate::syntax::WriteOptions;
+use crate::syntax::{Span, WriteOptions};
 use crate::term::{Cell, Map, Number, Term};
 use crate::toplevel::Answer;
 
@@ -11,6 +12,34 @@ const LARGEST_EXACT: u64 = 1 << 53;
 
 fn string(text: &str) -> String {
     serde_json::Value::from(text).to_string()
+}
+
+fn strings(texts: &[String]) -> String {
+    texts.iter().map(|text| string(text)).collect::<Vec<_>>().join(",")
+}
+
+/// A report, with the fields that docs/command-line.md lists.
+pub fn report(db: &Database, report: &Report) -> String {
+    let position = |place: Place| {
+        let (line, column) = place.line_and_column(db);
+        format!(r#""line":{line},"column":{column}"#)
+    };
+    let place = match report.place {
+        Some(place) => {
+            let end = Place { span: Span::new(place.span.end, place.span.end), ..place };
+            let file = string(&db.source(place.source).name);
+            format!(r#""file":{file},{},"end":{{{}}}"#, position(place), position(end))
+        }
+        None => r#""file":null,"line":null,"column":null,"end":null"#.into(),
+    };
+    format!(
+        r#"{{"severity":"{}","message":{},{place},"label":{},"notes":[{}],"helps":[{}]}}"#,
+        if report.severity == Severity::Error { "error" } else { "warning" },
+        string(&report.title),
+        report.label.as_deref().map_or("null".into(), string),
+        strings(&report.notes),
+        strings(&report.helps),
+    )
 }
 
 /// `{"bindings": {Name: Term, ...}, "residual": [Term, ...]}`.

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod assist;
+mod check;
 mod editor;
 mod json;
 mod prompt;
@@ -31,6 +32,7 @@ pub fn main() -> ExitCode {
             query(&mut session, &files, &text, limit, json)
         }
         Command::Test { paths, update } => testing::run(&mut session, &options, &paths, update),
+        Command::Check { files, json } => check::run(&mut session, &options, &files, json),
         Command::Completions { shell } => {
             session.say(&arguments::completions(shell)).map(|()| Status::Success)
         }

@@ -3,8 +3,9 @@
 use super::files::{self, File};
 use super::job::{self, Loader};
 use super::modules::{self, Imports};
-use super::{library, store};
+use super::{library, rehearsal, store};
 use crate::builtins::arguments::Argument;
+use crate::builtins::io::permission::{Effect, permit, permit_waiting};
 use crate::builtins::{clauses, declarations};
 use crate::database::SourceId;
 use crate::error::{Error, Result};
@@ -68,6 +69,8 @@ builtins! {
 
     /// Loads again each file that has changed.
     fn make(machine) -> Flow {
+        let name = machine.atom("make");
+        permit(machine, Effect::Look, name)?;
         let mut latest = crate::term::OrderedMap::default();
         for (_, source) in machine.db.sources() {
             let (Some(path), owner) = (&source.path, machine.db.source(source.owner)) else { continue };
@@ -92,6 +95,9 @@ builtins! {
             "now" => Ok(Flow::Call(goal)),
             "after_load" | "program" => Ok(after_load(machine, goal)),
             "main" => {
+                if rehearsal::is_on(machine) {
+                    rehearsal::keep_unrun(machine, goal);
+                }
                 let goal = machine.qualified(goal);
                 machine.state::<Loader>().main = Some(machine.record(goal));
                 Ok(Flow::Succeed)
@@ -180,6 +186,10 @@ enum When {
 }
 
 fn after_load(machine: &mut Machine, goal: Goal) -> Flow {
+    if rehearsal::is_on(machine) && !rehearsal::is_declaration(machine, goal) {
+        rehearsal::keep_unrun(machine, goal);
+        return Flow::Succeed;
+    }
     let qualified = machine.qualified(goal);
     let record = machine.record(qualified);
     let Some(job) = machine.state::<Loader>().job() else { return Flow::Call(goal) };
@@ -243,6 +253,7 @@ fn load(
 }
 
 fn read_standard_input(machine: &mut Machine) -> Result<String> {
+    permit_waiting(machine)?;
     let mut text = String::new();
     let failed = |error: std::io::Error| {
         Error::permission("input", "stream", Atom::USER).because(error.to_string())
@@ -259,7 +270,10 @@ fn read_standard_input(machine: &mut Machine) -> Result<String> {
 
 pub(super) fn locate(machine: &mut Machine, spec: Cell) -> Result<File> {
     let (name, folder) = (files::path_text(machine, spec)?, job::current_folder(machine));
-    files::find(&name, folder.as_deref()).ok_or_else(|| Error::existence("source_sink", spec))
+    files::find(&name, folder.as_deref(), machine.streams.access).map_or_else(
+        || permit(machine, Effect::Look, spec).and(Err(Error::existence("source_sink", spec))),
+        Ok,
+    )
 }
 
 pub(super) fn is_being_read(machine: &Machine, file: &File) -> bool {

@@ -1,9 +1,10 @@
 //! Finding and reading the file that a program names.
 
+use crate::builtins::io::permission::{Effect, permit};
 use crate::embedded::PROGRAMS;
 use crate::error::{Error, Result};
 use crate::machine::Machine;
-use crate::stream;
+use crate::stream::{self, Access};
 use crate::term::{Atom, Cell, Term};
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
@@ -37,10 +38,11 @@ pub fn path_text(machine: &Machine, spec: Cell) -> Result<String> {
 }
 
 /// Looks for `name`, with `.pl` first, in `folder`, in the working folder, and among the bundled
-/// programs.
-pub fn find(name: &str, folder: Option<&Path>) -> Option<File> {
+/// programs. A sandbox has only the last.
+pub fn find(name: &str, folder: Option<&Path>, access: Access) -> Option<File> {
+    let has_disk = access != Access::Sandbox;
     let name = match (name.strip_prefix("~/"), std::env::home_dir()) {
-        (Some(rest), Some(home)) => home.join(rest).to_string_lossy().into_owned(),
+        (Some(rest), Some(home)) if has_disk => home.join(rest).to_string_lossy().into_owned(),
         _ => name.to_owned(),
     };
     let spellings =
@@ -65,7 +67,11 @@ pub fn find(name: &str, folder: Option<&Path>) -> Option<File> {
             bundled: Some(program.text),
         })
     };
-    candidates.iter().find_map(on_disk).or_else(|| candidates.iter().find_map(bundled))
+    candidates
+        .iter()
+        .filter(|_| has_disk)
+        .find_map(on_disk)
+        .or_else(|| candidates.iter().find_map(bundled))
 }
 
 fn without_dots(path: &Path) -> PathBuf {
@@ -82,6 +88,9 @@ fn without_dots(path: &Path) -> PathBuf {
 
 impl File {
     pub fn modified(&self) -> Option<SystemTime> {
+        if self.bundled.is_some() {
+            return None;
+        }
         self.path.metadata().and_then(|found| found.modified()).ok()
     }
 
@@ -90,6 +99,7 @@ impl File {
         if let Some(text) = self.bundled {
             return Ok(text.to_owned());
         }
+        permit(machine, Effect::Read(&self.path), spec)?;
         let refused = |error: std::io::Error| {
             Error::permission("open", "source_sink", spec).because(error.to_string())
         };

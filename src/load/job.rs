@@ -5,6 +5,7 @@
 
 use super::consult;
 use super::modules::{self, Imports};
+use super::rehearsal;
 use super::store::{self, Change};
 use crate::builtins::grammar;
 use crate::builtins::io::operators::converted_source;
@@ -50,6 +51,8 @@ pub struct Job {
     imports: Imports,
     /// What term expansion has made of the last term read.
     expanded: VecDeque<Record>,
+    /// False once a rehearsal has had to put an expansion aside.
+    expands: bool,
     pub initializations: VecDeque<(Record, Place)>,
     /// The `:- if` blocks that are open, innermost last.
     branches: Vec<(Branch, Place)>,
@@ -104,6 +107,7 @@ pub(super) fn start(
         importer: module,
         imports,
         expanded: VecDeque::new(),
+        expands: true,
         initializations: VecDeque::new(),
         branches: Vec::new(),
         last_predicate: None,
@@ -217,7 +221,7 @@ fn conditional(machine: &mut Machine, term: Cell) -> Result<Option<Option<Flow>>
         job.branches.push((next, job.place));
     }
     let goal = Goal { module: job.module, term: condition };
-    Ok(Some((next == Branch::Sought).then(|| machine.call_once(goal, decided, condition))))
+    Ok(Some((next == Branch::Sought).then(|| run(machine, goal, decided, condition))))
 }
 
 fn expand(machine: &mut Machine, read: ReadTerm) -> Result<Option<Flow>> {
@@ -232,20 +236,28 @@ fn expand(machine: &mut Machine, read: ReadTerm) -> Result<Option<Flow>> {
                 .collect();
             job(machine).expanded = records;
         }
-        resume(machine, terms, outcome)
+        let Some(outcome) = rehearsal::end(machine, outcome) else {
+            // The term is read again, and taken as it stands.
+            let job = job(machine);
+            job.cursors.pop();
+            job.cursors.push((job.place.source, job.place.span.start));
+            job.expands = false;
+            return proceed(machine);
+        };
+        conclude(machine, outcome)
     }
     let (module, place) = (job(machine).module, job(machine).place);
     let has_singletons = read.singletons(&machine.atoms).next().is_some();
     if has_singletons && !machine.state::<Loader>().ignores_singletons {
         diagnostics::report(machine, Problem::Singletons { place, clause: &read });
     }
-    if !machine.db.has_expansions {
+    if !machine.db.has_expansions || !job(machine).expands {
         return handle(machine, read.term);
     }
     let (term, terms) =
         (machine.qualified(Goal { module, term: read.term }), machine.heap.new_var());
     let goal = machine.library_goal("$expand", &[term, terms]);
-    Ok(Some(machine.call_once(goal, expanded, terms)))
+    Ok(Some(run(machine, goal, expanded, terms)))
 }
 
 /// Deals with a term that is past the program's own expansions.
@@ -309,13 +321,33 @@ fn directive(machine: &mut Machine, goal: Goal) -> Result<Option<Flow>> {
             machine.db.source_mut(source).owner = job(machine).source;
             job(machine).cursors.push((source, 0));
         }
-        _ => return Ok(Some(machine.call_once(goal, resume, goal.term))),
+        _ => return Ok(Some(run(machine, goal, resume, goal.term))),
     }
     Ok(None)
 }
 
+/// Hands back a goal. Its `sequel` must tell `rehearsal::end` how it went.
+fn run(
+    machine: &mut Machine,
+    goal: Goal,
+    sequel: fn(&mut Machine, Cell, Outcome) -> Result<Flow>,
+    state: Cell,
+) -> Flow {
+    rehearsal::begin(machine, goal);
+    machine.call_once(goal, sequel, state)
+}
+
 /// Goes on after a directive.
-fn resume(machine: &mut Machine, _goal: Cell, outcome: Outcome) -> Result<Flow> {
+fn resume(machine: &mut Machine, term: Cell, outcome: Outcome) -> Result<Flow> {
+    let Some(outcome) = rehearsal::end(machine, outcome) else {
+        let module = job(machine).module;
+        rehearsal::keep_unrun(machine, Goal { module, term });
+        return proceed(machine);
+    };
+    conclude(machine, outcome)
+}
+
+fn conclude(machine: &mut Machine, outcome: Outcome) -> Result<Flow> {
     match outcome {
         Outcome::Succeeded => {}
         Outcome::Failed => {
@@ -362,7 +394,7 @@ fn finish(machine: &mut Machine) -> Result<Flow> {
     };
     job(machine).place = place;
     let term = machine.heap.restore(&goal);
-    Ok(machine.call_once(Goal { module: ModuleId::USER, term }, resume, term))
+    Ok(run(machine, Goal { module: ModuleId::USER, term }, resume, term))
 }
 
 fn end_job(machine: &mut Machine) {

@@ -5,9 +5,11 @@ mod files;
 mod job;
 pub mod library;
 mod modules;
+mod rehearsal;
 mod store;
 mod undefined;
 
 pub use consult::BUILTINS;
 pub use job::{Loader, load_text};
+pub use rehearsal::rehearse;
 pub use undefined::warn_of_undefined;

@@ -6,17 +6,29 @@ use crate::compile::PredId;
 use crate::database::{Definition, End, Origin, SourceId};
 use crate::error::Result;
 use crate::machine::{Goal, Machine};
-use crate::term::{Atom, Cell};
+use crate::term::{Atom, Cell, Record};
 
 pub fn add_library_clause(machine: &mut Machine, clause: Goal) -> Result<()> {
     let clause = clauses::split(machine, clause)?;
-    let (pred, record) =
-        (machine.predicate(clause.module, clause.functor), clause.to_trusted_record(machine));
+    let record = clause.to_trusted_record(machine);
+    append(machine, clause, record, None);
+    Ok(())
+}
+
+/// Adds a clause to a predicate that no file owns.
+pub fn add_plain_clause(machine: &mut Machine, clause: Goal, origin: Option<Origin>) -> Result<()> {
+    let clause = clauses::split(machine, clause)?;
+    let record = clause.to_record(machine)?;
+    append(machine, clause, record, origin);
+    Ok(())
+}
+
+fn append(machine: &mut Machine, clause: Clause, record: Record, origin: Option<Origin>) {
+    let pred = machine.predicate(clause.module, clause.functor);
     if machine.db[pred].procedure().is_none() {
         declare(machine, pred, |_| ());
     }
-    machine.db.add_clause(pred, record, None, End::Back);
-    Ok(())
+    machine.db.add_clause(pred, record, origin, End::Back);
 }
 
 /// What adding a clause did to its predicate.

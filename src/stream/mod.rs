@@ -1,5 +1,6 @@
 //! Streams: files, the standard streams and memory, as one machine has them open.
 
+mod access;
 mod decode;
 mod input;
 mod keys;
@@ -8,6 +9,7 @@ mod position;
 mod standard_input;
 mod table;
 
+pub use access::Access;
 pub use decode::{Encoding, decode};
 pub use input::{EofAction, Input, Reading};
 pub use keys::key_by_key;

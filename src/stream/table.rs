@@ -1,7 +1,7 @@
 //! The open streams, their aliases, and which are current.
 
 use super::standard_input::StandardInput;
-use super::{Buffering, Encoding, Input, Output, Position, Reading};
+use super::{Access, Buffering, Encoding, Input, Output, Position, Reading};
 use crate::term::OrderedMap;
 use std::fs::{File, OpenOptions};
 use std::io::{self, ErrorKind, IsTerminal};
@@ -100,6 +100,7 @@ pub struct Streams {
     pub current_output: StreamId,
     /// Written before a term is read from a terminal.
     pub prompt: String,
+    pub access: Access,
 }
 
 impl Default for Streams {
@@ -122,6 +123,7 @@ impl Default for Streams {
             current_input: StreamId::USER_INPUT,
             current_output: StreamId::USER_OUTPUT,
             prompt: "|: ".into(),
+            access: Access::Full,
         }
     }
 }

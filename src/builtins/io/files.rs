@@ -1,6 +1,7 @@
 //! Files, folders and the environment.
 
 use super::options::{bound_items, settings};
+use super::permission::{Effect, permit};
 use super::port::describe;
 use crate::builtins::text::{any_text, unify_text};
 use crate::error::{Error, Result};
@@ -15,45 +16,45 @@ use std::{env, fs};
 builtins! {
     /// `File` exists, and is not a folder.
     fn exists_file(machine, file: Cell) {
-        Ok(path_of(machine, file)?.is_file())
+        Ok(reach(machine, Effect::Look, file)?.is_file())
     }
 
     /// `Folder` exists, and is a folder.
     fn exists_directory(machine, folder: Cell) {
-        Ok(path_of(machine, folder)?.is_dir())
+        Ok(reach(machine, Effect::Look, folder)?.is_dir())
     }
 
     /// Removes `File`.
     fn delete_file(machine, file: Cell) {
-        on_path(machine, file, "delete", "file", fs::remove_file).map(|()| true)
+        on_path(machine, Effect::Change, file, "delete", "file", fs::remove_file).map(|()| true)
     }
 
     /// Gives the file `Old` the name `New`.
     fn rename_file(machine, old: Cell, new: Cell) {
         let new = path_of(machine, new)?;
-        on_path(machine, old, "rename", "file", |old| fs::rename(old, new)).map(|()| true)
+        on_path(machine, Effect::Change, old, "rename", "file", |old| fs::rename(old, new)).map(|()| true)
     }
 
     /// `File` holds `Size` bytes.
     fn size_file(machine, file: Cell, size: Cell) {
-        let bytes = on_path(machine, file, "size", "file", fs::metadata)?.len();
+        let bytes = on_path(machine, Effect::Look, file, "size", "file", fs::metadata)?.len();
         Ok(machine.unify(size, Cell::size(bytes as usize)))
     }
 
     /// Makes `Folder`.
     fn make_directory(machine, folder: Cell) {
-        on_path(machine, folder, "create", "directory", fs::create_dir).map(|()| true)
+        on_path(machine, Effect::Change, folder, "create", "directory", fs::create_dir).map(|()| true)
     }
 
     /// Removes `Folder`, which must be empty.
     fn delete_directory(machine, folder: Cell) {
-        on_path(machine, folder, "delete", "directory", fs::remove_dir).map(|()| true)
+        on_path(machine, Effect::Change, folder, "delete", "directory", fs::remove_dir).map(|()| true)
     }
 
     /// `Names` are the entries of `Folder`, in order, with `.` and `..`.
     fn directory_files(machine, folder: Cell, names: Cell) {
         let list = |path| fs::read_dir(path)?.map(|entry| Ok(entry?.file_name())).collect();
-        let mut found: Vec<_> = on_path(machine, folder, "read", "directory", list)?;
+        let mut found: Vec<_> = on_path(machine, Effect::Look, folder, "read", "directory", list)?;
         found.extend([".".into(), "..".into()]);
         found.sort();
         let found: Vec<_> = found.iter().map(|name| machine.atom(&name.to_string_lossy())).collect();
@@ -63,6 +64,7 @@ builtins! {
 
     /// `File` is an unused name, with `Base` in it, in the folder for temporary files.
     fn tmp_file(machine, base: Cell, file: Cell) {
+        permit(machine, Effect::Look, base)?;
         let unguessable = RandomState::new().hash_one(());
         let name = format!("minipl_{}_{unguessable:016x}", any_text(machine, base)?);
         unify_path(machine, file, &env::temp_dir().join(name))
@@ -105,6 +107,7 @@ builtins! {
 
     /// The environment variable `Name` is set to `Value`.
     fn getenv(machine, name: Cell, value: Cell) {
+        permit(machine, Effect::Look, name)?;
         match env::var_os(&*any_text(machine, name)?) {
             Some(found) => unify_text(machine, value, &found.to_string_lossy(), TextAs::Atom),
             None => Ok(false),
@@ -134,14 +137,21 @@ pub(super) fn file_error(
     refusal.because(describe(error))
 }
 
+/// The path called `name`, if the program may have this `effect` on it.
+fn reach(machine: &Machine, effect: Effect, name: Cell) -> Result<PathBuf> {
+    let path = path_of(machine, name)?;
+    permit(machine, effect, name).map(|()| path)
+}
+
 fn on_path<T>(
     machine: &Machine,
+    effect: Effect,
     name: Cell,
     action: &'static str,
     kind: &'static str,
     act: impl FnOnce(PathBuf) -> io::Result<T>,
 ) -> Result<T> {
-    act(path_of(machine, name)?).map_err(|error| file_error(&error, action, kind, name))
+    act(reach(machine, effect, name)?).map_err(|error| file_error(&error, action, kind, name))
 }
 
 fn unify_path(machine: &mut Machine, term: Cell, path: &Path) -> Result<bool> {
@@ -179,10 +189,11 @@ fn resolve(machine: &mut Machine, file: Cell, absolute: Cell, options: Cell) -> 
             _ => {}
         }
     }
+    permit(machine, Effect::Look, file)?;
     if folder.is_file() {
         folder.pop();
     }
-    let joined = on_path(machine, file, "resolve", "source_sink", |path| {
+    let joined = on_path(machine, Effect::Look, file, "resolve", "source_sink", |path| {
         std::path::absolute(folder.join(path))
     })?;
     let mut whole = PathBuf::new();

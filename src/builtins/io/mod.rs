@@ -5,6 +5,7 @@ pub mod characters;
 pub mod files;
 pub mod operators;
 mod options;
+pub mod permission;
 mod port;
 pub mod properties;
 pub mod read;

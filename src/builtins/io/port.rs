@@ -1,5 +1,6 @@
 //! A stream as a builtin's argument names it, with the errors that using it can raise.
 
+use super::permission::permit_waiting;
 use crate::error::{Abort, Error, Result};
 use crate::machine::Machine;
 use crate::stream::{Channel, EofAction, Output, Reading, Stream, StreamId};
@@ -116,6 +117,9 @@ impl Port {
         machine: &mut Machine,
         act: impl FnOnce(&mut Reading) -> io::Result<T>,
     ) -> Result<T> {
+        if self.id == StreamId::USER_INPUT {
+            permit_waiting(machine)?;
+        }
         let mut reading = machine.streams.input(self.id).expect("the port was checked for input");
         if reading.input.is_past_end && reading.input.eof_action == EofAction::Error {
             return Err(Error::permission("input", "past_end_of_stream", self.culprit(machine)));

@@ -2,6 +2,7 @@
 
 use super::files::{file_error, path_of};
 use super::options::{Setting, settings};
+use super::permission::{Effect, permit};
 use super::port::{stream_id, stream_term};
 use super::{Content, Port};
 use crate::builtins::text::any_text;
@@ -230,6 +231,7 @@ fn open_file(
     }
     let path = path_of(machine, file)?;
     let mode = found.ok_or_else(|| Error::domain("io_mode", mode))?;
+    permit(machine, if mode == Mode::Read { Effect::Read(&path) } else { Effect::Change }, file)?;
     let opened = Stream::open(&path, mode, Encoding::Unicode);
     let id = machine
         .streams

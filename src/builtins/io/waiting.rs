@@ -1,5 +1,6 @@
 //! The clock, and waiting for time to pass or for a key.
 
+use super::permission::permit_waiting;
 use super::port::stream_term;
 use super::{Content, Port};
 use crate::error::{Abort, Error};
@@ -23,6 +24,7 @@ builtins! {
         if seconds.to_f64().is_nan() {
             return Err(Error::domain("not_less_than_zero", &seconds));
         }
+        permit_waiting(machine)?;
         let wanted = Duration::try_from_secs_f64(seconds.to_f64().max(0.0)).unwrap_or(Duration::MAX);
         // What has been written should be seen during the wait. The next write reports a failure.
         _ = machine.streams.user_output().flush();
