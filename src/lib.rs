@@ -1,5 +1,11 @@
 //! A small, fast Prolog with finite-domain constraints built in.
+//!
+#![doc = include_str!("../docs/embedding.md")]
+#![warn(missing_docs)]
+// What only the command uses is found to be dead or not in the build that has it.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod api;
 mod arithmetic;
 #[macro_use]
 mod builtins;
@@ -22,3 +28,8 @@ mod stream;
 mod syntax;
 mod term;
 mod toplevel;
+
+pub use api::{
+    Answer, Answers, Call, Error, ErrorKind, FromTerm, Interrupter, Machine, Message, Query, Term,
+    View,
+};

@@ -13,6 +13,7 @@ mod flags;
 mod format;
 mod globals;
 pub mod grammar;
+pub mod host;
 mod integers;
 pub mod io;
 mod lists;
@@ -37,6 +38,7 @@ pub const TABLES: &[&[Builtin]] = &[
     format::BUILTINS,
     globals::BUILTINS,
     grammar::BUILTINS,
+    host::BUILTINS,
     integers::BUILTINS,
     io::capture::BUILTINS,
     io::characters::BUILTINS,

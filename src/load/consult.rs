@@ -7,7 +7,7 @@ use super::{library, rehearsal, store};
 use crate::builtins::arguments::Argument;
 use crate::builtins::io::permission::{Effect, permit, permit_waiting};
 use crate::builtins::{clauses, declarations};
-use crate::database::SourceId;
+use crate::database::{Source, SourceId};
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Goal, Machine};
 use crate::term::{Atom, Cell, Tag};
@@ -232,7 +232,7 @@ fn load(
     }
     if spec == Atom::USER.into() {
         let text = read_standard_input(machine)?;
-        let source = machine.db.add_source("user".into(), &text);
+        let source = add_source(machine, "user".into(), &text);
         return job::start(machine, source, module, imports);
     }
     let file = locate(machine, spec)?;
@@ -281,10 +281,15 @@ pub(super) fn is_being_read(machine: &Machine, file: &File) -> bool {
     machine.existing_state::<Loader>().is_some_and(|loader| loader.open_sources().any(is_this_file))
 }
 
+fn add_source(machine: &mut Machine, name: String, text: &str) -> SourceId {
+    machine.state::<Loader>().source_bytes += size_of::<Source>() + name.len() + text.len();
+    machine.db.add_source(name, text)
+}
+
 /// Reads `file` into a new source.
 pub(super) fn register(machine: &mut Machine, file: &File, spec: Cell) -> Result<SourceId> {
     let text = file.read(machine, spec)?;
-    let id = machine.db.add_source(file.name.to_string_lossy().into_owned(), &text);
+    let id = add_source(machine, file.name.to_string_lossy().into_owned(), &text);
     let source = machine.db.source_mut(id);
     (source.path, source.modified) = (Some(file.path.clone()), file.modified());
     Ok(id)

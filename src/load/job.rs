@@ -26,6 +26,8 @@ pub struct Loader {
     pub main: Option<Record>,
     /// What names are relative to while no file is being loaded, if not the working folder.
     pub folder: Option<std::path::PathBuf>,
+    /// The sources that programs have had read, which are kept for messages.
+    pub(super) source_bytes: usize,
     pub(super) ignores_singletons: bool,
     pub(super) ignores_discontiguous: bool,
 }
@@ -36,6 +38,10 @@ impl Extension for Loader {
             job.expanded.iter().chain(job.initializations.iter().map(|(goal, _)| goal))
         });
         waiting.chain(&self.main).for_each(|record| marks.mark(record.cells()));
+    }
+
+    fn memory_bytes(&self) -> usize {
+        self.source_bytes + size_of_val(&*self.jobs)
     }
 }
 

@@ -12,4 +12,5 @@ mod undefined;
 pub use consult::BUILTINS;
 pub use job::{Loader, load_text};
 pub use rehearsal::rehearse;
+pub use store::define_alone;
 pub use undefined::warn_of_undefined;

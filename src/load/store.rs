@@ -3,7 +3,7 @@
 use crate::builtins::clauses::{self, Clause};
 use crate::builtins::declarations::{check_not_reserved, declare};
 use crate::compile::PredId;
-use crate::database::{Definition, End, Origin, SourceId};
+use crate::database::{Definition, End, Origin, Procedure, SourceId};
 use crate::error::Result;
 use crate::machine::{Goal, Machine};
 use crate::term::{Atom, Cell, Record};
@@ -20,6 +20,18 @@ pub fn add_plain_clause(machine: &mut Machine, clause: Goal, origin: Option<Orig
     let clause = clauses::split(machine, clause)?;
     let record = clause.to_record(machine)?;
     append(machine, clause, record, origin);
+    Ok(())
+}
+
+/// Makes `clause` all that its predicate has, until a source defines that again.
+pub fn define_alone(machine: &mut Machine, clause: Goal) -> Result<()> {
+    let clause = clauses::split(machine, clause)?;
+    let (pred, record) =
+        (machine.predicate(clause.module, clause.functor), clause.to_record(machine)?);
+    let source = Some(machine.db.add_source("Rust".into(), ""));
+    machine.erase_all(pred, |_| true);
+    declare(machine, pred, |procedure| *procedure = Procedure { source, ..Procedure::default() });
+    append(machine, clause, record, None);
     Ok(())
 }
 

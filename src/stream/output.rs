@@ -109,8 +109,11 @@ impl Output {
         written
     }
 
-    /// What a memory stream has been given since it was last asked.
+    /// What a memory stream has been given since it was last asked. Any other gives nothing.
     pub fn take_text(&mut self) -> String {
+        if !matches!(self.sink, Sink::Memory) {
+            return String::new();
+        }
         text_of(std::mem::take(&mut self.buffer))
     }
 
