@@ -1,29 +1,72 @@
-//! Lists the Prolog files under `prolog/`, so that each is embedded without being named twice.
+//! Lists the Prolog files under `prolog/`, so that each is embedded without being named twice, and
+//! indexes what the libraries export, so that none is parsed to find that out.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, error, fs};
 
-fn main() -> Result<(), Box<dyn error::Error>> {
+type Result<T> = std::result::Result<T, Box<dyn error::Error>>;
+
+fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=prolog");
-    let root = env::var("CARGO_MANIFEST_DIR")?;
-    let mut listing = String::new();
-    let tables =
-        [("LIBRARIES", &["prolog/library"][..]), ("PROGRAMS", &["prolog", "prolog/examples"])];
-    for (table, folders) in tables {
-        writeln!(listing, "pub const {table}: &[Embedded] = &[")?;
-        for folder in folders {
-            let entries = fs::read_dir(Path::new(&root).join(folder))?;
-            let mut paths =
-                entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
-            paths.retain(|path| path.extension().is_some_and(|extension| extension == "pl"));
-            paths.sort();
-            for path in paths {
-                let name = format!("{folder}/{}", path.file_name().unwrap_or_default().display());
-                writeln!(listing, "Embedded {{ path: {name:?}, text: include_str!({path:?}) }},")?;
-            }
-        }
-        writeln!(listing, "];")?;
+    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let libraries = prolog_files(&root, "prolog/library")?;
+    let programs = [prolog_files(&root, "prolog")?, prolog_files(&root, "prolog/examples")?];
+    let mut code = String::new();
+    embed(&mut code, "LIBRARIES", &root, &libraries)?;
+    embed(&mut code, "PROGRAMS", &root, &programs.concat())?;
+    index_exports(&mut code, &root, &libraries)?;
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("embedded.rs"), code)?)
+}
+
+/// The paths, from the root, of the `.pl` files in `folder`.
+fn prolog_files(root: &Path, folder: &str) -> Result<Vec<String>> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(root.join(folder))? {
+        paths.push(format!("{folder}/{}", entry?.file_name().display()));
     }
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("embedded.rs"), listing)?)
+    paths.retain(|path| path.ends_with(".pl"));
+    paths.sort();
+    Ok(paths)
+}
+
+fn embed(code: &mut String, table: &str, root: &Path, paths: &[String]) -> Result<()> {
+    writeln!(code, "pub static {table}: &[Embedded] = &[")?;
+    for path in paths {
+        writeln!(
+            code,
+            "Embedded {{ path: {path:?}, text: include_str!({:?}) }},",
+            root.join(path)
+        )?;
+    }
+    Ok(writeln!(code, "];")?)
+}
+
+fn index_exports(code: &mut String, root: &Path, libraries: &[String]) -> Result<()> {
+    let mut exports = Vec::new();
+    for (library, path) in libraries.iter().enumerate() {
+        let text = fs::read_to_string(root.join(path))?;
+        exports.extend(exported(&text).map(|(name, arity)| (name.to_owned(), arity, library)));
+    }
+    exports.sort();
+    let mut names = String::new();
+    writeln!(code, "pub static EXPORTS: &[Export] = &[")?;
+    for (name, arity, library) in exports {
+        let (start, end) = (names.len(), names.len() + name.len());
+        writeln!(code, "Export {{ name: ({start}, {end}), arity: {arity}, library: {library} }},")?;
+        names += &name;
+    }
+    Ok(writeln!(code, "];\nstatic EXPORT_NAMES: &str = {names:?};")?)
+}
+
+/// The `Name/Arity` and `Name//Arity` items of a library's export list. A test in `load::library`
+/// holds this to what the reader finds.
+fn exported(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    let declaration = text.split_once(":- module(").map_or("", |(_, rest)| rest);
+    let list = declaration.split_once('[').and_then(|(_, rest)| rest.split_once(']'));
+    list.map_or("", |(items, _)| items).split(',').filter_map(|item| {
+        let (name, arity) = item.trim().rsplit_once('/')?;
+        let (name, extra) = name.strip_suffix('/').map_or((name, 0), |name| (name, 2));
+        Some((name.trim_matches(['(', ')', '\'']), arity.parse::<usize>().ok()? + extra))
+    })
 }

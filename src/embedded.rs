@@ -8,6 +8,13 @@ pub struct Embedded {
 
 include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
+/// Libraries whose predicates are all built in, or are in a file of another name.
+#[rustfmt::skip]
+pub const BUILT_IN_LIBRARIES: &[&str] = &[
+    "apply_macros", "backcomp", "between", "clpz", "dcgs", "dialect", "format", "iso_ext", "pio",
+    "prolog_stack", "quintus", "system", "tabling", "time",
+];
+
 impl Embedded {
     /// The file's name without its folder and extension, which for a library is its module's.
     pub fn name(&self) -> &'static str {
@@ -18,5 +25,36 @@ impl Embedded {
     pub fn declaration(&self) -> &'static str {
         let rest = &self.text[self.text.find(":- module(").unwrap_or(0)..];
         &rest[..rest.find(").\n").map_or(rest.len(), |end| end + 2)]
+    }
+}
+
+/// A predicate that a library exports. `EXPORTS` is sorted by name and arity, and holds no
+/// pointers, which would have to be relocated at start-up.
+pub struct Export {
+    /// Where it starts and ends in `EXPORT_NAMES`.
+    name: (u16, u16),
+    arity: u8,
+    library: u8,
+}
+
+impl Export {
+    pub fn find(name: &str, arity: usize) -> Option<&'static Export> {
+        let key = |export: &Export| (export.name(), export.arity());
+        EXPORTS
+            .binary_search_by(|export| key(export).cmp(&(name, arity)))
+            .ok()
+            .map(|at| &EXPORTS[at])
+    }
+
+    pub fn name(&self) -> &'static str {
+        &EXPORT_NAMES[self.name.0.into()..self.name.1.into()]
+    }
+
+    pub fn arity(&self) -> usize {
+        self.arity.into()
+    }
+
+    pub fn library(&self) -> &'static Embedded {
+        &LIBRARIES[usize::from(self.library)]
     }
 }

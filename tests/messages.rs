@@ -39,7 +39,6 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     ("failing_directive", ":- 1 > 2.\n", "true"),
     ("in_for_a_list", "go(X, Y) :- [X, Y] in 1..3.\n", "go(_, _)"),
     ("label_without_domain", "go(X) :- X #> 0, label([X]).\n", "go(_)"),
-    ("control_characters_stay_text", "", "throw('\\e[31m')"),
 ];
 
 #[test]
@@ -56,4 +55,51 @@ fn a_runaway_names_the_loop_and_leaves_the_prompt_usable() {
     let ran =
         support::run_with(&[("case.pl", program)], &["--memory-limit", "16M", "case.pl"], input);
     insta::assert_snapshot!(ran.shown());
+}
+
+/// Each file in `tests/mistakes` holds cases that start with `== a title`. A line that starts with
+/// `> ` is typed at the prompt, once the other lines are loaded as `case.pl`.
+#[test]
+fn the_mistakes_that_learners_make() {
+    insta::glob!("mistakes/*.txt", |path| {
+        let text = format!("\n{}", std::fs::read_to_string(path).unwrap());
+        insta::assert_snapshot!(text.split("\n== ").skip(1).map(session).collect::<String>());
+    });
+}
+
+fn session(case: &str) -> String {
+    let (title, lines) = case.split_once('\n').unwrap();
+    let (typed, program): (Vec<_>, Vec<_>) =
+        lines.split_inclusive('\n').partition(|line| line.starts_with("> "));
+    let input: String = typed.iter().map(|line| &line[2..]).collect();
+    let arguments = ["--memory-limit", "8M", "case.pl"];
+    let ran = support::run_with(&[("case.pl", &program.concat())], &arguments, &input);
+    assert!(!ran.stderr.is_empty(), "nothing is said about {title}");
+    let answers = ran.stdout.lines().filter(|line| !line.is_empty()).flat_map(|line| [line, "\n"]);
+    format!("== {title}\n{}{}{}\n", typed.concat(), ran.stderr, answers.collect::<String>())
+}
+
+#[test]
+fn text_that_a_terminal_would_obey_stays_text() {
+    let program = "a('\x1b[2J\u{9b}31m\x07\u{202e}' b).\n\x1b]0;title\x07.\n\
+                   :- throw('\\e[31m').\n:- consult('\\e[31m\\x9b\\').\n:- '\\e[1m\\r'.\n\
+                   :- print_message(error, format(\"\\e[5m\", [])).\n:- help('\\e[5m').\n";
+    let ran = support::run_with(&[("\x1b[4m.pl", program)], &["run", "\x1b[4m.pl"], "");
+    assert_eq!(
+        ran.stderr.lines().filter(|line| line.starts_with("error")).count(),
+        6,
+        "{}",
+        ran.stderr
+    );
+    let is_obeyed = |next: char| next.is_control() && next != '\n' || next == '\u{202e}';
+    assert!(!ran.shown().contains(is_obeyed), "{:?}", ran.shown());
+}
+
+#[test]
+fn a_pipe_gets_colour_only_when_it_asks() {
+    let has_colour = |choice| {
+        let ran = support::run_with(&[], &["--color", choice, "query", "-q", "nothing"], "");
+        ran.stderr.contains("\x1b[")
+    };
+    assert_eq!(["auto", "never", "always"].map(has_colour), [false, false, true]);
 }

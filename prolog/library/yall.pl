@@ -27,7 +27,7 @@
     /(?, 6, ?, ?, ?, ?, ?, ?),
     /(?, 7, ?, ?, ?, ?, ?, ?, ?).
 
-%!  >>(+Parameters, :Body) is nondet.
+%!  >>(+Parameters, :Body, ...) is nondet.
 %   Calls a copy of Body. Up to seven more arguments are unified with Parameters, and any that
 %   are left over are added to Body.
 >>(Parameters, Body) :-
@@ -47,7 +47,7 @@
 >>(Parameters, Body, A, B, C, D, E, F, G) :-
     call_lambda(Parameters, Body, [A, B, C, D, E, F, G]).
 
-%!  /(+Shared, :Goal) is nondet.
+%!  /(+Shared, :Goal, ...) is nondet.
 %   Calls a copy of Goal, with up to seven more arguments. The variables in Shared are not copied.
 /(Shared, Goal) :-
     call_lambda(Shared/[], Goal, []).

@@ -1,113 +1,122 @@
-//! `help/1` and `apropos/1`, from the doc comments of the builtins and the libraries.
+//! `help/1` and `apropos/1`.
 
+use super::manual::{self, Entry};
+use super::suggest;
 use crate::embedded::LIBRARIES;
 use crate::error::{Error, Result};
-use crate::machine::{Builtin, Machine};
+use crate::machine::Machine;
 use crate::syntax::WriteOptions;
 use crate::term::{Atom, Cell};
 
+const WIDTH: usize = 79;
+
+const OVERVIEW: &str = "\
+member(X, [a, b]).   a query ends in a full stop; press ; for the next answer
+consult(file).       loads file.pl
+make.                loads again the files that have changed
+listing(Name).       shows the clauses of one of your predicates
+help(Name).          describes a predicate, or a library such as lists
+apropos(Word).       searches the descriptions
+halt.                exits, as Ctrl-D does; Ctrl-C stops a query";
+
 builtins! {
-    /// Describes the predicates called `Name`, which may also be `Name/Arity`.
-    fn help(machine, name: Cell) {
-        let [name, arity] = machine.heap.args_of(name, Atom::SLASH).unwrap_or([name, Cell::NIL]);
-        let (name, arity) = (word(machine, name)?, machine.heap.deref(arity).as_int());
-        let is_wanted = |entry: &Entry| entry.name == name && arity.is_none_or(|arity| arity == entry.arity as i64);
-        let found: Vec<_> = entries(machine).filter(is_wanted).map(|entry| format!("{}\n    {}\n", entry.heading, entry.text)).collect();
-        show(machine, &found, &name)
+    /// Says how to use the prompt.
+    fn help(machine) {
+        print(machine, OVERVIEW)
     }
 
-    /// Lists the predicates that have `Word` in their name or their description.
-    fn apropos(machine, word_sought: Cell) {
-        let sought = word(machine, word_sought)?.to_lowercase();
-        let mentions = |entry: &Entry| entry.name.contains(&sought) || entry.text.to_lowercase().contains(&sought);
-        let line = |entry: Entry| format!("{:28} {}", format!("{}/{}", entry.name, entry.arity), entry.summary());
-        let found: Vec<_> = entries(machine).filter(mentions).map(line).collect();
-        show(machine, &found, &sought)
+    /// Describes the predicates or the library called `Name`, which may also be `Name/Arity`.
+    fn help(machine, name: Cell) {
+        let (name, arity) = match machine.parts(name) {
+            Some(("/", &[name, arity])) => (name, machine.heap.deref(arity).as_int()),
+            Some(("//" | "library", &[name, ..])) => (name, None),
+            _ => (name, None),
+        };
+        let name = word(machine, name)?;
+        let text = help_text(machine, &name, arity.and_then(|arity| arity.try_into().ok()));
+        print(machine, &text)
+    }
+
+    /// Lists the predicates that have `Word` in their name, and then those that have it in their
+    /// description.
+    fn apropos(machine, word: Cell) {
+        let sought = self::word(machine, word)?.to_lowercase();
+        let mut found = manual::entries(machine);
+        found.retain(|entry| entry.name.contains(&sought) || entry.text.to_lowercase().contains(&sought));
+        found.sort_by_key(|entry| !entry.name.contains(&sought));
+        let text = if found.is_empty() { format!("No description mentions {sought}.") } else { summaries(found.iter()) };
+        print(machine, &text)
     }
 }
 
+/// The text of an atomic term, or the name of a compound one.
 fn word(machine: &Machine, term: Cell) -> Result<String> {
     let term = machine.heap.deref(term);
-    if term.is_var() || term.is_compound() {
-        return Err(Error::expected("atom", term));
+    if term.is_var() {
+        return Err(Error::instantiation());
     }
-    Ok(machine.writer(WriteOptions::WRITE).text(term))
+    let name = machine.heap.functor(term).map_or(term, |functor| Atom::into(functor.name()));
+    Ok(super::harmless(&machine.writer(WriteOptions::WRITE).text(name)))
 }
 
-fn show(machine: &mut Machine, found: &[String], sought: &str) -> Result<bool> {
-    let text = if found.is_empty() {
-        format!("Nothing is documented for {sought}.")
-    } else {
-        found.join("\n")
-    };
+fn print(machine: &mut Machine, text: &str) -> Result<bool> {
     let term = machine.heap.string(text.trim_end());
     let goal = machine.term("writeln", &[term]);
     machine.schedule(goal);
     Ok(true)
 }
 
-struct Entry {
-    name: String,
-    arity: usize,
-    heading: String,
-    text: String,
+fn help_text(machine: &mut Machine, name: &str, arity: Option<usize>) -> String {
+    let mut entries = manual::entries(machine);
+    let programs = machine.db.sources().rev().map(|(_, source)| source.text.clone());
+    let programs: Vec<_> = programs.collect();
+    let own = programs.iter().map(|text| manual::commented(text).collect::<Vec<_>>());
+    let mut own = own.filter(|entries| entries.iter().any(|entry| entry.name == name));
+    entries.splice(0..0, own.next().unwrap_or_default());
+    let mut named: Vec<_> = entries.iter().filter(|entry| entry.name == name).collect();
+    let has_arity = |entry: &&Entry| arity.is_some_and(|arity| entry.has_arity(arity));
+    if named.iter().any(has_arity) {
+        named.retain(has_arity);
+    }
+    if !named.is_empty() {
+        return named
+            .iter()
+            .map(|entry| description(machine, entry))
+            .collect::<Vec<_>>()
+            .join("\n");
+    }
+    if let Some(library) = LIBRARIES.iter().find(|library| library.name() == name) {
+        let is_inside = |entry: &&Entry| entry.library.is_some_and(|found| found.name() == name);
+        let inside = summaries(entries.iter().filter(is_inside));
+        return format!("{}\n{inside}", wrapped(manual::purpose(library), String::new(), 0));
+    }
+    if machine.arithmetic.functors().any(|function| machine.atoms.text(function.name()) == name) {
+        return format!("{name} is an arithmetic function, for use in is/2 and comparisons.");
+    }
+    match suggest::nearest(name, entries.iter().map(|entry| entry.name)) {
+        Some(meant) => format!("Nothing is documented for {name}. Did you mean {meant}?"),
+        None => format!("Nothing is documented for {name}. apropos/1 searches the descriptions."),
+    }
 }
 
-impl Entry {
-    fn summary(&self) -> String {
-        self.text
-            .split_inclusive(". ")
-            .next()
-            .unwrap_or("")
-            .replace("\n    ", " ")
-            .trim_end()
-            .into()
-    }
+fn description(machine: &mut Machine, entry: &Entry) -> String {
+    let determinism = entry.determinism.map_or(String::new(), |kind| format!(" is {kind}"));
+    format!("{}{determinism}\n{}", entry.usage(machine), wrapped(&entry.text, String::new(), 4))
+}
 
-    fn of_builtin(builtin: &Builtin) -> Entry {
-        let capitalised = |word: &str| {
-            word.get(..1).map_or(String::new(), |first| first.to_uppercase() + &word[1..])
-        };
-        let arguments: Vec<String> = builtin
-            .arguments
-            .split_whitespace()
-            .map(|name| name.split('_').map(capitalised).collect())
-            .collect();
-        let brackets = if arguments.is_empty() {
-            String::new()
-        } else {
-            format!("({})", arguments.join(", "))
-        };
-        let text = builtin.doc.trim().replace('`', "").replace('\n', "\n   ");
-        Entry {
-            name: builtin.name.into(),
-            arity: builtin.arity,
-            heading: format!("{}{brackets}", builtin.name),
-            text,
+fn summaries<'a>(entries: impl Iterator<Item = &'a Entry<'a>>) -> String {
+    entries.map(|entry| wrapped(entry.summary(), entry.indicator(), 24)).collect()
+}
+
+/// `text` in lines that start at the column `indent`, the first of them after `line`.
+fn wrapped(text: &str, mut line: String, indent: usize) -> String {
+    let mut lines = String::new();
+    for word in text.replace('`', "").split(' ') {
+        if line.len() + word.len() >= WIDTH {
+            lines.extend([std::mem::take(&mut line), "\n".into()]);
         }
+        let gap = indent.saturating_sub(line.len()).max(usize::from(!line.is_empty()));
+        line.extend([&" ".repeat(gap), word]);
     }
-
-    /// The entries of a comment that starts with `%!` lines.
-    fn of_comment(comment: &str) -> impl Iterator<Item = Entry> {
-        let text: Vec<_> = comment.lines().filter_map(|line| line.strip_prefix("%   ")).collect();
-        comment.lines().filter_map(|line| line.strip_prefix("%!")).map(str::trim).map(
-            move |heading| Entry {
-                name: heading.split(['(', ' ', '/']).next().unwrap_or("").into(),
-                arity: heading
-                    .split_once('(')
-                    .map_or(0, |(_, arguments)| arguments.matches(',').count() + 1),
-                heading: heading.into(),
-                text: text.join("\n    "),
-            },
-        )
-    }
-}
-
-fn entries(machine: &Machine) -> impl Iterator<Item = Entry> {
-    let builtins = machine
-        .builtins()
-        .map(|(builtin, _)| builtin)
-        .filter(|builtin| !builtin.name.starts_with('$'));
-    let comments = LIBRARIES.iter().flat_map(|library| library.text.split("\n\n"));
-    builtins.map(Entry::of_builtin).chain(comments.flat_map(Entry::of_comment))
+    lines + &line + "\n"
 }

@@ -8,7 +8,7 @@ use crate::machine::{Frame, Machine};
 use crate::syntax::{ReadOptions, ReadTerm, Reader, Span};
 use crate::term::{Atom, Cell, Functor, Term};
 
-fn reread(machine: &mut Machine, source: SourceId, offset: usize) -> Option<ReadTerm> {
+pub fn reread(machine: &mut Machine, source: SourceId, offset: usize) -> Option<ReadTerm> {
     let options =
         ReadOptions { subterm_spans: true, stop_optional: true, ..machine.read_options() };
     let Machine { heap, atoms, operators, db, .. } = machine;
@@ -17,22 +17,72 @@ fn reread(machine: &mut Machine, source: SourceId, offset: usize) -> Option<Read
 
 /// The head of the clause at `place`.
 pub fn head(machine: &mut Machine, place: Place) -> Place {
-    let head = reread(machine, place.source, place.span.start).and_then(|read| {
-        let (_, is_grammar_rule) = body_of(machine, read.term)?;
-        let has_head = is_grammar_rule || machine.heap.args(read.term).len() == 2;
-        read.subterm_spans.of_argument(&machine.heap, read.term, 0).filter(|_| has_head)
-    });
-    Place { span: head.unwrap_or(place.span), ..place }
+    let read = reread(machine, place.source, place.span.start);
+    Place { span: read.map_or(place.span, |read| head_of(machine, &read).span), ..place }
 }
 
 /// The heap index of a rule's body, and whether it is a grammar rule.
 fn body_of(machine: &Machine, clause: Cell) -> Option<(usize, bool)> {
-    let Term::Compound(name @ (Atom::NECK | Atom::RULE_ARROW | Atom::GRAMMAR_ARROW), _) =
-        machine.heap.view(clause)
+    let Term::Compound(
+        name @ (Atom::NECK | Atom::QUERY | Atom::RULE_ARROW | Atom::GRAMMAR_ARROW),
+        _,
+    ) = machine.heap.view(clause)
     else {
         return None;
     };
     Some((machine.heap.arg_range(clause).last()?, name == Atom::GRAMMAR_ARROW))
+}
+
+/// A goal or a head, as it stands in a clause that was read again.
+#[derive(Clone, Copy)]
+pub struct Written {
+    pub term: Cell,
+    pub span: Span,
+    /// It gets two more arguments than it shows.
+    pub in_grammar: bool,
+}
+
+impl Written {
+    /// The predicate that it stands for.
+    pub fn functor(self, machine: &Machine) -> Functor {
+        let shown = machine.heap.functor(self.term).unwrap_or(Functor::new(Atom::CALL, 1));
+        Functor::new(shown.name(), shown.arity() + 2 * usize::from(self.in_grammar))
+    }
+
+    fn at_slot(machine: &Machine, clause: &ReadTerm, slot: usize, in_grammar: bool) -> Written {
+        let span = clause.subterm_spans.of_slot(slot).unwrap_or(clause.span);
+        Written { term: machine.heap.deref(machine.heap.get(slot)), span, in_grammar }
+    }
+
+    fn whole(machine: &Machine, clause: &ReadTerm) -> Written {
+        Written { term: machine.heap.deref(clause.term), span: clause.term_span, in_grammar: false }
+    }
+}
+
+/// The head of a rule, or else the whole of the term.
+pub fn head_of(machine: &Machine, clause: &ReadTerm) -> Written {
+    match body_of(machine, clause.term).filter(|_| machine.heap.args(clause.term).len() == 2) {
+        Some((body, in_grammar)) => Written::at_slot(machine, clause, body - 1, in_grammar),
+        None => Written::whole(machine, clause),
+    }
+}
+
+/// The goals of a rule, a directive or a query, control constructs included, from left to right.
+pub fn goals_of(machine: &Machine, clause: &ReadTerm) -> Vec<Written> {
+    let at = |slot, in_grammar| Written::at_slot(machine, clause, slot, in_grammar);
+    let body = body_of(machine, clause.term).map(|(slot, in_grammar)| at(slot, in_grammar));
+    let (mut goals, mut rest) = (Vec::new(), vec![body.unwrap_or(Written::whole(machine, clause))]);
+    while let Some(goal) = rest.pop() {
+        goals.push(goal);
+        let Some(functor) = machine.heap.functor(goal.term) else { continue };
+        let first = machine.heap.arg_range(goal.term).start;
+        if goal.in_grammar && functor == Functor::new(Atom::CURLY, 1) {
+            rest.push(at(first, false));
+        }
+        let inner = compile::goal_arguments(functor).rev();
+        rest.extend(inner.map(|position| at(first + position, goal.in_grammar)));
+    }
+    goals
 }
 
 /// Where a running goal was written.
@@ -40,68 +90,69 @@ pub struct Located {
     pub place: Place,
     /// The variable that the faulty operand is, and where the goal has it.
     pub variable: Option<(String, Span)>,
+    /// There is none if only its clause was found.
+    pub goal: Option<(Written, ReadTerm)>,
 }
 
 /// The goal of `frame`, or else the start of its clause.
 pub fn goal(machine: &mut Machine, frame: Frame, operand: Option<usize>) -> Option<Located> {
     let origin = frame.origin?;
     let (source, start) = (origin.source, origin.offset as usize);
+    let roughly =
+        |span| Some(Located { place: Place { source, span }, variable: None, goal: None });
     let Some(read) = reread(machine, source, start) else {
-        return Some(Located {
-            place: Place { source, span: Span::new(start, start) },
-            variable: None,
-        });
+        return roughly(Span::new(start, start));
     };
-    let Some(slot) = find_goal(machine, read.term, frame.site) else {
-        return Some(Located {
-            place: head(machine, Place { source, span: read.span }),
-            variable: None,
-        });
+    let Some(goal) = find_goal(machine, &read, frame.site) else {
+        return roughly(head_of(machine, &read).span);
     };
-    let span = read.subterm_spans.of_slot(slot).unwrap_or(read.span);
     // The compiler numbered the variables of the clause as stored, which a translation changes.
     let is_as_written = machine.heap.functor(read.term) == Some(Functor::new(Atom::NECK, 2))
         && !machine.db.has_expansions;
     let number = operand.filter(|_| is_as_written).and_then(|operand| frame.site.operands[operand]);
     let variable = number.and_then(|number| {
         let cell = *machine.heap.variables(read.term).get(usize::from(number))?;
-        let name = read
-            .variables
-            .iter()
-            .find(|variable| variable.cell == cell)
-            .map_or("_", |found| machine.atoms.text(found.name));
-        let mut place = None;
-        machine.heap.contains(machine.heap.get(slot), |part| {
-            place = machine
-                .heap
-                .arg_range(part)
-                .find(|&index| machine.heap.deref(machine.heap.get(index)) == cell)
-                .or(place);
-            false
-        });
-        Some((name.to_owned(), read.subterm_spans.of_slot(place?)?))
+        let named = read.variables.iter().find(|variable| variable.cell == cell);
+        let name = named.map_or("_", |found| machine.atoms.text(found.name));
+        Some((name.to_owned(), span_within(machine, &read, goal.term, cell)?))
     });
-    Some(Located { place: Place { source, span }, variable })
+    Some(Located { place: Place { source, span: goal.span }, variable, goal: Some((goal, read)) })
 }
 
-/// The heap index that holds the goal which `site` describes.
-fn find_goal(machine: &Machine, clause: Cell, site: Site) -> Option<usize> {
-    let (mut places, mut earlier) = (vec![body_of(machine, clause)?], site.occurrence);
-    while let Some((index, in_grammar)) = places.pop() {
-        let term = machine.heap.deref(machine.heap.get(index));
-        let functor = machine.heap.functor(term).unwrap_or(Functor::new(Atom::CALL, 1));
-        if Functor::new(functor.name(), functor.arity() + 2 * usize::from(in_grammar)) == site.goal
-        {
-            let Some(fewer) = earlier.checked_sub(1) else { return Some(index) };
-            earlier = fewer;
-        }
-        let first = machine.heap.arg_range(term).start;
-        if in_grammar && functor == Functor::new(Atom::CURLY, 1) {
-            places.push((first, false));
-        }
-        places.extend(
-            compile::goal_arguments(functor).rev().map(|position| (first + position, in_grammar)),
-        );
-    }
-    None
+/// Where `outer`, a part of `clause`, has `part` as an argument at any depth.
+pub fn span_within(machine: &Machine, clause: &ReadTerm, outer: Cell, part: Cell) -> Option<Span> {
+    let (heap, mut slot) = (&machine.heap, None);
+    heap.contains(outer, |term| {
+        slot = heap.arg_range(term).find(|&index| heap.deref(heap.get(index)) == part).or(slot);
+        false
+    });
+    clause.subterm_spans.of_slot(slot?)
+}
+
+fn find_goal(machine: &Machine, clause: &ReadTerm, site: Site) -> Option<Written> {
+    body_of(machine, clause.term)?;
+    let goals = goals_of(machine, clause).into_iter();
+    goals.filter(|goal| goal.functor(machine) == site.goal).nth(site.occurrence.into())
+}
+
+/// The goal that raised an error in the directive or query at `place`, if just one can have. Such
+/// goals have no frames, so this goes by the predicate or function that the error blames.
+pub fn blamed_goal(
+    machine: &mut Machine,
+    place: Place,
+    blamed: Option<Functor>,
+) -> Option<Located> {
+    let read = reread(machine, place.source, place.span.start)?;
+    let mut goals = goals_of(machine, &read);
+    goals.retain(|goal| compile::goal_arguments(goal.functor(machine)).is_empty());
+    let blames = |term| blamed.is_some() && machine.heap.functor(term) == blamed;
+    let tests: [&dyn Fn(&&Written) -> bool; 3] =
+        [&|goal| blames(goal.term), &|goal| machine.heap.contains(goal.term, blames), &|_| true];
+    let suspects = tests.iter().map(|test| goals.iter().filter(test).collect::<Vec<_>>());
+    let [&goal] = suspects.into_iter().find(|found| !found.is_empty())?[..] else { return None };
+    Some(Located {
+        place: Place { span: goal.span, ..place },
+        variable: None,
+        goal: Some((goal, read)),
+    })
 }

@@ -8,7 +8,7 @@ use crate::term::{Atom, Cell};
 
 builtins! {
     fn "$print_exception"(machine, kind: Atom, ball: Cell) {
-        let report = exception::describe_ball(machine, ball, &[], None);
+        let report = exception::describe_ball(machine, ball);
         print(machine, kind, report)
     }
 
@@ -19,7 +19,7 @@ builtins! {
 
     /// `Text` is the cause of the exception `Ball`, in words.
     fn "$exception_text"(machine, ball: Cell, text: Cell) {
-        let title = exception::describe_ball(machine, ball, &[], None).title;
+        let title = exception::describe_ball(machine, ball).title;
         let title = machine.heap.string(&title);
         Ok(machine.unify(text, title))
     }

@@ -1,11 +1,15 @@
 //! Errors and warnings as text for people: the place, the cause, and what to do about it.
 
+mod clauses;
 mod exception;
 pub mod help;
-mod locate;
+pub mod lint;
+pub mod locate;
+mod manual;
 pub mod messages;
 mod report;
 mod suggest;
+mod unknown;
 
 pub use report::{Place, Report, Severity, harmless};
 pub use suggest::known_predicates;
@@ -14,7 +18,7 @@ use crate::compile::PredId;
 use crate::database::{Procedure, SourceId};
 use crate::machine::{Extension, Frame, Machine, Raised};
 use crate::syntax::{ReadTerm, SyntaxError, WriteOptions};
-use crate::term::Functor;
+use crate::term::{Atom, Cell, Functor};
 
 /// Something to tell the user.
 pub enum Problem<'a> {
@@ -22,7 +26,7 @@ pub enum Problem<'a> {
         source: SourceId,
         error: SyntaxError,
     },
-    /// `place` is the clause or directive that was being loaded.
+    /// `place` is the clause or directive that was being loaded, or the query that was asked.
     Uncaught {
         raised: Raised,
         place: Option<Place>,
@@ -30,6 +34,11 @@ pub enum Problem<'a> {
     /// A call to a predicate that nothing defines.
     Undefined {
         call: Frame,
+    },
+    /// The module in `source` exports a predicate that nothing defines.
+    UndefinedExport {
+        source: SourceId,
+        functor: Functor,
     },
     DirectiveFailed {
         place: Place,
@@ -62,8 +71,25 @@ pub struct Messages {
 impl Extension for Messages {}
 
 pub fn report(machine: &mut Machine, problem: Problem) {
-    let report = describe(machine, problem);
-    deliver(machine, report);
+    if !is_echo(machine, &problem) {
+        let report = describe(machine, problem);
+        deliver(machine, report);
+    }
+}
+
+/// Whether a warning only follows from a mistake that has a message of its own.
+fn is_echo(machine: &mut Machine, problem: &Problem) -> bool {
+    match *problem {
+        Problem::Singletons { place, clause } => {
+            clauses::singletons_are_echo(machine, place, clause)
+        }
+        Problem::ClausesApart { place, .. } => clauses::is_stranded_goal(machine, place),
+        Problem::Undefined { call } => unknown::refused_clause(machine, call.site.goal).is_some(),
+        Problem::UndefinedExport { functor, .. } => {
+            unknown::refused_clause(machine, functor).is_some()
+        }
+        _ => false,
+    }
 }
 
 pub fn deliver(machine: &mut Machine, report: Report) {
@@ -97,22 +123,11 @@ pub fn describe(machine: &mut Machine, problem: Problem) -> Report {
             report.at(Place { source, span: error.span }).helps(error.fix)
         }
         Problem::Uncaught { raised, place } => exception::describe(machine, &raised, place),
-        Problem::Undefined { call } => {
-            let report =
-                Report::warning(format!("nothing defines `{}`", name_of(machine, call.site.goal)));
-            let place = locate::goal(machine, call, None).map(|found| found.place);
-            Report { place, ..report }
-                .helps(suggest::for_unknown_predicate(machine, call.site.goal))
-        }
+        Problem::Undefined { call } => unknown::at_load(machine, call),
+        Problem::UndefinedExport { source, functor } => unknown::exported(machine, source, functor),
         Problem::DirectiveFailed { place } => Report::warning("the directive failed").at(place),
-        Problem::Singletons { place, clause } => singletons(machine, place, clause),
-        Problem::ClausesApart { place, pred } => {
-            let name = name_of(machine, machine.db[pred].functor);
-            Report::warning(format!("the clauses of `{name}` are not together"))
-                .at(locate::head(machine, place))
-                .labelled("it is loaded all the same")
-                .help(format!("check the name and the arguments of the clause before, or declare `:- discontiguous {name}.`"))
-        }
+        Problem::Singletons { place, clause } => clauses::singletons(machine, place, clause),
+        Problem::ClausesApart { place, pred } => clauses::apart(machine, place, pred),
         Problem::Redefined { place, pred, earlier } => {
             let (name, file) = (
                 name_of(machine, machine.db[pred].functor),
@@ -125,29 +140,6 @@ pub fn describe(machine: &mut Machine, problem: Problem) -> Report {
     }
 }
 
-fn singletons(machine: &Machine, place: Place, clause: &ReadTerm) -> Report {
-    let name = |variable: &crate::syntax::Variable| machine.atoms.text(variable.name);
-    let lone: Vec<_> = clause.singletons(&machine.atoms).collect();
-    let names: Vec<_> = lone.iter().map(|variable| format!("`{}`", name(variable))).collect();
-    let title = match &names[..] {
-        [only] => format!("the variable {only} is used only once"),
-        [first @ .., last] if first.len() < 8 => {
-            format!("the variables {} and {last} are used only once", first.join(", "))
-        }
-        many => format!("{} variables are used only once", many.len()),
-    };
-    let mut report = Report::warning(title).at(Place { span: lone[0].span, ..place });
-    report.also = lone[1..].iter().take(7).map(|variable| variable.span).collect();
-    let misspelt = lone.iter().take(8).rev().find_map(|variable| {
-        let others = clause.variables.iter().map(name).filter(|other| *other != name(variable));
-        Some((name(variable), suggest::nearest(name(variable), others)?))
-    });
-    report.help(match misspelt {
-        Some((written, meant)) => format!("is `{written}` meant to be `{meant}`?"),
-        None => format!("if its value does not matter, write `_` or `_{}`", name(lone[0])),
-    })
-}
-
 /// The hook for a call to an unknown predicate when the flag `unknown` is `warning`.
 pub fn warn_unknown(machine: &mut Machine, functor: Functor) {
     let report = Report::warning(format!("unknown predicate `{}`", name_of(machine, functor)));
@@ -158,7 +150,32 @@ pub fn warn_unknown(machine: &mut Machine, functor: Functor) {
 pub fn name_of(machine: &Machine, functor: Functor) -> String {
     let name = match machine.atoms.text(functor.name()).strip_suffix(Procedure::TABLED_SUFFIX) {
         Some(tabled) => tabled.to_owned(),
-        None => machine.writer(WriteOptions::WRITEQ).text(functor.name().into()),
+        None => atom_text(machine, functor.name()),
     };
     format!("{name}/{}", functor.arity())
+}
+
+fn atom_text(machine: &Machine, atom: Atom) -> String {
+    machine.writer(WriteOptions { max_bytes: 160, ..WriteOptions::WRITEQ }).text(atom.into())
+}
+
+/// A term, short enough for a message.
+fn show(machine: &Machine, term: Cell) -> String {
+    let names = machine.heap.variables(term).into_iter().map(|var| (var, "_".to_owned())).collect();
+    let options = WriteOptions {
+        max_depth: 10,
+        max_bytes: 160,
+        variable_names: Some(&names),
+        ..WriteOptions::SPACED
+    };
+    machine.writer(options).text(term)
+}
+
+/// Such as "`a`, `b` and `c`".
+fn listed(items: impl IntoIterator<Item = impl AsRef<str>>, joint: &str) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| format!("`{}`", item.as_ref())).collect();
+    match items.split_last() {
+        Some((last, first @ [_, ..])) => format!("{} {joint} {last}", first.join(", ")),
+        _ => items.concat(),
+    }
 }

@@ -99,7 +99,10 @@ impl Report {
                 source.text[last..].find('\n').map_or(source.text.len(), |length| last + length);
             let mark =
                 |span: Span| AnnotationKind::Primary.span(span.start - start..span.end - start);
-            let snippet = Snippet::source(&source.text[start..end])
+            // The renderer makes the other controls visible. Both of these are two bytes long.
+            let lines =
+                source.text[start..end].replace(|next| ('\u{80}'..='\u{9f}').contains(&next), "¤");
+            let snippet = Snippet::source(lines)
                 .line_start(place.line_and_column(db).0)
                 .path(harmless(&source.name))
                 .annotation(mark(place.span).label(self.label.as_deref().map(harmless)))
@@ -113,10 +116,15 @@ impl Report {
     }
 }
 
+/// A control character, or one that changes the direction of the text.
+fn is_obeyed(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// `text` with nothing in it that a terminal would obey.
 pub fn harmless(text: &str) -> String {
     let shown = |character: char| {
-        if character.is_control() && character != '\n' { '\u{fffd}' } else { character }
+        if is_obeyed(character) && character != '\n' { '\u{fffd}' } else { character }
     };
     text.chars().map(shown).collect()
 }

@@ -4,37 +4,11 @@
 use super::{modules, store};
 use crate::builtins::grammar;
 use crate::compile::{ModuleId, PredId};
-use crate::embedded::{Embedded, LIBRARIES};
+use crate::embedded::{BUILT_IN_LIBRARIES, Embedded, Export, LIBRARIES};
 use crate::error::{Error, Result};
 use crate::machine::{Extension, Goal, Machine, Run};
 use crate::syntax::{Operators, ReadOptions, Reader};
 use crate::term::{Atom, Cell, Functor, Term};
-
-/// Libraries whose predicates are all built in, or are in a file of another name.
-const ACCEPTED: &[&str] = &[
-    "apply_macros",
-    "backcomp",
-    "between",
-    "clpz",
-    "dcgs",
-    "edinburgh",
-    "format",
-    "iso_ext",
-    "pio",
-    "quintus",
-    "system",
-    "tabling",
-    "terms",
-    "time",
-    "clpfd",
-    "prolog_stack",
-    "dialect",
-    "debug",
-    "readutil",
-    "strings",
-    "writef",
-    "listing",
-];
 
 #[derive(Default)]
 struct Libraries {
@@ -52,43 +26,18 @@ pub fn autoload(machine: &mut Machine, functor: Functor) -> Option<PredId> {
 }
 
 /// The library that exports `functor`.
-pub fn exporter(machine: &mut Machine, functor: Functor) -> Option<&'static Embedded> {
-    let name = machine.atoms.text(functor.name()).to_owned();
-    // Most libraries are ruled out without being parsed.
-    let mentions = |library: &&Embedded| {
-        let text = library.declaration();
-        let is_whole = |(at, _)| {
-            !text[..at].ends_with(|before: char| before.is_alphanumeric() || before == '_')
-        };
-        text.match_indices(&name).any(is_whole)
-    };
-    LIBRARIES.iter().filter(mentions).find(|library| exports(machine, library).contains(&functor))
-}
-
-pub fn exports(machine: &mut Machine, library: &Embedded) -> Vec<Functor> {
-    let (top, mut exports) = (machine.heap.top(), Vec::new());
-    read_each(machine, library.declaration(), |machine, directive| {
-        let list = machine.heap.args(machine.heap.args(directive)[0])[1];
-        let items = machine.heap.list_items(list).0.into_iter();
-        exports.extend(
-            items.filter_map(|item| crate::builtins::arguments::indicator(machine, item).ok()),
-        );
-        Ok(())
-    });
-    machine.release_heap(top);
-    exports
+pub fn exporter(machine: &Machine, functor: Functor) -> Option<&'static Embedded> {
+    Export::find(machine.atoms.text(functor.name()), functor.arity()).map(Export::library)
 }
 
 /// What `library(Name)` stands for: a file, or nothing that needs loading.
 pub fn find(machine: &mut Machine, name: &str, spec: Cell) -> Result<Option<&'static Embedded>> {
-    let written = name;
     let name = name.trim_start_matches("clp/").trim_end_matches(".pl").replace('/', "_");
     if name == "clpfd" || name == "clpz" {
         machine.operators.show_constraints();
     }
     match LIBRARIES.iter().find(|library| library.name() == name) {
-        None if !ACCEPTED.contains(&&*name) => Err(Error::existence("source_sink", spec)
-            .because(format!("minipl has no library called {written}"))),
+        None if !BUILT_IN_LIBRARIES.contains(&&*name) => Err(Error::existence("source_sink", spec)),
         found => Ok(found),
     }
 }
@@ -170,4 +119,27 @@ pub fn run_builtin(machine: &mut Machine, goal: Cell) -> Result<()> {
     };
     let args = machine.heap.args(goal).to_vec();
     run(machine, &args).map(|_| ())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::embedded::EXPORTS;
+
+    #[test]
+    fn the_index_holds_what_each_library_exports_and_defines() {
+        let (machine, mut count) = (&mut crate::toplevel::new_machine(), 0);
+        for library in LIBRARIES {
+            let module = load(machine, library);
+            for functor in machine.db[module].exports.clone() {
+                let name = crate::diagnostics::name_of(machine, functor);
+                let indexed = exporter(machine, functor).map(|found| found.path);
+                assert_eq!(indexed, Some(library.path), "{name}");
+                let pred = machine.predicate(module, functor);
+                assert!(machine.db[pred].procedure().is_some(), "{name} is not defined");
+                count += 1;
+            }
+        }
+        assert_eq!(count, EXPORTS.len());
+    }
 }

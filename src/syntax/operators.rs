@@ -173,7 +173,7 @@ impl Operators {
 
     /// The operator as the reader sees it.
     #[inline]
-    pub(super) fn readable(&self, name: Atom, fixity: Fixity) -> Option<Operator> {
+    pub fn readable(&self, name: Atom, fixity: Fixity) -> Option<Operator> {
         self.table.get(&name)?[fixity as usize]
     }
 

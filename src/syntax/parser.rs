@@ -112,7 +112,9 @@ impl<'a> Parser<'a> {
         match self.term() {
             Ok(term) => {
                 let span = self.tokens[0].span.to(self.peek(0).span);
-                Ok(ReadTerm { term, variables: self.variables, span, subterm_spans: self.spans })
+                let term_span = span.to(self.tokens[self.next - 1].span);
+                let (variables, subterm_spans) = (self.variables, self.spans);
+                Ok(ReadTerm { term, variables, span, term_span, subterm_spans })
             }
             Err(problem) => Err(mistakes::explain(problem, self.text, self.tokens, self.next)),
         }

@@ -1,9 +1,9 @@
 //! Reading a clause: the lexer, then the parser, and where to go on after an error.
 
 use super::error::Parsed;
-use super::lexer::{Lexer, Token};
+use super::lexer::{Lexer, Token, skip_layout};
 use super::parser::{Parser, Stacks};
-use super::{Operators, Span, SubtermSpans, chars, mistakes};
+use super::{Operators, Span, SubtermSpans, SyntaxError, chars, mistakes};
 use crate::term::{Atom, Atoms, Cell, Heap};
 
 /// The terms that can stand for a piece of text.
@@ -65,6 +65,8 @@ pub struct ReadTerm {
     pub variables: Vec<Variable>,
     /// From the first token to the full stop. The next clause is read from its end.
     pub span: Span,
+    /// The same without the full stop.
+    pub term_span: Span,
     /// Empty unless the options asked for them.
     pub subterm_spans: SubtermSpans,
 }
@@ -128,7 +130,11 @@ impl Reader {
                     error.resume = resume;
                 }
             }
-            error
+            let start = text.len() - skip_layout(rest).len();
+            match mistakes::foreign_line(text, start).filter(|_| !options.iso) {
+                Some(line) => Box::new(SyntaxError { incomplete: error.incomplete, ..*line }),
+                None => error,
+            }
         })
     }
 }

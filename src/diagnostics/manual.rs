@@ -1,0 +1,159 @@
+//! What each predicate does, from the doc comments of the builtins and the libraries.
+
+use super::atom_text;
+use crate::embedded::{Embedded, LIBRARIES};
+use crate::machine::{Builtin, Machine};
+use crate::syntax::Fixity;
+use crate::term::Functor;
+
+/// The comments of what the compiler translates itself.
+const COMPILED: &str = include_str!("compiled.pl");
+/// As a last argument, this stands for any number of further ones.
+const MORE: &str = "...";
+
+pub struct Entry<'a> {
+    pub name: &'a str,
+    arguments: Vec<String>,
+    is_grammar_rule: bool,
+    /// Such as `semidet`.
+    pub determinism: Option<&'a str>,
+    /// On one line.
+    pub text: String,
+    pub library: Option<&'static Embedded>,
+}
+
+impl<'a> Entry<'a> {
+    /// The least, if there are several.
+    pub fn arity(&self) -> usize {
+        self.arguments.iter().filter(|name| *name != MORE).count()
+            + 2 * usize::from(self.is_grammar_rule)
+    }
+
+    pub fn has_arity(&self, arity: usize) -> bool {
+        arity == self.arity() || arity > self.arity() && self.arguments.iter().any(|a| a == MORE)
+    }
+
+    /// `name/2`, or `name//0`.
+    pub fn indicator(&self) -> String {
+        match self.is_grammar_rule {
+            true => format!("{}//{}", self.name, self.arguments.len()),
+            false => format!("{}/{}", self.name, self.arity()),
+        }
+    }
+
+    /// A call, with names for its arguments.
+    pub fn usage(&self, machine: &mut Machine) -> String {
+        let name = machine.atoms.intern(self.name);
+        let is_infix = machine.operators.readable(name, Fixity::Infix).is_some();
+        let call = match &self.arguments[..] {
+            [] => atom_text(machine, name),
+            [left, right] if self.name == "," => format!("{left}, {right}"),
+            [left, right] if is_infix => format!("{left} {} {right}", self.name),
+            arguments => format!("{}({})", atom_text(machine, name), arguments.join(", ")),
+        };
+        call + if self.is_grammar_rule { "//" } else { "" }
+    }
+
+    /// The first sentence.
+    pub fn summary(&self) -> &str {
+        self.text.split_inclusive(". ").next().unwrap_or("").trim_end()
+    }
+
+    fn of_builtin(builtin: &Builtin) -> Self {
+        let capitalised = |word: &str| {
+            word.get(..1).map_or(String::new(), |first| first.to_uppercase() + &word[1..])
+        };
+        let as_variable = |name: &str| name.split('_').map(capitalised).collect();
+        Entry {
+            name: builtin.name,
+            arguments: builtin.arguments.split_whitespace().map(as_variable).collect(),
+            is_grammar_rule: false,
+            determinism: None,
+            text: on_one_line(builtin.doc.lines()),
+            library: None,
+        }
+    }
+
+    /// `heading` is such as `append(?Front, ?Back, ?List) is nondet.`
+    fn of_heading(heading: &'a str) -> Self {
+        let (call, determinism) = heading.trim_end_matches('.').rsplit_once(" is ").unzip();
+        let call = call.unwrap_or(heading.trim_end_matches('.'));
+        let plain = call.trim_end_matches("//").trim_end_matches(')');
+        let (name, arguments) = plain.split_once('(').unwrap_or((plain, ""));
+        Entry {
+            name: name.trim_matches('\''),
+            arguments: arguments.split_terminator(", ").map(String::from).collect(),
+            is_grammar_rule: call.ends_with("//"),
+            determinism,
+            text: String::new(),
+            library: None,
+        }
+    }
+}
+
+fn on_one_line<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    lines.map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// The entries of a Prolog text: each is a `%!` line, and the comment that follows.
+pub fn commented(text: &str) -> impl Iterator<Item = Entry<'_>> {
+    let starts_line = |&(at, _): &(usize, &str)| at == 0 || text[..at].ends_with('\n');
+    text.match_indices("%! ").filter(starts_line).map(|(at, mark)| {
+        let mut lines = text[at + mark.len()..].lines();
+        let entry = Entry::of_heading(lines.next().unwrap_or("").trim());
+        let lines = lines.skip_while(|line| line.starts_with("%!"));
+        Entry { text: on_one_line(lines.map_while(|line| line.strip_prefix('%'))), ..entry }
+    })
+}
+
+/// What is built in comes first, and then each library.
+pub fn entries(machine: &Machine) -> Vec<Entry<'static>> {
+    let builtins = machine.builtins().map(|(builtin, _)| Entry::of_builtin(builtin));
+    let mut entries: Vec<_> = commented(COMPILED).chain(builtins).collect();
+    entries.sort_by_key(|entry| (entry.name, entry.arity()));
+    for library in LIBRARIES {
+        entries
+            .extend(commented(library.text).map(|entry| Entry { library: Some(library), ..entry }));
+    }
+    entries.retain(|entry| !entry.name.starts_with('$'));
+    entries
+}
+
+/// How to call `functor`, unless the program has a predicate of its own by that name.
+pub fn usage(machine: &mut Machine, functor: Functor) -> Option<String> {
+    if super::suggest::own_predicates(machine).any(|pred| machine.db[pred].functor == functor) {
+        return None;
+    }
+    let name = machine.atoms.text(functor.name());
+    let is_wanted = |entry: &Entry| entry.name == name && entry.has_arity(functor.arity());
+    Some(entries(machine).into_iter().find(is_wanted)?.usage(machine))
+}
+
+/// What a library is for: the first line of its file.
+pub fn purpose(library: &Embedded) -> &'static str {
+    library.text.lines().next().and_then(|line| line.strip_prefix("% ")).unwrap_or("")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnostics::{known_predicates, name_of};
+    use crate::toplevel::new_machine;
+
+    #[test]
+    fn every_public_predicate_is_described_and_nothing_else() {
+        let machine = &mut new_machine();
+        let (known, entries) = (known_predicates(machine), entries(machine));
+        let describes = |entry: &Entry, functor: &Functor| {
+            entry.name == machine.atoms.text(functor.name())
+                && entry.has_arity(functor.arity())
+                && !entry.text.is_empty()
+        };
+        let undescribed = known.iter().filter(|f| !entries.iter().any(|e| describes(e, f)));
+        let undescribed: Vec<_> = undescribed.map(|&functor| name_of(machine, functor)).collect();
+        assert!(undescribed.is_empty(), "these need a doc comment: {undescribed:?}");
+        let unknown = entries.iter().filter(|e| !known.iter().any(|f| describes(e, f)));
+        let unknown: Vec<_> = unknown.map(Entry::indicator).collect();
+        assert!(unknown.is_empty(), "these have a `%!` comment and are not exported: {unknown:?}");
+    }
+}

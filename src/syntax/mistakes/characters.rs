@@ -1,0 +1,75 @@
+//! Characters that cannot stand where they do, and quotes that go wrong.
+
+use super::Mistake;
+use crate::syntax::{Span, SyntaxError, chars};
+
+pub fn stray_character(character: char, span: Span) -> Mistake {
+    let (cause, fix) = if chars::is_curly_quote(character) {
+        let straight = if character < '\u{201c}' { '\'' } else { '"' };
+        (format!("`{character}` is a curly quote"), format!("write a straight one: `{straight}`"))
+    } else if chars::is_dash(character) {
+        (format!("`{character}` is a typographic dash"), "write a plain minus sign: `-`".into())
+    } else if character == '\0' {
+        let fix = "if this is a text file, save it as UTF-8";
+        ("a zero byte cannot stand here".into(), fix.into())
+    } else {
+        let cause = format!("the invisible character U+{:04X} cannot stand here", character as u32);
+        (cause, "remove it, or type the line again".into())
+    };
+    SyntaxError::new("illegal_character", span, cause).with_fix(fix)
+}
+
+/// A character that is a legal symbol, but was surely typed for the plain one that it looks like.
+pub fn look_alike(text: &str, token: Span) -> Option<Mistake> {
+    let written = text[token.range()].chars().next()?;
+    let plain = match written {
+        // The full-width forms of East Asian keyboards lie in the order of ASCII.
+        '\u{ff01}'..='\u{ff5e}' if chars::is_symbol(written) => {
+            char::from_u32(written as u32 - 0xfee0)?
+        }
+        '。' => '.',
+        '、' => ',',
+        '´' | '′' => '\'',
+        '«' | '»' | '″' => '"',
+        _ => return None,
+    };
+    let span = Span::new(token.start, token.start + written.len_utf8());
+    let cause = format!("`{written}` only looks like `{plain}`");
+    Some(
+        SyntaxError::new("illegal_character", span, cause)
+            .with_fix(format!("write a plain `{plain}`")),
+    )
+}
+
+pub fn unclosed_quote(text: &str, start: usize) -> Mistake {
+    let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+    let line = text[line_start..].lines().next().unwrap_or("");
+    let is_within_word = |&(at, _): &(usize, &str)| {
+        line[..at].ends_with(char::is_alphabetic) && line[at + 1..].starts_with(char::is_alphabetic)
+    };
+    let quote = &text[start..=start];
+    let error =
+        |at: usize, cause| SyntaxError::new("end_of_file_in_quoted", Span::new(at, at + 1), cause);
+    match line.match_indices('\'').find(is_within_word).filter(|_| quote == "'") {
+        Some((at, _)) => error(line_start + at, "this apostrophe counts as a quote").with_fix(
+            r"put the text in quotes, with a backslash before the apostrophe: `'don\'t'`",
+        ),
+        None => error(start, "this quote is not closed on its line").with_fix(match quote {
+            "`" => "close it with another back quote".into(),
+            _ => format!("close it with `{quote}`; inside quotes, write one as `\\{quote}`"),
+        }),
+    }
+}
+
+/// `escape` is the text from a backslash on, which stands at `start`.
+pub fn bad_escape(escape: &str, start: usize) -> Mistake {
+    let length: usize = escape.chars().take(2).map(char::len_utf8).sum();
+    let span = Span::new(start, start + length);
+    SyntaxError::new("undefined_char_escape", span, "this backslash starts no valid escape")
+        .with_fix(r"write `\\` for a backslash; in the name of a file, `/` works too")
+}
+
+/// Whether an error stands by itself, and is no echo of an unclosed quote before it.
+pub fn blames_its_own_token(error: &SyntaxError) -> bool {
+    matches!(error.name, "undefined_char_escape" | "float_overflow")
+}

@@ -1,0 +1,186 @@
+//! Text that is not Prolog: habits from other languages, and what comes along with a paste.
+
+use super::{Mistake, Scene};
+use crate::syntax::lexer::Kind;
+use crate::syntax::{Span, SyntaxError, chars};
+
+/// Operators of other languages, with the way to say them in Prolog.
+const FOREIGN_OPERATORS: &[(&[&str], &str)] = &[
+    (&["<=", "≤"], "write `=<` for \"less than or equal\""),
+    (&["=>", "≥"], "write `>=` for \"greater than or equal\""),
+    (&["!=", "!==", "<>", "/=", "=/=", "~=", "≠"], r"write `\=` for terms, or `=\=` for numbers"),
+    (&["===", "equals"], "write `==` for terms, or `=:=` for numbers"),
+    (&["#<="], "write `#=<`"),
+    (&["#=>"], "write `#>=` to compare, or `#==>` for \"implies\""),
+    (&["#!=", "#/=", "#<>", r"#=\="], r"write `#\=`"),
+    (&["#<=>"], "write `#<==>`"),
+    (&["&&", "&", "and", "∧"], "write `,` for \"and\""),
+    (&["||", "or", "∨"], "write `;` for \"or\""),
+    (&["<-", "←", "if", ":--", "-:", "::-"], "write `:-` between a rule's head and its body"),
+    (&["then", "else"], "write `( If -> Then ; Else )`"),
+    (&["+=", "-=", "*=", "++", "--"], "a variable never changes: write `Next is N + 1`"),
+    (&["→", "⟶", "::="], "write `-->` in a grammar rule, or `->` for \"then\""),
+    (&["#==", "#=:="], "write `#=`"),
+    (&["×"], "write `*`"),
+    (&["÷"], "write `/`"),
+];
+
+const ENTITIES: [(&str, char); 5] =
+    [("&lt;", '<'), ("&gt;", '>'), ("&amp;", '&'), ("&quot;", '"'), ("&nbsp;", ' ')];
+const SECTIONS: [&str; 4] = ["domains", "predicates", "clauses", "database"];
+const COMMENT_FIX: &str = "start it with `%`, or put it between `/*` and `*/`";
+
+fn mistake(span: Span, cause: impl Into<String>, fix: impl Into<String>) -> Mistake {
+    SyntaxError::new("operator_expected", span, cause).with_fix(fix)
+}
+
+/// The first line of a faulty clause, which is at `start`, if that line is no Prolog at all.
+/// Reading goes on below it.
+pub fn foreign_line(text: &str, start: usize) -> Option<Mistake> {
+    let line = text[start..].lines().next()?;
+    let first = line.split_whitespace().next()?;
+    let marked = |length| Span::new(start, start + length);
+    let is_word =
+        |word: &str| word.trim_end_matches(['.', ',', ':']).chars().all(char::is_alphabetic);
+    let hashes = line.len() - line.trim_start_matches('#').len();
+    let marker = match first.get(..2) {
+        Some("//" | "--") if first != "-->" => 2,
+        _ if line[hashes..].starts_with(chars::is_symbol) => 0,
+        _ => hashes,
+    };
+    let mut error = if marker > 0 {
+        let cause = format!("`{}` does not start a comment in Prolog", &line[..marker]);
+        mistake(marked(marker), cause, COMMENT_FIX)
+    } else if line.starts_with("```") {
+        mistake(
+            marked(first.len()),
+            "this is Markdown, which came along with the program",
+            "remove the line",
+        )
+    } else if SECTIONS.contains(&&*line.trim().to_lowercase()) {
+        let cause = format!("`{first}` opens a section of Turbo or Visual Prolog");
+        mistake(
+            marked(first.len()),
+            cause,
+            "keep only the clauses: standard Prolog has no sections or types",
+        )
+    } else if line.starts_with(char::is_uppercase)
+        && line.split_whitespace().take(4).filter(|word| is_word(word)).count() == 4
+        && !line.contains(" is ")
+    {
+        mistake(
+            marked(line.trim_end().len()),
+            "this looks like prose",
+            "to make it a comment, start it with `%`",
+        )
+    } else {
+        return None;
+    };
+    error.resume = start + line.len();
+    Some(error)
+}
+
+impl Scene<'_> {
+    pub(super) fn foreign(&self) -> Option<Mistake> {
+        let habits = [
+            Self::comment,
+            Self::percent_for_remainder,
+            Self::entity,
+            Self::line_number,
+            Self::negation,
+            Self::operator,
+            Self::keyword,
+        ];
+        habits.iter().find_map(|habit| habit(self))
+    }
+
+    fn comment(&self) -> Option<Mistake> {
+        let marker = (self.at.saturating_sub(2)..=self.at).find(|&index| {
+            let source = self.source(index);
+            let is_marker = source.starts_with("//") || ["#", "##", "--"].contains(&source);
+            let follows_goal =
+                || self.tokens[index - 1].kind == Kind::Comma || self.source(index - 1) == ":-";
+            is_marker && (self.starts_line(index) || follows_goal())
+        });
+        if let Some(marker) = marker {
+            let cause = format!("{} does not start a comment in Prolog", self.show(marker));
+            return Some(mistake(self.tokens[marker].span, cause, COMMENT_FIX));
+        }
+        let end =
+            (self.at.saturating_sub(1)..=self.at).find(|&index| self.source(index) == "*/")?;
+        let fix = "comments do not nest: the first `*/` ends them all";
+        Some(mistake(self.tokens[end].span, "this `*/` ends no comment", fix))
+    }
+
+    /// `X % 2`, of which the reader sees only `X`.
+    pub(super) fn percent_for_remainder(&self) -> Option<Mistake> {
+        let operand = self.tokens[self.at.checked_sub(1)?];
+        let comment = self.text[operand.span.end..].trim_start_matches(' ');
+        let rest = comment.strip_prefix('%')?.lines().next()?.trim();
+        let is_divisor = |first: char| first.is_ascii_digit() || first.is_uppercase();
+        let after = rest.trim_start_matches(chars::is_alphanumeric).trim_start();
+        let goes_on = after.starts_with(['=', ')', '>', '<']) || [".", ","].contains(&after);
+        let start = self.text.len() - comment.len();
+        (operand.kind == Kind::Variable && rest.starts_with(is_divisor) && goes_on).then(|| {
+            let cause = "`%` makes the rest of the line a comment";
+            mistake(Span::new(start, start + 1), cause, "write `mod` for a remainder")
+        })
+    }
+
+    fn entity(&self) -> Option<Mistake> {
+        let token = self.tokens[self.at].span;
+        let start = token.start + self.source(self.at).find('&')?;
+        let (entity, plain) = ENTITIES.iter().find(|row| self.text[start..].starts_with(row.0))?;
+        let cause = format!("`{entity}` is how a web page spells `{plain}`");
+        Some(mistake(Span::new(start, start + entity.len()), cause, format!("write `{plain}`")))
+    }
+
+    fn line_number(&self) -> Option<Mistake> {
+        let first = self.tokens[0];
+        let is_number = self.at == 1 && matches!(first.kind, Kind::Number(_));
+        (is_number && !first.touches(self.tokens[1]) && self.tokens[1].name().is_some()).then(
+            || {
+                mistake(
+                    first.span,
+                    "a number stands before the clause",
+                    "if it is a line number, remove it",
+                )
+            },
+        )
+    }
+
+    fn negation(&self) -> Option<Mistake> {
+        let before = self.at.checked_sub(1)?;
+        let (sign, goal) = (self.tokens[before], self.tokens[self.at]);
+        let is_negation = match self.source(before) {
+            "!" => sign.touches(goal) && !self.source(self.at).starts_with(chars::is_symbol),
+            written => ["not", "/+", "+\\", "~", "¬"].contains(&written),
+        };
+        let cause = format!("{} cannot negate a goal", self.show(before));
+        (is_negation && goal.kind != Kind::End)
+            .then(|| mistake(sign.span, cause, r"write `\+ Goal`"))
+    }
+
+    fn operator(&self) -> Option<Mistake> {
+        // Some, such as `!=` and `||`, are two tokens.
+        let (at, before) = (self.at, self.at.saturating_sub(1));
+        [(at, at + 1), (before, at), (at, at)].into_iter().find_map(|(first, last)| {
+            let span = self.tokens[first].span.to(self.tokens.get(last)?.span);
+            let written = &self.text[span.range()];
+            let (_, fix) = FOREIGN_OPERATORS.iter().find(|row| row.0.contains(&written))?;
+            Some(mistake(span, format!("`{written}` is not an operator that can stand here"), *fix))
+        })
+    }
+
+    fn keyword(&self) -> Option<Mistake> {
+        let before = self.at.checked_sub(1)?;
+        let fix = match self.source(before) {
+            "if" => "write `( If -> Then ; Else )`",
+            "return" => "give the predicate one more argument, and bind that to the result",
+            "for" | "while" => "write a recursion, or `forall(between(1, N, I), Goal)`",
+            "import" => "write `:- use_module(File).`",
+            _ => return None,
+        };
+        Some(mistake(self.tokens[before].span, format!("Prolog has no {}", self.show(before)), fix))
+    }
+}
