@@ -2,7 +2,10 @@
 
 mod support;
 
-use support::{finish, minipl, run, run_with};
+use serde_json::json;
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+use support::{run, run_with};
 
 fn query(arguments: &[&str]) -> (i32, String) {
     let ran = run_with(&[], &[&["query"], arguments].concat(), "");
@@ -51,6 +54,38 @@ fn json_loses_nothing() {
 }
 
 #[test]
+fn json_keeps_numbers_and_variables_apart() {
+    let goal = "N = [9007199254740992, 9007199254740993, 1.0, -0.0, 1.0e300], A is inf, B is nan, \
+        V = f(_1, _, _1), L = [[a|b], c|d]";
+    let (_, line) = query(&["--json", "-q", goal]);
+    let answer: serde_json::Value = serde_json::from_str(&line).unwrap();
+    let cons = |head, tail| json!({"functor": ".", "args": [head, tail]});
+    let atom = |name| json!({"atom": name});
+    let expected = json!({
+        "N": [1_u64 << 53, {"integer": "9007199254740993"}, {"float": 1.0}, {"float": -0.0}, {"float": 1e300}],
+        "A": {"float": "inf"},
+        "B": {"float": "nan"},
+        "V": {"functor": "f", "args": [{"var": "_1"}, {"var": "_2"}, {"var": "_1"}]},
+        "L": cons(cons(atom("a"), atom("b")), cons(atom("c"), atom("d"))),
+    });
+    assert_eq!(answer["bindings"], expected);
+    assert_eq!(query(&["--json", "-q", "X = f(X)"]), (2, String::new()));
+    assert_eq!(query(&["--json", "-q", "fail"]), (1, String::new()));
+}
+
+#[test]
+fn json_gives_an_answer_before_the_next_is_found() {
+    let mut command = support::minipl(support::ROOT);
+    command.args(["query", "--json", "-q", "X = 1 ; read(X)"]);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(lines.next().unwrap(), r#"{"bindings":{"X":1},"residual":[]}"#);
+    child.stdin.take().unwrap().write_all(b"2.\n").unwrap();
+    assert_eq!(lines.next().unwrap(), r#"{"bindings":{"X":2},"residual":[]}"#);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
 fn the_time_limit_cannot_be_caught_and_runs_cleanups() {
     let goal = "catch(call_cleanup((repeat, fail), write(cleaned)), _, write(caught))";
     let ran = run_with(&[], &["run", "--time-limit", "0.2", "-g", goal], "");
@@ -69,34 +104,4 @@ fn loading_again_replaces_and_names_are_relative_to_the_file() {
 fn the_piped_prompt_prints_every_answer() {
     let ran = run_with(&[], &[], "member(X,\n [1,2]).\nq(X) :- X = 3.\n?- q(X).\n");
     assert_eq!(ran.stdout, "X = 1 ;\nX = 2.\n\ntrue.\n\nX = 3.\n\n");
-}
-
-#[test]
-fn a_wrong_script_fails_with_a_diff_and_is_mended() {
-    let folder = tempfile::tempdir().unwrap();
-    let script = folder.path().join("sums.plq");
-    let test = |flags: &[&str]| finish(minipl(&folder).arg("test").args(flags).arg("."), "");
-    std::fs::write(
-        &script,
-        "% Sums.\n?- X is 1 + 1.\nX = 3.\n\n% Kept.\n?- true.\ntrue ;\nfalse.\n",
-    )
-    .unwrap();
-    let failed = test(&[]);
-    assert!(
-        failed.status == 1 && failed.stderr.contains("-X = 3.\n+X = 2.\n"),
-        "{}",
-        failed.stderr
-    );
-    assert_eq!((test(&["--update"]).status, test(&[]).status), (0, 0));
-    let mended = "% Sums.\n?- X is 1 + 1.\nX = 2.\n\n% Kept.\n?- true.\ntrue ;\nfalse.\n";
-    assert_eq!(std::fs::read_to_string(&script).unwrap(), mended);
-
-    std::fs::write(&script, "?- true.\n\n?- X = 1\nX = 1\n").unwrap();
-    let malformed = test(&["--update"]);
-    assert!(
-        malformed.status == 2 && malformed.stderr.contains("sums.plq:3"),
-        "{}",
-        malformed.stderr
-    );
-    assert_eq!(std::fs::read_to_string(&script).unwrap(), "?- true.\n\n?- X = 1\nX = 1\n");
 }

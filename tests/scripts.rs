@@ -3,7 +3,7 @@
 
 mod support;
 
-use support::{ROOT, finish, minipl};
+use support::{ROOT, finish, minipl, queries_of};
 
 #[test]
 fn every_script_passes() {
@@ -24,12 +24,7 @@ fn every_script_passes_while_the_collector_runs_at_every_chance() {
 #[test]
 fn transcripts_are_written_as_before() {
     insta::glob!("programs/*.plq", |path| {
-        let text = std::fs::read_to_string(path).unwrap();
-        let queries: String = text
-            .split_inclusive('\n')
-            .filter(|line| line.starts_with("?- "))
-            .map(|line| format!("{line}\n"))
-            .collect();
+        let queries = queries_of(&std::fs::read_to_string(path).unwrap());
         let folder = tempfile::tempdir().unwrap();
         let script = folder.path().join("script.plq");
         std::fs::write(&script, queries).unwrap();

@@ -47,7 +47,9 @@ pub fn answer(machine: &Machine, answer: &Answer) -> Result<String, Box<Report>>
     let mut names = answer.variable_names(machine);
     let mut lone: Vec<_> = names.iter_mut().filter(|(_, name)| *name == "_").collect();
     lone.sort();
-    lone.into_iter().zip(1..).for_each(|((_, name), number)| *name = format!("_{number}"));
+    let is_free = |name: &String| answer.bindings.iter().all(|(taken, _)| taken != name);
+    let fresh = (1..).map(|number| format!("_{number}")).filter(is_free);
+    lone.into_iter().zip(fresh).for_each(|((_, name), fresh)| *name = fresh);
     let binding = |(name, value): &(String, Cell)| {
         Ok(format!("{}:{}", string(name), term(machine, *value, &names)?))
     };
@@ -62,6 +64,8 @@ pub fn answer(machine: &Machine, answer: &Answer) -> Result<String, Box<Report>>
 
 enum Step {
     Term(Cell),
+    /// The tail of a list that does not end in `[]`, and so is no proper list itself.
+    ImproperTail(Cell),
     Text(&'static str),
 }
 
@@ -70,21 +74,18 @@ fn term(machine: &Machine, term: Cell, names: &Map<Cell, String>) -> Result<Stri
         return Err(Report::error("JSON cannot hold a cyclic term").into());
     }
     let (mut json, mut steps) = (String::new(), vec![Step::Term(term)]);
-    // The cells after a list's first are known not to start a proper list, if that does not.
-    let mut improper_tail = Cell::NIL;
     while let Some(step) = steps.pop() {
         if json.len() > WriteOptions::PLAIN.max_bytes {
             return Err(Report::error("the answer is too large to write as JSON").into());
         }
-        let term = match step {
-            Step::Term(term) => machine.heap.deref(term),
+        let (term, (items, end)) = match step {
+            Step::Term(term) => (machine.heap.deref(term), machine.heap.list_items(term)),
+            Step::ImproperTail(term) => (machine.heap.deref(term), (Vec::new(), term)),
             Step::Text(text) => {
                 json += text;
                 continue;
             }
         };
-        let (items, end) =
-            if term == improper_tail { (Vec::new(), term) } else { machine.heap.list_items(term) };
         let mut enclose = |items: &[Cell], close| {
             steps.push(Step::Text(close));
             steps.extend(items.iter().rev().flat_map(|&item| [Step::Term(item), Step::Text(",")]));
@@ -96,11 +97,15 @@ fn term(machine: &Machine, term: Cell, names: &Map<Cell, String>) -> Result<Stri
                 "[".into()
             }
             Term::Compound(name, args) => {
-                enclose(args, "]}");
-                improper_tail = machine
-                    .heap
-                    .uncons(term)
-                    .map_or(improper_tail, |(_, tail)| machine.heap.deref(tail));
+                match machine.heap.uncons(term) {
+                    Some((head, tail)) => steps.extend([
+                        Step::Text("]}"),
+                        Step::ImproperTail(tail),
+                        Step::Text(","),
+                        Step::Term(head),
+                    ]),
+                    None => enclose(args, "]}"),
+                }
                 format!(r#"{{"functor":{},"args":["#, string(machine.atoms.text(name)))
             }
             Term::Var => format!(r#"{{"var":{}}}"#, string(&names[&term])),

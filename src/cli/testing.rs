@@ -31,6 +31,8 @@ pub fn run(
         gather(path, true, &mut files)
             .map_err(|error| session.give_up(unreadable(path, &error)))?;
     }
+    let mut seen = crate::term::Set::default();
+    files.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
     if files.is_empty() {
         return Err(session.give_up(
             Report::error("no tests were found")
@@ -87,6 +89,10 @@ fn gather(path: &Path, named: bool, files: &mut Vec<PathBuf>) -> io::Result<()> 
         entries.sort();
         return entries.iter().try_for_each(|entry| gather(entry, false, files));
     }
+    // Reading a pipe could wait for ever. A broken link is left for the reading to report.
+    if !named && path.metadata().is_ok_and(|found| !found.is_file()) {
+        return Ok(());
+    }
     let is_prolog =
         named || path.extension().is_some_and(|extension| extension == "pl" || extension == "plt");
     if is_script(path)
@@ -134,12 +140,7 @@ impl Test<'_> {
             tell(self.session, &diff.unified_diff().header(&name, "what it gives now").to_string());
             return Ok(Verdict::Failed);
         }
-        let actual = if bytes.windows(2).any(|pair| pair == b"\r\n") {
-            actual.replace('\n', "\r\n")
-        } else {
-            actual
-        };
-        replace(self.path, &actual).map_err(|error| {
+        replace(self.path, &stream::encode_like(&bytes, &actual)).map_err(|error| {
             self.session.give_up(Report::error(format!("could not update `{name}`: {error}")))
         })?;
         Ok(Verdict::Updated)
@@ -148,6 +149,7 @@ impl Test<'_> {
     fn units(&mut self) -> Result<Verdict, Ended> {
         let machine = &mut self.machine;
         machine.limits.deadline = Some(Instant::now() + self.time_limit);
+        machine.streams.replace_user_input(stream::Input::from_text(String::new()));
         // A `.plt` file tests the `.pl` file beside it.
         let subject = Some(self.path.with_extension("pl"))
             .filter(|subject| subject != self.path && subject.is_file());
@@ -178,10 +180,10 @@ impl Test<'_> {
 }
 
 /// Replaces a file's text all at once, so that a failure leaves the old text whole.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = path.canonicalize()?;
     let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    new.write_all(text.as_bytes())?;
+    new.write_all(bytes)?;
     new.as_file().set_permissions(path.metadata()?.permissions())?;
     new.as_file().sync_all()?;
     new.persist(&path).map(|_| ()).map_err(|failure| failure.error)

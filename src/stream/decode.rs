@@ -26,6 +26,27 @@ pub fn decode(bytes: &[u8]) -> String {
     text
 }
 
+/// `text` with the mark, the encoding and the line ends of the file that has the bytes `model`.
+/// Windows-1252 cannot hold every text, and gives way to UTF-8.
+pub fn encode_like(model: &[u8], text: &str) -> Vec<u8> {
+    let marked = MARKS.into_iter().find(|(mark, _)| model.starts_with(mark));
+    let (mark, form) = marked.unwrap_or((b"", Form::Utf8));
+    let encode = |text: &str| match form {
+        Form::Utf16 { big_endian: true } => {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        }
+        Form::Utf16 { .. } => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        _ => text.as_bytes().to_vec(),
+    };
+    let first = |line_end| {
+        let sought = encode(line_end);
+        Some((model.windows(sought.len()).position(|bytes| bytes == sought)?, line_end))
+    };
+    let earliest = ["\r\n", "\n", "\r"].into_iter().filter_map(first).min_by_key(|(at, _)| *at);
+    let line_end = earliest.map_or("\n", |(_, line_end)| line_end);
+    [mark, &encode(&text.replace('\n', line_end))].concat()
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
     /// Too little has been seen to know whether there is a mark.

@@ -10,10 +10,10 @@ mod standard_input;
 mod table;
 
 pub use access::Access;
-pub use decode::{Encoding, decode};
+pub use decode::{Encoding, decode, encode_like};
 pub use input::{EofAction, Input, Reading};
 pub use keys::key_by_key;
-pub use output::{Buffering, Capture, Output};
+pub use output::{Buffering, Output};
 pub use position::Position;
 pub use table::{Channel, Mode, Stream, StreamId, Streams};
 

@@ -3,7 +3,6 @@
 use super::{Encoding, MAX_BUFFERED_BYTES, Position};
 use std::fs::File;
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
-use std::sync::{Arc, Mutex, PoisonError};
 
 /// When written text is passed on.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -140,25 +139,4 @@ impl Drop for Output {
 
 fn text_of(bytes: Vec<u8>) -> String {
     String::from_utf8(bytes).unwrap_or_else(|e| String::from_utf8_lossy(e.as_bytes()).into())
-}
-
-/// A writer whose clones share what is written, for a host that captures a standard stream.
-#[derive(Clone, Default)]
-pub struct Capture(Arc<Mutex<Vec<u8>>>);
-
-impl Capture {
-    /// What has been flushed to it since it was last asked.
-    pub fn take(&self) -> String {
-        text_of(std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)))
-    }
-}
-
-impl Write for Capture {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }

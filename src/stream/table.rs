@@ -159,7 +159,7 @@ impl Streams {
             self.current_input = StreamId::USER_INPUT;
         }
         if self.current_output == id {
-            self.current_output = StreamId::USER_OUTPUT;
+            self.current_output = self.by_alias("user_output").unwrap_or(StreamId::USER_OUTPUT);
         }
         flushed
     }
@@ -251,7 +251,27 @@ impl Streams {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stream::Capture;
+    use std::sync::{Arc, Mutex};
+
+    /// A writer whose clones share what is written.
+    #[derive(Clone, Default)]
+    struct Capture(Arc<Mutex<Vec<u8>>>);
+
+    impl Capture {
+        fn take(&self) -> String {
+            String::from_utf8(std::mem::take(&mut self.0.lock().unwrap())).unwrap()
+        }
+    }
+
+    impl io::Write for Capture {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0.lock().unwrap().write(bytes)
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
 
     #[test]
     fn standard_output_is_seen_before_input_waits_and_before_errors() {

@@ -1,17 +1,15 @@
 //! Query scripts: transcripts of the prompt that are run again as tests.
 
-use super::{Entry, Layout, Question, Typed};
-use crate::diagnostics::{Messages, Report, Severity};
+mod transcript;
+
+use super::{Entry, Typed};
 use crate::error::Abort;
-use crate::machine::{Machine, Raised, Thrown};
-use crate::stream::{Buffering, Capture, Output};
-use crate::syntax::WriteOptions;
-use crate::term::{Atom, OrderedMap};
+use crate::machine::Machine;
+use crate::stream::{Buffering, Input, Output};
+use crate::term::{OrderedMap, Set};
 use std::time::{Duration, Instant};
 
-/// A query that gives more answers than this is taken never to end.
-const MAX_ANSWERS: usize = 10_000;
-const PROMPT: &str = "?- ";
+const PROMPT: &str = "?-";
 
 /// A query and its outcome, with the comments and blank lines above it.
 #[derive(Clone)]
@@ -34,8 +32,36 @@ pub struct Malformed {
     pub cause: &'static str,
 }
 
+/// The lines of `text`, where a block comment that has its lines to itself counts as one.
+fn lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let line_end = |from: usize| text[from..].find('\n').map_or(text.len(), |at| from + at + 1);
+        let opens = text.trim_start_matches([' ', '\t']).starts_with("/*");
+        let close = opens.then(|| text.find("*/")).flatten();
+        let end = close.map(line_end).filter(|&end| is_remark(&text[..end])).unwrap_or(line_end(0));
+        let line;
+        (line, text) = text.split_at(end);
+        (end > 0).then_some(line)
+    })
+}
+
 fn is_remark(line: &str) -> bool {
-    line.trim().is_empty() || line.starts_with('%')
+    let line = line.trim();
+    line.is_empty() || line.starts_with('%') || line.starts_with("/*") && line.ends_with("*/")
+}
+
+/// The comments among the answers of an `old` outcome, which a `new` one is about to replace.
+fn comments_within(old: &str, new: &str) -> String {
+    let written: Set<_> = lines(new).map(str::trim_end).collect();
+    let comment = |line: &str| match is_remark(line) {
+        true => Some(line.to_owned()).filter(|line| !line.trim().is_empty()),
+        false => {
+            let ends_answer =
+                |&(at, _): &(usize, &str)| line[..at].trim_end().ends_with(['.', ';', ',']);
+            line.match_indices(" %").find(ends_answer).map(|(at, _)| line[at + 1..].to_owned())
+        }
+    };
+    lines(old).filter(|line| !written.contains(line.trim_end())).filter_map(comment).collect()
 }
 
 impl Script {
@@ -46,7 +72,7 @@ impl Script {
         } else {
             format!("{text}\n")
         };
-        let mut lines = text.split_inclusive('\n').peekable();
+        let mut lines = lines(&text).peekable();
         let offset = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
         let mut above: String =
             std::iter::from_fn(|| lines.next_if(|line| is_remark(line))).collect();
@@ -86,16 +112,16 @@ impl Script {
 
     /// The script with the outcomes that `machine` gives. One that means the same stays as it is.
     pub fn rerun(&self, machine: &mut Machine, time_limit: Duration) -> Result<Script, Abort> {
-        let (capture, mut typed, mut script) = (Capture::default(), Typed::default(), self.clone());
-        machine.streams.replace_user_output(Output::to_writer(capture.clone(), Buffering::Full));
+        let (mut typed, mut script) = (Typed::default(), self.clone());
+        machine.streams.replace_user_output(Output::to_memory());
         machine.streams.replace_user_error(Output::to_writer(std::io::sink(), Buffering::Full));
-        machine.streams.replace_user_input(crate::stream::Input::from_text(String::new()));
+        machine.streams.replace_user_input(Input::from_text(String::new()));
         for exchange in &mut script.exchanges {
             machine.limits.deadline = Some(Instant::now() + time_limit);
-            let mut transcript = Transcript { machine, capture: &capture, text: String::new() };
-            transcript.run(&exchange.query, &mut typed)?;
-            if essence(&transcript.text) != essence(&exchange.outcome) {
-                exchange.outcome = with_stable_names(&transcript.text);
+            let query = exchange.query.strip_prefix(' ').unwrap_or(&exchange.query);
+            let outcome = with_stable_names(&transcript::of(machine, query, &mut typed)?);
+            if essence(&outcome) != essence(&exchange.outcome) {
+                exchange.outcome = outcome.clone() + &comments_within(&exchange.outcome, &outcome);
             }
         }
         Ok(script)
@@ -124,84 +150,4 @@ fn with_stable_names(text: &str) -> String {
         }
     }
     stable
-}
-
-/// What one entry writes and answers.
-struct Transcript<'a> {
-    machine: &'a mut Machine,
-    capture: &'a Capture,
-    text: String,
-}
-
-impl Transcript<'_> {
-    fn line(&mut self, line: &str) {
-        _ = self.machine.streams.user_output().fresh_line();
-        _ = self.machine.streams.user_output().flush();
-        // Written lines must not pass for queries when the script is read again.
-        let written = format!("\n{}", self.capture.take()).replace("\n?- ", "\n ?- ");
-        self.text.extend([&written[1..], line, "\n"]);
-    }
-
-    fn run(&mut self, entry: &str, typed: &mut Typed) -> Result<(), Abort> {
-        let queries = match Entry::of(self.machine, entry) {
-            Entry::Queries(queries) => queries,
-            _ => {
-                let source = typed.add(self.machine, entry, false);
-                self.machine.state::<Messages>().kept = Some(Vec::new());
-                let loaded = super::consult_text(self.machine, source);
-                let reports = self.machine.state::<Messages>().kept.take().unwrap_or_default();
-                let has_error =
-                    reports.iter().any(|report: &Report| report.severity == Severity::Error);
-                return loaded
-                    .map(|()| self.line(if has_error { "error: not_loaded" } else { "true." }))
-                    .or_else(|raised| self.exception(raised));
-            }
-        };
-        queries
-            .iter()
-            .try_for_each(|query| self.ask(query).or_else(|raised| self.exception(raised)))
-    }
-
-    fn ask(&mut self, query: &str) -> Result<(), Raised> {
-        let Ok(parsed) = Question::parse(self.machine, "query", query) else {
-            self.line("error: syntax_error");
-            return Ok(());
-        };
-        let mut question = Question::open(self.machine, parsed);
-        for count in 1.. {
-            let Some(answer) = question.next(self.machine)? else {
-                self.line("false.");
-                break;
-            };
-            let (text, _) = answer.text(self.machine, Layout::WHOLE);
-            self.line(&format!("{text}{}", if answer.may_have_more { " ;" } else { "." }));
-            if count == MAX_ANSWERS && answer.may_have_more {
-                self.line("error: too_many_answers");
-            }
-            if count == MAX_ANSWERS || !answer.may_have_more {
-                break;
-            }
-        }
-        question.close(self.machine)
-    }
-
-    fn exception(&mut self, raised: Raised) -> Result<(), Abort> {
-        let text = match raised.thrown {
-            Thrown::Abort(Abort::TimeLimit) => "error: time_limit_exceeded".into(),
-            Thrown::Abort(Abort::Halt(status)) => format!("halt: {status}"),
-            Thrown::Abort(Abort::Requested) => "error: aborted".into(),
-            Thrown::Abort(abort) => return Err(abort),
-            Thrown::Ball(ball) => {
-                let ball = self.machine.heap.restore(&ball);
-                let (label, term) = self
-                    .machine
-                    .heap
-                    .args_of(ball, Atom::ERROR)
-                    .map_or(("uncaught", ball), |[formal, _]| ("error", formal));
-                format!("{label}: {}", self.machine.writer(WriteOptions::SPACED).text(term))
-            }
-        };
-        self.line(&text);
-        Ok(())
-    }
 }

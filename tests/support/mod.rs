@@ -57,3 +57,9 @@ pub fn run_with(files: &[(&str, &str)], arguments: &[&str], input: &str) -> Ran 
 pub fn run(program: &str, goal: &str) -> Ran {
     run_with(&[("case.pl", program)], &["run", "case.pl", "-g", goal], "")
 }
+
+/// A script whose queries each take one line, without its answers.
+pub fn queries_of(script: &str) -> String {
+    let queries = script.lines().filter(|line| line.starts_with("?- "));
+    queries.map(|line| format!("{line}\n\n")).collect()
+}
