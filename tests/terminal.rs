@@ -6,11 +6,15 @@ mod support;
 use rexpect::session::{Options, PtySession, spawn_with_options};
 use std::path::Path;
 
+/// `state` is both the working folder and the one for the history.
 fn open(state: &Path, arguments: &[&str]) -> PtySession {
-    let mut command = support::minipl(support::ROOT);
+    spawn(state, arguments, Options::new().strip_ansi_escape_codes(true))
+}
+
+fn spawn(state: &Path, arguments: &[&str], options: Options) -> PtySession {
+    let mut command = support::minipl(state);
     command.args(arguments).env("TERM", "xterm").env("XDG_STATE_HOME", state);
-    let options = Options::new().timeout_ms(Some(30_000)).strip_ansi_escape_codes(true);
-    let mut session = spawn_with_options(command, options).unwrap();
+    let mut session = spawn_with_options(command, options.timeout_ms(Some(30_000))).unwrap();
     session.exp_string("?- ").unwrap();
     session
 }
@@ -54,4 +58,68 @@ fn a_session_with_answers_mistakes_a_paste_and_an_interrupt() {
 
     let session = &mut open(state.path(), &[]);
     exchange(session, "\x1b[A", &["big(X)."]);
+}
+
+fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn tab_completes_predicates_files_and_libraries() {
+    let files =
+        [("family.pl", "grandparent(ann, cy)."), ("family.txt", ""), ("Ann's list.pl", "n(7).")];
+    let folder = folder_with(&files);
+    let session = &mut open(folder.path(), &[]);
+    exchange(session, "consult(fam\t).\r", &["true.", "?- "]);
+    exchange(session, "grandp\t(ann, X).\r", &["X = cy.", "?- "]);
+    exchange(session, "[An\t], n(X).\r", &["X = 7.", "?- "]);
+    exchange(session, "X = 'family.t\t.\r", &["X = 'family.txt'.", "?- "]);
+    exchange(session, "consult('prol\tze\t).\r", &["true.", "?- "]);
+    exchange(session, "X = library(ords\t).\r", &["X = library(ordsets).", "?- "]);
+    exchange(session, "atom_c\t\t", &["atom_chars", "atom_codes", "atom_concat"]);
+}
+
+#[test]
+fn a_line_is_coloured_and_its_brackets_are_matched() {
+    let folder = folder_with(&[]);
+    let session = &mut spawn(folder.path(), &[], Options::new());
+    exchange(
+        session,
+        "f(X, 'a)', 1 /* ( */",
+        &["f(\x1b[36mX\x1b[0m, \x1b[32m'a)'\x1b[0m, \x1b[35m1\x1b[0m \x1b[2m/* ( */"],
+    );
+    exchange(session, ")", &["f\x1b[7m(\x1b[0m"]);
+    exchange(session, ", [a)", &["a\x1b[1;31m)"]);
+}
+
+#[test]
+fn help_and_apropos_read_the_doc_comments() {
+    let program = "%!  likes(?Who, ?What) is nondet.\n%   Who is fond of What.\nlikes(ann, tea).\n";
+    let folder = folder_with(&[("likes.pl", program)]);
+    let session = &mut open(folder.path(), &["likes.pl"]);
+    exchange(session, "help.\r", &["consult(file).", "?- "]);
+    exchange(session, "help(append/3).\r", &["append(?Front, ?Back, ?List)", "followed by", "?- "]);
+    exchange(session, "help(is).\r", &["Number is Expression", "?- "]);
+    exchange(session, "help(likes).\r", &["Who is fond of What.", "?- "]);
+    exchange(session, "help(pairs).\r", &["Key-Value", "pairs_keys/2", "?- "]);
+    exchange(session, "help(lenght).\r", &["Did you mean length?", "?- "]);
+    exchange(session, "apropos(permut).\r", &["permutation/2", "random_permutation/2", "?- "]);
+}
+
+#[test]
+fn make_loads_again_only_what_has_changed() {
+    let folder = folder_with(&[("kept.pl", ":- flag(loads, N, N + 1)."), ("edited.pl", "n(1).")]);
+    let session = &mut open(folder.path(), &["kept.pl", "edited.pl"]);
+    let edited = folder.path().join("edited.pl");
+    std::fs::write(&edited, "n(2).\nfresh_fact(3).").unwrap();
+    // Some file systems keep whole seconds only.
+    let file = std::fs::File::options().write(true).open(edited).unwrap();
+    file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    exchange(session, "make.\r", &["true.", "?- "]);
+    exchange(session, "findall(N, n(N), L), flag(loads, K, K).\r", &["L = [2],", "K = 1.", "?- "]);
+    exchange(session, "fresh_f\t(X).\r", &["X = 3.", "?- "]);
 }

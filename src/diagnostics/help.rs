@@ -29,7 +29,7 @@ builtins! {
     fn help(machine, name: Cell) {
         let (name, arity) = match machine.parts(name) {
             Some(("/", &[name, arity])) => (name, machine.heap.deref(arity).as_int()),
-            Some(("//" | "library", &[name, ..])) => (name, None),
+            Some(("//", &[name, _]) | ("library", &[name])) => (name, None),
             _ => (name, None),
         };
         let name = word(machine, name)?;
@@ -56,11 +56,11 @@ fn word(machine: &Machine, term: Cell) -> Result<String> {
         return Err(Error::instantiation());
     }
     let name = machine.heap.functor(term).map_or(term, |functor| Atom::into(functor.name()));
-    Ok(super::harmless(&machine.writer(WriteOptions::WRITE).text(name)))
+    Ok(machine.writer(WriteOptions::WRITE).text(name))
 }
 
 fn print(machine: &mut Machine, text: &str) -> Result<bool> {
-    let term = machine.heap.string(text.trim_end());
+    let term = machine.heap.string(&super::harmless(text.trim_end()));
     let goal = machine.term("writeln", &[term]);
     machine.schedule(goal);
     Ok(true)
@@ -78,6 +78,7 @@ fn help_text(machine: &mut Machine, name: &str, arity: Option<usize>) -> String 
     if named.iter().any(has_arity) {
         named.retain(has_arity);
     }
+    named.sort_by_key(|entry| entry.arity());
     if !named.is_empty() {
         return named
             .iter()
@@ -88,10 +89,15 @@ fn help_text(machine: &mut Machine, name: &str, arity: Option<usize>) -> String 
     if let Some(library) = LIBRARIES.iter().find(|library| library.name() == name) {
         let is_inside = |entry: &&Entry| entry.library.is_some_and(|found| found.name() == name);
         let inside = summaries(entries.iter().filter(is_inside));
-        return format!("{}\n{inside}", wrapped(manual::purpose(library), String::new(), 0));
+        return format!("{}\n{inside}", wrapped(&manual::purpose(library), String::new(), 0));
     }
     if machine.arithmetic.functors().any(|function| machine.atoms.text(function.name()) == name) {
         return format!("{name} is an arithmetic function, for use in is/2 and comparisons.");
+    }
+    if suggest::own_predicates(machine)
+        .any(|pred| machine.atoms.text(machine.db[pred].functor.name()) == name)
+    {
+        return format!("{name} has no %! comment. listing({name}) shows its clauses.");
     }
     match suggest::nearest(name, entries.iter().map(|entry| entry.name)) {
         Some(meant) => format!("Nothing is documented for {name}. Did you mean {meant}?"),
@@ -100,7 +106,7 @@ fn help_text(machine: &mut Machine, name: &str, arity: Option<usize>) -> String 
 }
 
 fn description(machine: &mut Machine, entry: &Entry) -> String {
-    let determinism = entry.determinism.map_or(String::new(), |kind| format!(" is {kind}"));
+    let determinism = entry.determinism.map_or(String::new(), |kind| format!("  % {kind}"));
     format!("{}{determinism}\n{}", entry.usage(machine), wrapped(&entry.text, String::new(), 4))
 }
 

@@ -47,8 +47,12 @@ impl<'a> Entry<'a> {
         let is_infix = machine.operators.readable(name, Fixity::Infix).is_some();
         let call = match &self.arguments[..] {
             [] => atom_text(machine, name),
-            [left, right] if self.name == "," => format!("{left}, {right}"),
-            [left, right] if is_infix => format!("{left} {} {right}", self.name),
+            [left, right] if is_infix => {
+                // Beside an operator, the marks for modes would read as more operators.
+                let [left, right] =
+                    [left, right].map(|side| side.trim_start_matches(['+', '-', '?', ':', '@']));
+                format!("{left} {} {right}", self.name).replace(" , ", ", ")
+            }
             arguments => format!("{}({})", atom_text(machine, name), arguments.join(", ")),
         };
         call + if self.is_grammar_rule { "//" } else { "" }
@@ -129,9 +133,9 @@ pub fn usage(machine: &mut Machine, functor: Functor) -> Option<String> {
     Some(entries(machine).into_iter().find(is_wanted)?.usage(machine))
 }
 
-/// What a library is for: the first line of its file.
-pub fn purpose(library: &Embedded) -> &'static str {
-    library.text.lines().next().and_then(|line| line.strip_prefix("% ")).unwrap_or("")
+/// What a library is for: the paragraph that opens its file.
+pub fn purpose(library: &Embedded) -> String {
+    on_one_line(library.text.lines().map_while(|line| line.strip_prefix("% ")))
 }
 
 #[cfg(test)]
@@ -139,6 +143,50 @@ mod tests {
     use super::*;
     use crate::diagnostics::{known_predicates, name_of};
     use crate::toplevel::new_machine;
+
+    const INTRODUCTION: &str = "\
+# Predicates
+
+This page is made from the predicates' doc comments, which `help(Name)` shows at the prompt. None
+needs `use_module`. [constraints.md](constraints.md) says more about the constraints.
+
+| mark | means |
+|---|---|
+| `+`, `-`, `?` | the argument is given, is a result, or may be either |
+| `:`, `@` | it is a goal; it is only looked at |
+| `...` | any number of further arguments |
+| `//` | a grammar rule, for `phrase/2` |
+| det, semidet, nondet, multi | it has one solution, at most one, any number, at least one |
+";
+
+    fn reference(machine: &mut Machine) -> String {
+        let mut page = INTRODUCTION.to_owned();
+        let section = |entry: &Entry| entry.library.map(|library| library.path);
+        for entries in entries(machine).chunk_by(|one, next| section(one) == section(next)) {
+            page += &match entries[0].library {
+                Some(library) => format!("\n## {}\n\n{}\n\n", library.name(), purpose(library)),
+                None => "\n## Built in\n\n".into(),
+            };
+            for entry in entries {
+                let kind = entry.determinism.map_or(String::new(), |kind| format!(" ({kind})"));
+                page += &format!("- `{}`{kind}: {}\n", entry.usage(machine), entry.text);
+            }
+        }
+        page.replace("\n\n\n\n", "\n\n")
+    }
+
+    #[test]
+    fn the_reference_page_is_up_to_date() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/predicates.md");
+        let page = reference(&mut new_machine());
+        if std::env::var_os("MINIPL_UPDATE_DOCS").is_some() {
+            std::fs::write(path, &page).unwrap();
+        }
+        assert!(
+            std::fs::read_to_string(path).unwrap().lines().eq(page.lines()),
+            "docs/predicates.md is stale: run `MINIPL_UPDATE_DOCS=1 cargo test --lib manual`"
+        );
+    }
 
     #[test]
     fn every_public_predicate_is_described_and_nothing_else() {

@@ -18,10 +18,16 @@ const WINDOWS_1252: [char; 32] = [
 ];
 const CONTROL_Z: char = '\x1a';
 
-/// The text of a whole file: UTF-8 with or without a mark, UTF-16 with a mark, or Windows-1252.
-/// Every kind of line end becomes `\n`, and a final Ctrl-Z is dropped.
+/// The text of a whole file: UTF-8 or UTF-16, with or without a mark, or Windows-1252. Every
+/// kind of line end becomes `\n`, and a final Ctrl-Z is dropped.
 pub fn decode(bytes: &[u8]) -> String {
     let (mut decoder, mut text) = (Decoder::new(Encoding::Unicode), String::new());
+    // A program holds no zero bytes, so these are the halves of ASCII characters.
+    match bytes {
+        [1..=127, 0, 1..=127, 0, ..] => decoder.form = Form::Utf16 { big_endian: false },
+        [0, 1..=127, 0, 1..=127, ..] => decoder.form = Form::Utf16 { big_endian: true },
+        _ => {}
+    }
     decoder.feed(bytes, true, &mut text);
     text
 }

@@ -9,6 +9,9 @@ pub fn stray_character(character: char, span: Span) -> Mistake {
         (format!("`{character}` is a curly quote"), format!("write a straight one: `{straight}`"))
     } else if chars::is_dash(character) {
         (format!("`{character}` is a typographic dash"), "write a plain minus sign: `-`".into())
+    } else if character == '\x1b' {
+        let fix = "copy the text again, without its colours";
+        ("a terminal's colour code starts here".into(), fix.into())
     } else if character == '\0' {
         let fix = "if this is a text file, save it as UTF-8";
         ("a zero byte cannot stand here".into(), fix.into())
