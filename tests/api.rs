@@ -271,6 +271,30 @@ fn limits_hold_for_each_query_and_cannot_be_caught_or_lifted() {
 }
 
 #[test]
+fn whatever_a_program_hoards_counts_as_memory() {
+    let ways = [
+        "create_prolog_flag(Name, Large, [])",
+        "Head =.. [Name, Large], meta_predicate(Head)",
+        "initialization(Large = _)",
+        "format(atom(Alias), '~w~t~20000|', [Name]), set_stream(user_error, alias(Alias))",
+        "consult('prolog/queens')",
+    ];
+    for way in ways {
+        let mut machine = Machine::sandboxed();
+        machine.set_memory_limit(1 << 20);
+        let each = "numlist(1, 2000, Large), between(1, 5000, N), atom_concat(n, N, Name)";
+        let failed = machine.consult_text(&format!(":- {each}, {way}, fail.")).expect_err(way);
+        assert!(failed.to_string().contains("out of memory"), "{way}: {failed}");
+    }
+}
+
+#[test]
+fn a_forged_table_is_an_error() {
+    let forged = "'$tabled'(table(v, att(a, [[100000000|x]], []), _, true))";
+    assert!(formal(&error(&mut Machine::sandboxed(), forged)).starts_with("type_error"));
+}
+
+#[test]
 fn another_thread_can_interrupt() {
     let (mut machine, (started, has_started)) = (Machine::new(), mpsc::channel());
     machine.define("started", 0, move |_| Ok(started.send(()).is_ok())).unwrap();

@@ -61,6 +61,7 @@ builtins! {
 
     /// Raises `inference_limit_exceeded` after `Count` more inferences, and gives the alarm's place.
     fn "$set_inference_alarm"(machine, count: Natural, place: Cell) {
+        machine.ensure_room(size_of_val(&*machine.limits.alarms))?;
         machine.limits.alarms.push(Alarm::Inferences(machine.inferences().saturating_add(count.0 as u64)));
         machine.request_safe_point();
         Ok(machine.unify(place, Cell::size(machine.limits.alarms.len() - 1)))

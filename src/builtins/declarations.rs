@@ -1,6 +1,7 @@
 //! Declaring predicates, and which of them a program may not define.
 
 use super::arguments::{callable, indicator};
+use super::held;
 use crate::compile::{ModuleId, PredId};
 use crate::database::{Definition, Procedure};
 use crate::error::{Error, Result};
@@ -39,7 +40,9 @@ builtins! {
             };
             let modes = machine.heap.args(term).iter().take(32).map(|&mode| is_meta(machine.heap.deref(mode)));
             machine.db[pred].meta_arguments = modes.rev().fold(0, |mask, is_meta| mask << 1 | u32::from(is_meta));
-            machine.db[pred].meta_declaration = Some(machine.record(term));
+            let record = held::record(machine, term);
+            let old = machine.db[pred].meta_declaration.replace(record);
+            held::release(machine, &old);
             machine.db.unlink(pred);
         }
         Ok(true)

@@ -1,6 +1,7 @@
 //! Prolog flags.
 
 use super::arguments::Out;
+use super::held;
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Machine, Unknown};
 use crate::syntax::TextAs;
@@ -134,8 +135,9 @@ fn set(machine: &mut Machine, flag: Cell, value: Cell, may_create: bool) -> Resu
         }
         _ => {
             machine.atoms.pin(name);
-            let record = machine.record(value);
-            machine.flags.others.insert(name, record);
+            let record = held::record(machine, value);
+            let old = machine.flags.others.insert(name, record);
+            held::release(machine, &old);
         }
     }
     Ok(true)

@@ -13,6 +13,7 @@ mod flags;
 mod format;
 mod globals;
 pub mod grammar;
+pub mod held;
 pub mod host;
 mod integers;
 pub mod io;

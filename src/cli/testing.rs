@@ -7,6 +7,7 @@ use crate::machine::Machine;
 use crate::stream;
 use crate::syntax::Span;
 use crate::toplevel::{self, script::Script};
+use imara_diff::{Algorithm, BasicLineDiffPrinter, Diff, InternedInput, UnifiedDiffConfig};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -134,10 +135,8 @@ impl Test<'_> {
             return Ok(Verdict::Passed);
         }
         if !update {
-            let diff = similar::TextDiff::configure()
-                .timeout(Duration::from_secs(2))
-                .diff_lines(&expected, &actual);
-            tell(self.session, &diff.unified_diff().header(&name, "what it gives now").to_string());
+            let diff = diff(&expected, &actual);
+            tell(self.session, &format!("--- {name}\n+++ what it gives now\n{diff}"));
             return Ok(Verdict::Failed);
         }
         replace(self.path, &stream::encode_like(&bytes, &actual)).map_err(|error| {
@@ -177,6 +176,14 @@ impl Test<'_> {
             Verdict::Failed
         })
     }
+}
+
+fn diff(before: &str, after: &str) -> String {
+    let lines = InternedInput::new(before, after);
+    let mut diff = Diff::compute(Algorithm::Myers, &lines);
+    diff.postprocess_lines(&lines);
+    let printer = BasicLineDiffPrinter(&lines.interner);
+    diff.unified_diff(&printer, UnifiedDiffConfig::default(), &lines).to_string()
 }
 
 /// Replaces a file's text all at once, so that a failure leaves the old text whole.

@@ -6,7 +6,7 @@ use super::modules::{self, Imports};
 use super::{library, rehearsal, store};
 use crate::builtins::arguments::Argument;
 use crate::builtins::io::permission::{Effect, permit, permit_waiting};
-use crate::builtins::{clauses, declarations};
+use crate::builtins::{clauses, declarations, held};
 use crate::database::{Source, SourceId};
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Goal, Machine};
@@ -62,7 +62,9 @@ builtins! {
         for item in declarations::items(machine, predicates)? {
             let (module, functor) = declarations::qualified_indicator(machine, item)?;
             machine.atoms.pin(functor.name());
-            machine.db[module].exports.push(functor);
+            if !machine.db[module].exports.contains(&functor) {
+                machine.db[module].exports.push(functor);
+            }
         }
         Ok(true)
     }
@@ -190,10 +192,12 @@ fn after_load(machine: &mut Machine, goal: Goal) -> Flow {
         rehearsal::keep_unrun(machine, goal);
         return Flow::Succeed;
     }
+    let Some(place) = machine.state::<Loader>().job().map(|job| job.place) else {
+        return Flow::Call(goal);
+    };
     let qualified = machine.qualified(goal);
-    let record = machine.record(qualified);
-    let Some(job) = machine.state::<Loader>().job() else { return Flow::Call(goal) };
-    job.initializations.push_back((record, job.place));
+    let record = held::record(machine, qualified);
+    job::job(machine).initializations.push_back((record, place));
     Flow::Succeed
 }
 
@@ -282,7 +286,7 @@ pub(super) fn is_being_read(machine: &Machine, file: &File) -> bool {
 }
 
 fn add_source(machine: &mut Machine, name: String, text: &str) -> SourceId {
-    machine.state::<Loader>().source_bytes += size_of::<Source>() + name.len() + text.len();
+    held::hold(machine, size_of::<Source>() + name.len() + text.len());
     machine.db.add_source(name, text)
 }
 

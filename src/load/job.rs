@@ -7,8 +7,8 @@ use super::consult;
 use super::modules::{self, Imports};
 use super::rehearsal;
 use super::store::{self, Change};
-use crate::builtins::grammar;
 use crate::builtins::io::operators::converted_source;
+use crate::builtins::{grammar, held};
 use crate::compile::{ModuleId, PredId};
 use crate::database::{Origin, SourceId};
 use crate::diagnostics::{self, Place, Problem};
@@ -26,8 +26,6 @@ pub struct Loader {
     pub main: Option<Record>,
     /// What names are relative to while no file is being loaded, if not the working folder.
     pub folder: Option<std::path::PathBuf>,
-    /// The sources that programs have had read, which are kept for messages.
-    pub(super) source_bytes: usize,
     pub(super) ignores_singletons: bool,
     pub(super) ignores_discontiguous: bool,
 }
@@ -41,7 +39,7 @@ impl Extension for Loader {
     }
 
     fn memory_bytes(&self) -> usize {
-        self.source_bytes + size_of_val(&*self.jobs)
+        size_of_val(&*self.jobs)
     }
 }
 
@@ -90,7 +88,7 @@ impl Loader {
     }
 }
 
-fn job(machine: &mut Machine) -> &mut Job {
+pub(super) fn job(machine: &mut Machine) -> &mut Job {
     machine.state::<Loader>().job().expect("the loader runs only while it has a job")
 }
 
@@ -399,12 +397,14 @@ fn finish(machine: &mut Machine) -> Result<Flow> {
         return Ok(Flow::Succeed);
     };
     job(machine).place = place;
+    held::release(machine, [&goal]);
     let term = machine.heap.restore(&goal);
     Ok(run(machine, Goal { module: ModuleId::USER, term }, resume, term))
 }
 
 fn end_job(machine: &mut Machine) {
     let Some(job) = machine.state::<Loader>().jobs.pop() else { return };
+    held::release(machine, job.initializations.iter().map(|(goal, _)| goal));
     // What the first file says of double quotes also holds for the goals typed about it.
     if machine.state::<Loader>().job().is_some() || job.module != job.importer {
         machine.flags.double_quotes = job.outer_quotes;

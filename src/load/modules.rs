@@ -124,7 +124,7 @@ pub fn import(
     for declaration in machine.db[from].exported_operators.clone() {
         let goal = machine.heap.restore(&declaration);
         library::run_builtin(machine, goal)?;
-        if imports.reexport {
+        if imports.reexport && !machine.db[into].exported_operators.contains(&declaration) {
             machine.db[into].exported_operators.push(declaration);
         }
     }

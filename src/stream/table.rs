@@ -244,7 +244,9 @@ impl Streams {
             Channel::Output(output) => output.memory_bytes(),
         };
         let buffers: usize = self.standard.iter().chain(self.opened.values()).map(held).sum();
-        buffers + self.opened.capacity() * size_of::<(StreamId, Stream)>()
+        let aliases: usize =
+            self.aliases.iter().map(|alias| size_of_val(alias) + alias.0.len()).sum();
+        buffers + aliases + self.opened.capacity() * size_of::<(StreamId, Stream)>()
     }
 }
 

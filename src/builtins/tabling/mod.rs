@@ -75,6 +75,10 @@ fn template_of(machine: &mut Machine, variant: Cell, values: Cell) -> Cell {
 
 /// A record of a list, with the constraints on it.
 fn snapshot(machine: &mut Machine, list: Cell) -> Result<Record> {
+    // A structure would pass for a list with its constraints, whose parts are trusted.
+    if machine.heap.deref(list).tag() == Tag::Struct {
+        return Err(Error::type_("list", list));
+    }
     let record = machine.record(list);
     if !machine.recorder.dropped_attributes() {
         return Ok(record);
