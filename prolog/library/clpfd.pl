@@ -13,24 +13,23 @@
 '$fd_optimise'([], Strategy, Vars) :-
     '$fd_label'(Strategy, Vars).
 '$fd_optimise'([Objective|Objectives], Strategy, Vars) :-
-    objective_cost(Objective, Cost),
-    by_rising_cost(Cost, Objectives, Strategy, Vars).
+    objective_cost(Objective, Sense, Cost),
+    by_rising_cost(Sense, Cost, Objectives, Strategy, Vars).
 
-objective_cost(min(Expression), Cost) :-
+objective_cost(min(Expression), min, Cost) :-
     Cost #= Expression.
-objective_cost(max(Expression), Cost) :-
+objective_cost(max(Expression), max, Cost) :-
     Cost #= -Expression.
 
-by_rising_cost(Cost, Objectives, Strategy, Vars) :-
-    '$fd_minimum'(Strategy, Vars, Cost, Result),
-    (   Result = unproved(Vars)
-    ->  print_message(warning,
-                      format("the time limit was reached: this solution is not proved optimal", []))
+by_rising_cost(Sense, Cost, Objectives, Strategy, Vars) :-
+    '$fd_minimum'(Strategy, Vars, Sense, Cost, Result),
+    (   Result = unproved(Cause, Vars)
+    ->  print_message(warning, format("~w: this solution is not proved optimal", [Cause]))
     ;   Result = least(Least),
         (   Cost = Least,
             '$fd_optimise'(Objectives, Strategy, Vars)
         ;   Cost #> Least,
-            by_rising_cost(Cost, Objectives, Strategy, Vars)
+            by_rising_cost(Sense, Cost, Objectives, Strategy, Vars)
         )
     ).
 

@@ -1,10 +1,9 @@
 % Declarations and settings that other systems need, and that change nothing here.
 
 :- module(directives,
-          [ (public)/1, (volatile)/1, autoload/1, autoload/2, compile_predicates/1, debug/0,
-            det/1, encoding/1, garbage_collect_atoms/0, load_files/1, mode/1, nodebug/0,
-            notrace/0, notrace/1, redefine_system_predicate/1, require/1, set_prolog_stack/2,
-            trace/0, trim_stacks/0
+          [ (public)/1, (volatile)/1, autoload/1, autoload/2, compile_predicates/1, det/1,
+            encoding/1, garbage_collect_atoms/0, load_files/1, mode/1, notrace/1,
+            redefine_system_predicate/1, require/1, set_prolog_stack/2, trim_stacks/0
           ]).
 
 :- meta_predicate
@@ -81,24 +80,7 @@ trim_stacks :-
 garbage_collect_atoms :-
     garbage_collect.
 
-%!  trace is det.
-%   Warns that there is no tracer, and lets the program go on.
-trace :-
-    print_message(warning, format("minipl has no tracer, so trace/0 does nothing", [])).
-
-%!  debug is det.
-%   Would switch on debug mode. Errors name their place without it.
-debug.
-
-%!  notrace is det.
-%   Switches off tracing, which is never on.
-notrace.
-
 %!  notrace(:Goal) is semidet.
-%   The same as once/1.
+%   Like once/1, and the tracer shows nothing within Goal.
 notrace(Goal) :-
     once(Goal).
-
-%!  nodebug is det.
-%   Switches off debug mode, which is never on.
-nodebug.

@@ -6,7 +6,7 @@ mod declare;
 pub mod arguments;
 mod attributes;
 pub mod clauses;
-mod clpfd;
+pub mod clpfd;
 mod control;
 pub mod declarations;
 mod flags;

@@ -68,19 +68,9 @@ pub enum Command {
     /// Load files, and print every answer to a query
     #[command(after_help = "Examples:
   minipl query family.pl -q 'parent(X, Y)'         every answer
-  minipl query -q 'length(L, N)' --limit 3 --json  the first three, as JSON")]
-    Query {
-        files: Vec<String>,
-        /// The query
-        #[arg(short, long, allow_hyphen_values = true)]
-        query: String,
-        /// Stop after this many answers
-        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-        limit: Option<u64>,
-        /// Print each answer as a line of JSON
-        #[arg(long)]
-        json: bool,
-    },
+  minipl query -q 'length(L, N)' --limit 3 --json  the first three, as JSON
+  minipl query prolog/queens.pl -q 'queens(6, Q)' --tree queens.svg")]
+    Query(Query),
     /// Run the query scripts (.plq) and unit tests under some paths
     #[command(after_help = "Examples:
   minipl test tests/             run every test in a folder
@@ -109,6 +99,23 @@ pub enum Command {
   source <(minipl completions bash)  in ~/.bashrc
   minipl completions fish | source   in config.fish")]
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Query {
+    pub files: Vec<String>,
+    /// The query
+    #[arg(short, long, allow_hyphen_values = true)]
+    pub query: String,
+    /// Stop after this many answers
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub limit: Option<u64>,
+    /// Print each answer as a line of JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Draw the search: its choices, failures and solutions
+    #[arg(long, value_name = "FILE.svg", value_parser = svg_file)]
+    pub tree: Option<PathBuf>,
 }
 
 impl Arguments {
@@ -166,6 +173,12 @@ fn size(text: &str) -> Result<usize, String> {
         .map_err(|_| "write a number and K, M or G, as in 512M")?;
     let bytes = (number * (1_u64 << shift) as f64).min(2_f64.powi(56)) as usize;
     if bytes < 1 << 20 { Err("the least is 1M".into()) } else { Ok(bytes) }
+}
+
+/// Any other name is likelier to be the program's, which must not be written over.
+fn svg_file(text: &str) -> Result<PathBuf, String> {
+    let is_svg = text.to_ascii_lowercase().ends_with(".svg");
+    is_svg.then(|| text.into()).ok_or("the name must end in .svg".into())
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {

@@ -5,7 +5,9 @@ mod assist;
 mod check;
 mod editor;
 mod json;
+mod progress;
 mod prompt;
+mod query;
 mod session;
 mod testing;
 mod watchdog;
@@ -14,7 +16,7 @@ use crate::compile::ModuleId;
 use crate::diagnostics::Report;
 use crate::load::Loader;
 use crate::machine::Goal;
-use crate::toplevel::{Layout, Question};
+use crate::toplevel::Parsed;
 use arguments::{Arguments, Command};
 use session::{Ended, Session, Status};
 use std::process::ExitCode;
@@ -28,9 +30,7 @@ pub fn main() -> ExitCode {
         Command::Run { files, goal, arguments } => {
             run(&mut session, &files, goal.as_deref(), &arguments)
         }
-        Command::Query { files, query: text, limit, json } => {
-            query(&mut session, &files, &text, limit, json)
-        }
+        Command::Query(query) => query::run(&mut session, &query),
         Command::Test { paths, update } => testing::run(&mut session, &options, &paths, update),
         Command::Check { files, json } => check::run(&mut session, &options, &files, json),
         Command::Completions { shell } => {
@@ -51,7 +51,15 @@ fn run(
     session.load(files)?;
     let machine = &mut session.machine;
     let term = match (goal, machine.state::<Loader>().main.take()) {
-        (Some(text), _) => session.parse("goal", text)?.goal,
+        (Some(text), _) => {
+            let Parsed { goal, variables } = session.parse("goal", text)?;
+            // To name its variables is to keep their values, which a long run may need to let go.
+            let machine = &mut session.machine;
+            let explains = |part| matches!(machine.parts(part), Some(("why", [_]) | ("trace", [])));
+            let named = if machine.heap.contains(goal, explains) { &variables[..] } else { &[] };
+            crate::explain::begin_query(machine, named);
+            goal
+        }
         (None, Some(main)) => machine.heap.restore(&main),
         (None, None) => return Ok(Status::Success),
     };
@@ -63,46 +71,4 @@ fn run(
         goal.map_or("the main goal failed".into(), |text| format!("the goal `{text}` failed")),
     ));
     Ok(Status::Failure)
-}
-
-fn query(
-    session: &mut Session,
-    files: &[String],
-    text: &str,
-    limit: Option<u64>,
-    json: bool,
-) -> Result<Status, Ended> {
-    session.limit_whole_process();
-    session.load(files)?;
-    if json {
-        // Standard output is for the answers alone.
-        session.machine.streams.current_output = crate::stream::StreamId::USER_ERROR;
-    }
-    let parsed = session.parse("query", text)?;
-    let (mut question, mut count) = (Question::open(&mut session.machine, parsed), 0);
-    loop {
-        let next = question.next(&mut session.machine);
-        let Some(answer) = session.or_end(next)? else {
-            if !json {
-                session.say_line("false.")?;
-            }
-            break;
-        };
-        count += 1;
-        let goes_on = answer.may_have_more && limit != Some(count);
-        let line = match json {
-            true => json::answer(&session.machine, &answer)
-                .map_err(|report| session.give_up(*report))?,
-            false => {
-                answer.text(&session.machine, Layout::WHOLE).0 + if goes_on { " ;" } else { "." }
-            }
-        };
-        session.say_line(&line)?;
-        if !goes_on {
-            break;
-        }
-    }
-    let closed = question.close(&mut session.machine);
-    session.or_end(closed)?;
-    Ok(if count > 0 { Status::Success } else { Status::Failure })
 }

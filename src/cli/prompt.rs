@@ -4,6 +4,7 @@ use super::editor::{Editor, Line, Wish};
 use super::session::{Ended, Session, Status};
 use crate::database::SourceId;
 use crate::diagnostics::{self, Messages, Report};
+use crate::explain::tracer;
 use crate::load;
 use crate::machine::Raised;
 use crate::toplevel::{self, Entry, Layout, Question, Typed};
@@ -67,6 +68,7 @@ impl Prompt<'_> {
     }
 
     fn line(&mut self, prompt: &str) -> Line {
+        self.session.start_clock();
         match &mut self.editor {
             Some(editor) => editor.line(prompt),
             None => self
@@ -85,8 +87,10 @@ impl Prompt<'_> {
     fn next_entry(&mut self) -> Result<bool, Ended> {
         let first_source = self.session.machine.db.next_source();
         let (mut text, started, mut is_pasted) = (String::new(), Instant::now(), false);
+        let mode = tracer::mode(&mut self.session.machine);
+        let prompt = mode.map_or("?- ".into(), |mode| format!("[{mode}] ?- "));
         let entry = loop {
-            match self.line(if text.is_empty() { "?- " } else { "|    " }) {
+            match self.line(if text.is_empty() { &prompt } else { "|    " }) {
                 Line::Text(line) => {
                     is_pasted |=
                         text.is_empty() && self.editor.is_some() && started.elapsed() < PASTE_GAP;

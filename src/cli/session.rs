@@ -1,6 +1,7 @@
 //! A machine that belongs to the process: its signals, its standard streams and its exit status.
 
 use super::arguments::Options;
+use super::progress::Progress;
 use crate::diagnostics::{self, Messages, Problem, Report};
 use crate::error::Abort;
 use crate::machine::{Machine, Raised, Thrown};
@@ -26,6 +27,7 @@ const ERROR: u8 = 2;
 pub struct Session {
     pub machine: Machine,
     time_limit: Option<Duration>,
+    progress: Progress,
 }
 
 /// A machine set up as the options ask.
@@ -48,7 +50,9 @@ pub fn machine_for(options: &Options) -> Machine {
 
 impl Session {
     pub fn new(options: &Options) -> Session {
-        let mut session = Session { machine: machine_for(options), time_limit: options.time_limit };
+        let mut machine = machine_for(options);
+        let progress = Progress::of(&mut machine);
+        let mut session = Session { machine, time_limit: options.time_limit, progress };
         let interrupt = &session.machine.limits.interrupt;
         // A second Ctrl-C ends the process, for when it is waiting and cannot notice the first.
         _ = signal_hook::flag::register_conditional_default(
@@ -61,6 +65,7 @@ impl Session {
     }
 
     pub fn start_clock(&mut self) {
+        self.progress.reset();
         self.machine.limits.deadline = self.time_limit.map(|limit| Instant::now() + limit);
     }
 
@@ -149,6 +154,7 @@ impl Session {
     }
 
     pub fn finish(mut self, ended: Result<Status, Ended>) -> ExitCode {
+        self.progress.reset();
         let mut status = match ended {
             Err(Ended(status)) => status,
             Ok(_) if self.machine.state::<Messages>().errors > 0 => ERROR,

@@ -122,6 +122,8 @@ fn first_solution(condition: Vec<Goal>) -> Vec<Goal> {
 enum Refusal {
     TooLarge,
     NotCallable,
+    /// It calls `trace/0`, and the tracer cannot see goals that run in line.
+    Traced,
 }
 
 type Lowered<T> = Result<T, Refusal>;
@@ -300,6 +302,9 @@ impl<L: Linker> Lowering<'_, L> {
         }
         if is_control(functor) {
             return Ok(vec![self.branches(term, scope)?]);
+        }
+        if functor == Functor::new(Atom::TRACE, 0) {
+            return Err(Refusal::Traced);
         }
         if functor.arity() > MAX_ARITY {
             return Ok(vec![self.meta_call(term, module)?]);

@@ -5,131 +5,39 @@
 //! stays in the lists until no search can still see it.
 
 use super::key::{Arguments, Recipe};
+use super::list::{Bucket, Cursor, End, List, Readers, head};
 use super::{Generation, StoredClause};
 use crate::term::{Cell, Map};
-use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 /// With no more clauses than this to look at, an index does not pay.
 const FEW: usize = 8;
 const MAX_INDEXES: usize = 12;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum End {
-    Front,
-    Back,
-}
-
-/// Whether searches may be waiting in choice points.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Readers {
-    None,
-    Some,
-}
-
-/// Where a search through the clauses stands.
-#[derive(Clone, Copy)]
-pub struct Cursor {
-    pub generation: Generation,
-    /// The least ordinal still to be looked at.
-    pub next: i64,
-    /// The index in use, counted from 1.
-    pub index: u8,
-}
-
-#[derive(Default)]
-struct List {
-    clauses: VecDeque<Arc<StoredClause>>,
-    /// How many at the front are erased, so that a queue is not searched from its old start.
-    erased_prefix: usize,
-}
-
-impl List {
-    fn add(&mut self, clause: Arc<StoredClause>, end: End) {
-        match end {
-            End::Back => self.clauses.push_back(clause),
-            End::Front => {
-                self.clauses.push_front(clause);
-                self.erased_prefix = 0;
-            }
-        }
-    }
-
-    fn tidy(&mut self, readers: Readers) {
-        let is_erased =
-            |clause: Option<&Arc<StoredClause>>| clause.is_some_and(|clause| clause.is_erased());
-        if readers == Readers::None {
-            while is_erased(self.clauses.front()) {
-                self.clauses.pop_front();
-            }
-            while is_erased(self.clauses.back()) {
-                self.clauses.pop_back();
-            }
-            self.erased_prefix = 0;
-        }
-        while is_erased(self.clauses.get(self.erased_prefix)) {
-            self.erased_prefix += 1;
-        }
-    }
-
-    #[inline]
-    fn position_of(&self, ordinal: i64) -> usize {
-        if ordinal == i64::MIN {
-            return self.erased_prefix;
-        }
-        // Ordinals are consecutive until a clause is removed from the middle.
-        let guess = self.clauses.front().map_or(0, |first| (ordinal - first.ordinal) as usize);
-        match self.clauses.get(guess) {
-            Some(clause) if clause.ordinal == ordinal => guess,
-            _ => self.clauses.partition_point(|clause| clause.ordinal < ordinal),
-        }
-    }
-
-    /// The first two clauses from the cursor on that `call` may match.
-    #[inline(always)]
-    fn next_two(&self, cursor: Cursor, call: Arguments) -> [Option<&Arc<StoredClause>>; 2] {
-        let mut first = None;
-        for position in self.position_of(cursor.next)..self.clauses.len() {
-            let clause = &self.clauses[position];
-            if clause.is_visible_at(cursor.generation) && call.may_match(head(clause)) {
-                if first.is_some() {
-                    return [first, Some(clause)];
-                }
-                first = Some(clause);
-            }
-        }
-        [first, None]
-    }
-}
-
-#[inline(always)]
-fn head(clause: &StoredClause) -> Arguments<'_> {
-    Arguments { cells: clause.term.cells(), args: clause.arguments() }
-}
-
 struct Index {
     recipe: Recipe,
-    keyed: Map<u64, List>,
+    keyed: Map<u64, Bucket>,
     /// The clauses that have a variable where the recipe looks.
     unkeyed: List,
 }
 
 impl Index {
     fn add(&mut self, clause: &Arc<StoredClause>, end: End) {
-        match head(clause).key(self.recipe) {
-            Some(key) => self.keyed.entry(key).or_default().add(clause.clone(), end),
+        match head(clause).key(self.recipe).map(|key| self.keyed.entry(key)) {
+            Some(Entry::Vacant(room)) => _ = room.insert(Bucket::One(clause.clone())),
+            Some(Entry::Occupied(bucket)) => bucket.into_mut().add(clause.clone(), end),
             None => self.unkeyed.add(clause.clone(), end),
         }
     }
 
     #[inline]
-    fn bucket(&self, call: Arguments) -> Option<&List> {
+    fn bucket(&self, call: Arguments) -> Option<&Bucket> {
         self.keyed.get(&call.key(self.recipe)?)
     }
 
     fn candidates(&self, call: Arguments) -> usize {
-        let live = |list: &List| list.clauses.len() - list.erased_prefix;
-        self.bucket(call).map_or(0, live) + live(&self.unkeyed)
+        self.bucket(call).map_or(0, Bucket::candidates) + self.unkeyed.candidates()
     }
 }
 
@@ -200,12 +108,10 @@ impl Clauses {
                 index.unkeyed.tidy(readers);
                 continue;
             };
-            if let std::collections::hash_map::Entry::Occupied(mut bucket) = index.keyed.entry(key)
+            if let Entry::Occupied(mut bucket) = index.keyed.entry(key)
+                && !bucket.get_mut().tidy(readers)
             {
-                bucket.get_mut().tidy(readers);
-                if bucket.get().clauses.is_empty() {
-                    bucket.remove();
-                }
+                bucket.remove();
             }
         }
     }
@@ -217,19 +123,10 @@ impl Clauses {
 
     /// Drops the erased clauses that none of the sorted generations of `readers` can see.
     pub fn purge(&mut self, readers: &[Generation]) {
-        let purge = |list: &mut List| {
-            list.clauses.retain(|clause| !clause.is_erased() || clause.is_visible_to_any(readers));
-            list.erased_prefix = 0;
-            list.tidy(Readers::Some);
-            if list.clauses.capacity() > 4 * list.clauses.len() + 64 {
-                list.clauses.shrink_to_fit();
-            }
-            !list.clauses.is_empty()
-        };
-        purge(&mut self.all);
+        self.all.purge(readers);
         for index in &mut self.indexes {
-            purge(&mut index.unkeyed);
-            index.keyed.retain(|_, bucket| purge(bucket));
+            index.unkeyed.purge(readers);
+            index.keyed.retain(|_, bucket| bucket.purge(readers));
             index.keyed.shrink_to(2 * index.keyed.len() + 64);
         }
         self.erased_since_purge = 0;

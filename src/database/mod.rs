@@ -4,13 +4,15 @@ mod blocks;
 mod clause;
 mod clauses;
 mod key;
+mod list;
 mod module;
 mod predicate;
 mod source;
 
 pub use blocks::{Block, Blocks};
 pub use clause::{Generation, StoredClause};
-pub use clauses::{Clauses, Cursor, End, Readers};
+pub use clauses::Clauses;
+pub use list::{Cursor, End, Readers};
 pub use module::Module;
 pub use predicate::{Definition, Predicate, Primitive, Procedure};
 pub use source::{Origin, Source, SourceId};
@@ -128,9 +130,16 @@ impl Database {
 
     /// Every predicate that has a name, in order of first mention.
     pub fn predicates(&self) -> impl Iterator<Item = PredId> {
-        let is_named =
-            |&pred: &PredId| self.find(self[pred].module, self[pred].functor) == Some(pred);
-        (0..self.predicates.len() as u32).map(PredId).filter(is_named)
+        (0..self.predicates.len() as u32).map(PredId).filter(|&pred| self.is_named(pred))
+    }
+
+    fn is_named(&self, pred: PredId) -> bool {
+        self.find(self[pred].module, self[pred].functor) == Some(pred)
+    }
+
+    /// Whether `pred` is a name in one of the program's modules.
+    pub fn is_the_programs(&self, pred: PredId) -> bool {
+        !self[self[pred].module].is_library && self.is_named(pred)
     }
 
     /// The predicate that `pred` stands for, past any imports.

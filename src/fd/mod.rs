@@ -25,11 +25,11 @@ pub use domains::Var;
 pub use goal::Goal;
 pub use int::Int;
 pub use operation::{Binary, Unary};
-
+pub use optimise::Objective;
 pub use propagators::Rows;
 pub use search::{Branching, Choice, Order, Progress, Search, Selection, Strategy};
 pub use set::IntSet;
-pub use store::Store;
+pub use store::{Store, Tally};
 
 /// Why the solver gave up. Only `Conflict` says anything about the solutions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

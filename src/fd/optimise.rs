@@ -9,6 +9,13 @@ use super::{Int, Outcome, Poll, Stop, Store, Var};
 /// How many improvements one search may make before the gap is halved.
 const PATIENCE: usize = 32;
 
+#[derive(Clone, Copy)]
+pub struct Objective {
+    pub cost: Var,
+    /// Whether the cost is minus what the program wants to be great.
+    pub is_negated: bool,
+}
+
 /// The best solution so far.
 #[derive(Clone, Debug)]
 pub struct Incumbent {
@@ -25,18 +32,18 @@ impl Store {
         &mut self,
         vars: &[Option<Var>],
         strategy: Strategy,
-        cost: Var,
+        objective: Objective,
         best: &mut Option<Incumbent>,
         poll: Poll,
     ) -> Outcome {
         self.propagate(poll)?;
-        let mut floor = self.domains.exact_min(cost);
+        let mut floor = self.domains.exact_min(objective.cost);
         let mut ceiling = Int::Infinity;
         loop {
             self.push_level();
             let mut search = Search::new(vars, strategy);
             let exhausted =
-                self.improve(&mut search, vars, cost, (&floor, &mut ceiling), best, poll);
+                self.improve(&mut search, vars, objective, (&floor, &mut ceiling), best, poll);
             search.close(self);
             self.pop_level();
             let exhausted = exhausted?;
@@ -59,7 +66,7 @@ impl Store {
         &mut self,
         search: &mut Search,
         vars: &[Option<Var>],
-        cost: Var,
+        Objective { cost, is_negated }: Objective,
         (floor, ceiling): (&Int, &mut Int),
         best: &mut Option<Incumbent>,
         poll: Poll,
@@ -77,6 +84,8 @@ impl Store {
                     let values = vars.iter().flatten().map(|&x| self.domains.min(x)).collect();
                     let found = best.insert(Incumbent { cost: self.value(cost), values });
                     let Some(reached) = &found.cost else { return Ok(false) };
+                    self.tally.best =
+                        Some(if is_negated { -reached.clone() } else { reached.clone() });
                     *ceiling = reached.clone() - 1;
                     improvements += 1;
                     if improvements == PATIENCE {

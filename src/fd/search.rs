@@ -131,11 +131,18 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// The position of the variable that the next choice is about, and the choice's value.
+    pub fn next_choice(&mut self, store: &Store) -> Option<(usize, Int)> {
+        let (position, x) = self.select(store)?;
+        Some((position, self.choose_value(&store.domains, x)))
+    }
+
     /// Opens a choice and takes its first branch, unless all variables are fixed.
     #[inline]
     pub(super) fn descend(&mut self, store: &mut Store) -> Option<Outcome> {
         let (position, x) = self.select(store)?;
         let value = self.choose_value(&store.domains, x);
+        store.tally.nodes += 1;
         self.open.push(Choice { position, value: value.clone(), fixed_before: store.fixed.len() });
         store.push_level();
         Some(match self.strategy.branching {

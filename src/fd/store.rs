@@ -19,8 +19,18 @@ pub(super) struct Level {
     pub agenda: agenda::Mark,
 }
 
+/// How searching has gone. Backtracking leaves it alone.
+#[derive(Clone, Default)]
+pub struct Tally {
+    /// How many choices labeling has made.
+    pub nodes: u64,
+    /// The best value so far, while an optimisation is under way.
+    pub best: Option<Int>,
+}
+
 #[derive(Default)]
 pub struct Store {
+    pub tally: Tally,
     pub(super) domains: Domains,
     pub(super) agenda: Agenda,
     pub(super) propagators: Vec<Box<dyn Installed>>,

@@ -240,7 +240,7 @@ impl Machine {
         at: Address,
         name: Option<Functor>,
     ) -> Address {
-        self.notice_growth();
+        self.notice_growth_or_interrupt();
         match flow {
             Ok(Flow::Succeed) => self.continuation,
             Ok(Flow::Fail) => frames::BACKTRACK.address(),

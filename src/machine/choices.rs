@@ -123,7 +123,7 @@ impl Machine {
     }
 
     #[inline(never)]
-    pub(super) fn soft_cut(&mut self, level: usize) {
+    pub fn soft_cut(&mut self, level: usize) {
         if level + 1 == self.choices.len() && level >= self.guarded_below {
             return self.drop_choices(level);
         }

@@ -208,6 +208,7 @@ impl Machine {
             .chain(roots.saved.iter().map(|&place| &self.saved[place]))
             .chain(roots.slots.ones().map(|slot| &self.stack[slot]))
             .chain(self.globals.values())
+            .chain([&self.watch.notes])
             .chain(&self.old_values)
             .chain(&self.pending);
         terms.for_each(|&term| marks.mark(cells, term));
@@ -227,6 +228,7 @@ impl Machine {
         roots.saved.iter().for_each(|&place| relocate(&mut self.saved[place]));
         roots.slots.ones().for_each(|slot| relocate(&mut self.stack[slot]));
         self.globals.values_mut().chain(&mut self.pending).for_each(relocate);
+        relocate(&mut self.watch.notes);
         // A cell that nothing leads to need not be reset.
         self.filter_trail(|entry, _, old| {
             relocate(old);

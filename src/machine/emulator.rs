@@ -419,7 +419,7 @@ impl Machine {
                             Ok(succeeded) => require!(succeeded),
                             Err(error) => divert!(self.raise_in_builtin(error, here, functor)),
                         }
-                        self.notice_growth();
+                        self.notice_growth_or_interrupt();
                     }
 
                     Instr::Link { pred } => divert!(self.link(pred)),

@@ -179,7 +179,10 @@ impl Machine {
                 continue;
             }
             if is_handler && raised.trace.is_empty() {
-                raised.trace = self.backtrace(thrown_at);
+                raised.trace = match self.watcher() {
+                    Some(watcher) => (watcher.backtrace)(self),
+                    None => self.backtrace(thrown_at),
+                };
             }
             self.backtrack();
             self.bags.abandon_above(self.choices.len());
@@ -221,13 +224,7 @@ impl Machine {
         let block = self.db.blocks.containing(address)?;
         let site = block.code.site(address)?;
         let origin = block.clauses.get(usize::from(site.clause))?.origin;
-        let is_named = self.db.find(self.db[block.pred].module, self.db[block.pred].functor)
-            == Some(block.pred);
-        (is_named && !self.db[self.db[block.pred].module].is_library).then_some(Frame {
-            pred: block.pred,
-            origin,
-            site,
-        })
+        self.db.is_the_programs(block.pred).then_some(Frame { pred: block.pred, origin, site })
     }
 
     fn backtrace(&self, position: Position) -> Vec<Frame> {

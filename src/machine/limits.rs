@@ -3,6 +3,7 @@
 use super::Machine;
 use crate::compile::Address;
 use crate::error::{Abort, Error, Result};
+use crate::fd::Tally;
 use crate::term::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -21,11 +22,21 @@ pub struct Limits {
     pub last_inference: Option<u64>,
     /// The catchable limits that the program has set on its own goals, innermost last.
     pub alarms: Vec<Alarm>,
+    /// Is told how the work stands, many times a second.
+    pub onlooker: Option<Box<dyn FnMut(Status) + Send>>,
+    /// The deadline that cleanup goals were given when the last one passed.
+    end_of_grace: Option<Instant>,
     memory: usize,
     /// What stayed in use after the last error for lack of memory, and a little to recover with.
     tolerated: usize,
     /// The count of inferences once the fuel is used up.
     inferences_when_empty: u64,
+}
+
+/// What a machine has done since it was made.
+pub struct Status<'a> {
+    pub inferences: u64,
+    pub search: &'a Tally,
 }
 
 #[derive(Clone, Copy)]
@@ -45,11 +56,21 @@ impl Limits {
 
     /// Whether an interrupt or a time limit is waiting for [`Machine::check_interrupts`].
     pub fn is_time_to_stop(&self) -> bool {
-        let alarms = self.alarms.iter().filter_map(|alarm| match alarm {
+        let is_due = |due| Instant::now() >= due;
+        self.interrupt.load(Relaxed) || self.timers().chain(self.deadline).any(is_due)
+    }
+
+    /// When a time limit next runs out, unless it has already and only cleaning up is left.
+    pub fn nearest_deadline(&self) -> Option<Instant> {
+        let is_over = self.deadline.is_some() && self.deadline == self.end_of_grace;
+        self.timers().chain(self.deadline).min().filter(|_| !is_over)
+    }
+
+    fn timers(&self) -> impl Iterator<Item = Instant> {
+        self.alarms.iter().filter_map(|alarm| match alarm {
             Alarm::Time(due) => Some(*due),
             _ => None,
-        });
-        self.interrupt.load(Relaxed) || alarms.chain(self.deadline).any(|due| Instant::now() >= due)
+        })
     }
 }
 
@@ -82,7 +103,7 @@ impl Machine {
 
     /// Asks for a safe point if a builtin has filled the heap, or was interrupted while it ran.
     #[inline(always)]
-    pub(super) fn notice_growth(&mut self) {
+    pub(super) fn notice_growth_or_interrupt(&mut self) {
         if self.heap.top() > self.collector.next_at || self.limits.interrupt.load(Relaxed) {
             self.request_safe_point();
         }
@@ -130,9 +151,13 @@ impl Machine {
             return Err(Abort::Interrupt.into());
         }
         let inferences = self.inferences();
+        if let Some(onlooker) = &mut self.limits.onlooker {
+            onlooker(Status { inferences, search: &self.solver.store.tally });
+        }
         if self.limits.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             // Cleanup goals get a moment, and then the same treatment.
             self.limits.deadline = Some(Instant::now() + std::time::Duration::from_millis(250));
+            self.limits.end_of_grace = self.limits.deadline;
             return Err(Abort::TimeLimit.into());
         }
         if self.limits.last_inference.is_some_and(|last| inferences >= last) {

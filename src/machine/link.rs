@@ -66,6 +66,9 @@ impl Machine {
     /// Gives `pred` the entry that its definition calls for, and says where to go on.
     #[cold]
     pub(super) fn link(&mut self, pred: PredId) -> Address {
+        if let Some(watcher) = self.watcher().filter(|_| self.is_watched(pred)) {
+            return self.call_watched(watcher, pred);
+        }
         let target = self.resolve(pred);
         let (module, functor) = (self.db[pred].module, self.db[pred].functor);
         let (from_program, meta) = (!self.db[module].is_library, self.db[target].meta_arguments);
@@ -110,7 +113,7 @@ impl Machine {
         entry
     }
 
-    fn call_unknown(&mut self, pred: PredId) -> Address {
+    pub(super) fn call_unknown(&mut self, pred: PredId) -> Address {
         let (module, functor) = (self.db[pred].module, self.db[pred].functor);
         match self.flags.unknown {
             Unknown::Fail => {}

@@ -23,14 +23,16 @@ mod steps;
 mod trail;
 mod unify;
 mod wake;
+mod watch;
 
 pub use builtin::{Builtin, Flow, Goal, Hooks, Outcome, Run};
 pub use exceptions::{Frame, Raised, Thrown};
 pub use extension::Extension;
 pub use flags::{Flags, Unknown};
-pub use limits::{Alarm, Limits};
+pub use limits::{Alarm, Limits, Status};
 pub use query::Query;
 pub use search::Purpose;
+pub use watch::{Note, Watcher};
 
 use crate::arithmetic::Arithmetic;
 use crate::compile::{Address, BuiltinId, Liveness, ModuleId, PredId, REGISTERS};
@@ -103,6 +105,7 @@ pub struct Machine {
     skeletons: Map<Box<[Cell]>, PredId>,
     liveness: Map<Address, Arc<Liveness>>,
     collector: collect::Schedule,
+    watch: watch::Watch,
     extensions: Vec<Box<dyn Extension>>,
 }
 
@@ -117,8 +120,10 @@ impl Machine {
                 (builtin, Functor::new(atoms.intern_pinned(builtin.name), builtin.arity))
             })
             .collect();
+        let mut heap = Heap::default();
         let mut machine = Machine {
-            heap: Heap::default(),
+            watch: watch::Watch::new(&mut heap),
+            heap,
             db: Database::new(&mut atoms),
             arithmetic: Arithmetic::new(&mut atoms),
             flags: Flags::default(),

@@ -5,7 +5,7 @@
 
 use super::{Flow, Machine, frames};
 use crate::compile::{Address, PredId};
-use crate::database::{Cursor, Generation, Predicate, Readers, StoredClause};
+use crate::database::{Cursor, Generation, Origin, Predicate, Readers, StoredClause};
 use crate::term::{Atom, Cell};
 use std::sync::Arc;
 
@@ -15,6 +15,9 @@ pub enum Purpose {
     /// Matches `[Body|Ordinal]`.
     Inspect,
     Retract,
+    /// Matches no head, and gives `'$clause'(Term, Source, Offset)` for each that might match. A
+    /// clause that was asserted has `[]` for its source.
+    Fetch,
 }
 
 fn pack(cursor: Cursor, purpose: Purpose) -> [Cell; 2] {
@@ -24,7 +27,8 @@ fn pack(cursor: Cursor, purpose: Purpose) -> [Cell; 2] {
 
 fn unpack([next, state]: [Cell; 2]) -> (Cursor, Purpose) {
     let state = state.int_value() as u64;
-    let purpose = [Purpose::Call, Purpose::Inspect, Purpose::Retract][state as usize & 3];
+    let purpose =
+        [Purpose::Call, Purpose::Inspect, Purpose::Retract, Purpose::Fetch][state as usize & 3];
     (Cursor { generation: state >> 10, index: (state >> 2) as u8, next: next.int_value() }, purpose)
 }
 
@@ -37,9 +41,13 @@ impl Machine {
         body: Cell,
         purpose: Purpose,
     ) -> Flow {
-        let args = self.heap.args(head);
-        self.registers[..args.len()].copy_from_slice(args);
+        self.load_arguments(head);
         Flow::Jump(self.start_search(pred, body, purpose))
+    }
+
+    pub(super) fn load_arguments(&mut self, goal: Cell) {
+        let args = self.heap.args(goal);
+        self.registers[..args.len()].copy_from_slice(args);
     }
 
     #[inline]
@@ -84,8 +92,11 @@ impl Machine {
             return clause.entry().unwrap_or_else(|| self.compile_clause(pred, clause.clone()));
         }
         let wanted = self.registers[arity];
+        if purpose == Purpose::Fetch {
+            return self.hand_over(clause, wanted);
+        }
         let matches = self.unify_head(clause, arity).is_some_and(|body| match purpose {
-            Purpose::Call => true,
+            Purpose::Call | Purpose::Fetch => true,
             Purpose::Inspect => match self.heap.uncons(wanted) {
                 Some((wanted, ordinal)) => {
                     self.unify(wanted, body) && self.unify_const(ordinal, Cell::int(clause.ordinal))
@@ -99,6 +110,15 @@ impl Machine {
             self.erase_below(pred, &clause.clone(), own_level);
         }
         if matches { self.continuation } else { frames::BACKTRACK.address() }
+    }
+
+    #[cold]
+    fn hand_over(&mut self, clause: &StoredClause, wanted: Cell) -> Address {
+        let place = |origin: Origin| [origin.source.0, origin.offset].map(|n| Cell::int(n.into()));
+        let [source, offset] = clause.origin.map_or([Cell::NIL; 2], place);
+        let parts = [self.heap.restore(&clause.term), source, offset];
+        let found = self.term("$clause", &parts);
+        if self.unify(wanted, found) { self.continuation } else { frames::BACKTRACK.address() }
     }
 
     #[cold]
@@ -118,7 +138,7 @@ impl Machine {
             return matches.then_some(Atom::TRUE.into());
         }
         let term = self.heap.restore(&clause.term);
-        self.notice_growth();
+        self.notice_growth_or_interrupt();
         let (head, body) = match clause.is_fact {
             true => (term, Atom::TRUE.into()),
             false => (self.heap.get(term.index() + 1), self.heap.get(term.index() + 2)),

@@ -188,6 +188,7 @@ impl Machine {
         let mut poll = |store: &Store| {
             let mut machine = machine.borrow_mut();
             machine.count_inferences(Store::POLL_INTERVAL);
+            machine.solver.store.tally.clone_from(&store.tally);
             reason = machine
                 .check_interrupts()
                 .and_then(|()| machine.ensure_room(store.memory_bytes()))
@@ -264,6 +265,10 @@ impl Machine {
             Some(value) => Constraint::Fix(x, value),
             None => Constraint::Alias { kept: self.solver_var(value)?, dropped: x },
         };
-        self.post_constraint(constraint)
+        let is_allowed = self.post_constraint(constraint)?;
+        if let Some(watcher) = self.watcher() {
+            (watcher.bound)(self, attributed, is_allowed);
+        }
+        Ok(is_allowed)
     }
 }

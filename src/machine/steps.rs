@@ -270,7 +270,7 @@ impl Machine {
         // SAFETY: the running code owns the record.
         let term =
             self.heap.restore(unsafe { &*std::ptr::with_exposed_provenance::<Record>(address) });
-        self.notice_growth();
+        self.notice_growth_or_interrupt();
         term
     }
 

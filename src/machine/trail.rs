@@ -93,11 +93,13 @@ impl Machine {
     /// shown how long the trail was, for [`Machine::bound_since`].
     pub fn speculate<T>(&mut self, attempt: impl FnOnce(&mut Machine, usize) -> T) -> T {
         let (trail_top, pending) = (self.trail.len(), self.pending.len());
-        self.heap_boundary = usize::MAX;
+        let is_nested = std::mem::replace(&mut self.heap_boundary, usize::MAX) == usize::MAX;
         let result = attempt(self, trail_top);
         self.undo_to(trail_top);
         self.pending.truncate(pending);
-        self.take_boundaries();
+        if !is_nested {
+            self.take_boundaries();
+        }
         result
     }
 

@@ -39,7 +39,7 @@ well_known_atoms! {
     AT_LEAST ">=", VAR "var", NONVAR "nonvar", ATOM "atom", NUMBER "number", ATOMIC "atomic",
     COMPOUND "compound", CALLABLE "callable", INTEGER "integer", FLOAT "float", NOT "not",
     ONCE "once", IGNORE "ignore", FORALL "forall", FINDALL "findall", CUT_TO "$cut", MARK "$mark",
-    ARG "arg", ATT "att", WAKE "$wake", INTERPRET "$interpret",
+    TRACE "trace", ARG "arg", ATT "att", WAKE "$wake", INTERPRET "$interpret",
     USER "user", SYSTEM "system", END_OF_FILE "end_of_file", NUMBERED_VAR "$VAR",
 }
 

@@ -12,7 +12,7 @@ pub use entry::{Entry, Typed, is_new_fact};
 pub use question::{Parsed, Question, consult, consult_text};
 
 use crate::machine::{Hooks, Machine};
-use crate::{builtins, diagnostics, load};
+use crate::{builtins, diagnostics, explain, load};
 
 /// A machine with every builtin, and no program.
 pub fn new_machine() -> Machine {
@@ -21,6 +21,8 @@ pub fn new_machine() -> Machine {
     let later = [
         diagnostics::help::BUILTINS,
         diagnostics::messages::BUILTINS,
+        explain::tracer::BUILTINS,
+        explain::why::BUILTINS,
         load::BUILTINS,
         question::BUILTINS,
     ];

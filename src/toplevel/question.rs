@@ -102,6 +102,7 @@ impl Question {
     }
 
     pub fn open(machine: &mut Machine, Parsed { goal, variables }: Parsed) -> Question {
+        crate::explain::begin_query(machine, &variables);
         let (names, cells): (Vec<_>, Vec<_>) = variables.into_iter().unzip();
         let (values, answer) = (machine.heap.list(cells), machine.heap.new_var());
         let goal = machine.qualified(Goal { module: ModuleId::USER, term: goal });

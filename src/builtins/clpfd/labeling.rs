@@ -1,12 +1,13 @@
 //! Labeling. The search runs in the solver; its open choices become choice points here.
 
-use std::time::Instant;
-
 use crate::builtins::arguments::Argument;
-use crate::error::{Error, Result};
-use crate::fd::{Branching, Choice, Int, Order, Progress, Search, Selection, Strategy, Var};
-use crate::machine::{Alarm, Flow, Machine};
-use crate::term::Cell;
+use crate::error::{Abort, Error, Result};
+use crate::fd::{
+    Branching, Choice, Int, Objective, Order, Progress, Search, Selection, Strategy, Var,
+};
+use crate::machine::{Flow, Machine, Raised, Thrown};
+use crate::term::{Atom, Cell};
+use std::time::Instant;
 
 /// A [`Strategy`] as a small integer, to be kept in a choice point.
 fn pack(Strategy { selection, order, branching, seed }: Strategy) -> Cell {
@@ -123,7 +124,7 @@ impl Argument for Finite {
     }
 }
 
-fn solver_vars(machine: &Machine, Finite(list): Finite) -> Vec<Option<Var>> {
+pub fn solver_vars(machine: &Machine, list: Cell) -> Vec<Option<Var>> {
     let mut vars = Vec::with_capacity(64);
     machine.heap.walk_list(list, |item| vars.push(machine.known_solver_var(item)));
     vars
@@ -138,7 +139,10 @@ enum Start {
 }
 
 fn label(machine: &mut Machine, list: Finite, strategy: Strategy, start: Start) -> Result<Flow> {
-    let vars = solver_vars(machine, list);
+    if let (Start::Afresh, Some(label)) = (&start, machine.watcher().and_then(|its| its.label)) {
+        return label(machine, &[list.0, pack(strategy)]);
+    }
+    let vars = solver_vars(machine, list.0);
     let mut search = Search::new(&vars, strategy);
     let mut resume = None;
     match start {
@@ -192,15 +196,6 @@ fn go_on(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
     )
 }
 
-/// When `--time-limit` or a `call_with_time_limit/2` runs out.
-fn nearest_deadline(machine: &Machine) -> Option<Instant> {
-    let alarms = machine.limits.alarms.iter().filter_map(|alarm| match alarm {
-        Alarm::Time(due) => Some(*due),
-        _ => None,
-    });
-    alarms.chain(machine.limits.deadline).min()
-}
-
 builtins! {
     /// Gives each of `Vars` a value, trying all that the constraints allow, leftmost and least first.
     fn label(machine, vars: Finite) -> Flow {
@@ -230,27 +225,36 @@ builtins! {
         label(machine, vars, strategy, Start::Afresh)
     }
 
-    /// `Result` is `least(Value)` for the least `Cost` that labeling reaches, or `unproved(Values)`
-    /// for the best labeling that was found before the time limit.
-    fn "$fd_minimum"(machine, strategy: Strategy, list: Finite, cost: Var, result: Cell) {
-        let (vars, deadline, mut best) = (solver_vars(machine, list), nearest_deadline(machine), None);
-        let outcome = machine.run_solver(|store, poll, _| store.minimise(&vars, strategy, cost, &mut best, poll));
-        let is_out_of_time = deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        let (name, value) = match (outcome, best) {
-            (Err(_), Some(best)) if is_out_of_time => {
+    /// `Result` is `least(Value)` for the least `Cost` that labeling reaches, or
+    /// `unproved(Cause, Values)` for the best labeling before an interrupt or a time limit. `Sense`
+    /// is `max` if `Cost` is minus the program's own expression.
+    fn "$fd_minimum"(machine, strategy: Strategy, list: Finite, sense: Atom, cost: Var, result: Cell) -> Flow {
+        let (vars, deadline, mut best) = (solver_vars(machine, list.0), machine.limits.nearest_deadline(), None);
+        let objective = Objective { cost, is_negated: machine.atoms.text(sense) == "max" };
+        let outcome = machine.run_solver(|store, poll, _| store.minimise(&vars, strategy, objective, &mut best, poll));
+        machine.solver.store.tally.best = None;
+        let outcome = outcome.map_err(|error| machine.exception(error, None));
+        let cause = match &outcome {
+            Err(Raised { thrown: Thrown::Abort(Abort::Interrupt), .. }) => Some("the search was interrupted"),
+            Err(_) if deadline.is_some_and(|deadline| Instant::now() >= deadline) => Some("the time limit was reached"),
+            _ => None,
+        };
+        let term = match (outcome, best, cause) {
+            (_, Some(best), Some(cause)) => {
                 let (mut values, items) = (best.values.iter(), machine.heap.list_items(list.0).0);
                 let mut value_of = |item: Cell| if item.is_var() { values.next() } else { None };
                 let items: Vec<Cell> = items.into_iter().map(|item| value_of(item).map_or(item, |value| machine.solver_int_term(value))).collect();
-                ("unproved", machine.heap.list(items))
+                let parts = [machine.atom(cause), machine.heap.list(items)];
+                machine.term("unproved", &parts)
             }
-            (Err(error), _) => return Err(error),
-            (Ok(_), None) => return Ok(false),
-            (Ok(_), Some(best)) => {
+            (Err(raised), ..) => return Ok(Flow::Rethrow(raised)),
+            (Ok(_), None, _) => return Ok(Flow::Fail),
+            (Ok(_), Some(best), None) => {
                 let open = || Error::instantiation().because("labeling these variables does not fix the value to optimise");
-                ("least", machine.solver_int_term(&best.cost.ok_or_else(open)?))
+                let least = machine.solver_int_term(&best.cost.ok_or_else(open)?);
+                machine.term("least", &[least])
             }
         };
-        let term = machine.term(name, &[value]);
-        Ok(machine.unify(result, term))
+        Ok(machine.unify(result, term).into())
     }
 }

@@ -143,7 +143,7 @@ fn check_minimum(
 ) {
     let labeled: Vec<Option<Var>> = vars.iter().copied().map(Some).collect();
     let mut best = None;
-    store.minimise(&labeled, strategy, vars[2], &mut best, &mut |_| true).unwrap();
+    store.minimise(&labeled, strategy, least(vars[2]), &mut best, &mut |_| true).unwrap();
     assert_eq!(
         best.and_then(|best| best.cost),
         expected.iter().map(|row| row[2].clone()).min(),
@@ -219,6 +219,10 @@ fn maximising_from_below_halves_the_gap() {
         .post(Constraint::In(vec![x], IntSet::range(Int::ZERO, (1 << 50).into())), &mut |_| true)
         .unwrap();
     let (mut best, downwards) = (None, Strategy { order: Order::Down, ..Strategy::default() });
-    store.minimise(&[Some(x)], downwards, x, &mut best, &mut |_| true).unwrap();
+    store.minimise(&[Some(x)], downwards, least(x), &mut best, &mut |_| true).unwrap();
     assert_eq!(best.unwrap().cost, Some(Int::ZERO));
+}
+
+fn least(cost: Var) -> super::Objective {
+    super::Objective { cost, is_negated: false }
 }

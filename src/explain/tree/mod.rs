@@ -1,0 +1,202 @@
+//! The tree of a search. A branch is one way for a goal to go on that had several: a clause, a side
+//! of a disjunction, a solution of one of the system's predicates, or a value in labeling.
+//!
+//! The search is depth first, so the branches that can still grow are a stack. Its height is a
+//! note that backtracking restores, and whatever stands above that is finished, and is folded.
+
+mod labeling;
+mod node;
+mod svg;
+
+pub(super) use labeling::label;
+
+use super::call::{Call, Clause, Field, Kind, Scope};
+use super::sketch::{Unnamed, sketch};
+use super::{Observers, change};
+use crate::machine::{Machine, Note};
+use crate::term::{Atom, Cell};
+use node::{Counts, Node};
+
+/// The system's predicates whose own searches are one step of the tree.
+const SELF_CONTAINED: &[&str] = &[
+    "\\+",
+    "not",
+    "findall",
+    "findnsols",
+    "forall",
+    "bagof",
+    "setof",
+    "aggregate",
+    "aggregate_all",
+];
+
+/// The branches from the root to the newest.
+pub(super) struct Growing(Vec<Node>);
+
+impl Growing {
+    pub fn memory_bytes(&self) -> usize {
+        /// For a node's texts, and its finished branches.
+        const HELD: usize = 400;
+        self.0.len() * (size_of::<Node>() + HELD)
+    }
+
+    /// Finishes the branches above `height`, and gives the one there.
+    fn back_to(&mut self, height: usize) -> &mut Node {
+        while let Some(done) = (self.0.len() > height + 1).then(|| self.0.pop()).flatten() {
+            let depth = self.0.len();
+            self.0[depth - 1].adopt(done, depth);
+        }
+        self.0.last_mut().expect("the root stays")
+    }
+}
+
+/// A finished tree.
+pub struct Tree(Node);
+
+impl Tree {
+    /// `title` is the query, and `is_whole` whether the search came to its end.
+    pub fn svg(&self, title: &str, is_whole: bool) -> String {
+        svg::draw(&self.0, title, &self.summary(is_whole))
+    }
+
+    pub fn summary(&self, is_whole: bool) -> String {
+        let Counts { branches, .. } = self.0.counts;
+        let branches = format!(
+            "{} {}",
+            super::with_commas(branches),
+            if branches == 1 { "branch" } else { "branches" }
+        );
+        let [failures, solutions] = self.0.counts.words();
+        format!(
+            "{branches}, {failures}, {solutions}{}",
+            if is_whole { "" } else { " (stopped early)" }
+        )
+    }
+}
+
+/// Records the search of the next query.
+pub fn begin(machine: &mut Machine) {
+    change(machine, |observers| observers.tree = Some(Growing(vec![Node::default()])));
+}
+
+/// Marks the answer that has just been found.
+pub fn add_solution(machine: &mut Machine) {
+    if let Some(node) = present(machine) {
+        node.add_solution();
+    }
+}
+
+/// Unless the search `is_whole`, its newest branch is not known to fail.
+pub fn finish(machine: &mut Machine, is_whole: bool) -> Option<Tree> {
+    let mut growing = change(machine, |observers| observers.tree.take())?;
+    if !is_whole {
+        growing.back_to(usize::MAX - 1).leave_open();
+    }
+    Some(Tree(std::mem::take(growing.back_to(0)).into_root()))
+}
+
+/// There is none inside a self-contained search.
+fn height(machine: &Machine) -> Option<usize> {
+    usize::try_from(machine.note(Note::Branch).as_int().unwrap_or(0)).ok()
+}
+
+fn is_growing(machine: &mut Machine) -> bool {
+    let is_hidden = |call: Call| call.get(&machine.heap, Field::Branch) == Cell::NIL;
+    !Scope::present(machine).call.is_some_and(is_hidden)
+        && machine.state::<Observers>().tree.is_some()
+}
+
+fn present(machine: &mut Machine) -> Option<&mut Node> {
+    let height = height(machine)?;
+    Some(machine.state::<Observers>().tree.as_mut()?.back_to(height))
+}
+
+fn grow(machine: &mut Machine, node: Node) {
+    let Some(height) = height(machine) else { return };
+    let Some(growing) = &mut machine.state::<Observers>().tree else { return };
+    growing.back_to(height);
+    growing.0.push(node);
+    let height = Cell::size(growing.0.len() - 1);
+    machine.set_note(Note::Branch, height);
+}
+
+pub(super) fn called(machine: &mut Machine, call: Call) {
+    let goal = call.term(&machine.heap);
+    let is_self_contained = call.kind(&machine.heap) == Kind::System
+        && machine.parts(goal).is_some_and(|(name, _)| SELF_CONTAINED.contains(&name));
+    let height = height(machine).filter(|_| !is_self_contained && is_growing(machine));
+    call.set(&mut machine.heap, Field::Branch, height.map_or(Cell::NIL, Cell::size));
+    let args = machine.heap.args(goal).iter().take(32).rev();
+    let unbound =
+        args.fold(0, |mask, &arg| mask << 1 | usize::from(machine.heap.deref(arg).is_var()));
+    call.set(&mut machine.heap, Field::Unbound, Cell::size(unbound));
+}
+
+/// What a call has given the arguments that were unbound, an atomic value first.
+fn chosen(machine: &Machine, call: Call) -> Option<Cell> {
+    let (heap, unbound) = (&machine.heap, call.number(&machine.heap, Field::Unbound));
+    let args = heap.args(call.term(heap)).iter().take(32).enumerate();
+    let values =
+        args.filter(|(position, _)| unbound >> position & 1 == 1).map(|(_, &arg)| heap.deref(arg));
+    values
+        .filter(|value| !value.is_var())
+        .min_by_key(|&value| value.is_compound() || value == Cell::NIL)
+}
+
+pub(super) fn take_clause(machine: &mut Machine, call: Call, clause: Clause) {
+    if !is_growing(machine) {
+        return;
+    }
+    let (goal, origin) = (call.term(&machine.heap), clause.origin(&machine.heap));
+    let is_fact = clause.head_and_body(&machine.heap)[1] == Atom::TRUE.into();
+    let value = chosen(machine, call).filter(|value| is_fact || !value.is_compound());
+    let name = machine.parts(goal).map_or("", |(name, _)| name).to_owned();
+    let label = match (value, origin) {
+        (Some(value), _) => sketch(machine, value, Unnamed::Blank),
+        (None, Some(origin)) => {
+            format!("{name}:{}", machine.db.source(origin.source).line_at(origin.offset as usize))
+        }
+        (None, None) => name,
+    };
+    let node = Node::new(label, sketch(machine, goal, Unnamed::Blank), value.is_some());
+    grow(machine, node);
+}
+
+pub(super) fn take_solution(machine: &mut Machine, call: Call) {
+    // If the choice was made further in, that has its branch.
+    let before = call.get(&machine.heap, Field::Branch);
+    let is_new = before == Cell::NIL || height(machine).map(Cell::size) == Some(before);
+    let outside = call.caller(&machine.heap).call.map(|it| it.get(&machine.heap, Field::Branch));
+    let is_labeling =
+        machine.parts(call.term(&machine.heap)).is_some_and(|(name, _)| name.starts_with("label"));
+    if is_new
+        && !is_labeling
+        && outside != Some(Cell::NIL)
+        && machine.state::<Observers>().tree.is_some()
+    {
+        let (goal, value) = (call.term(&machine.heap), chosen(machine, call));
+        let [label, detail] =
+            [value.unwrap_or(goal), goal].map(|term| sketch(machine, term, Unnamed::Blank));
+        grow(
+            machine,
+            Node::new(
+                label,
+                detail,
+                value.is_some_and(|value| !value.is_compound() && value != Cell::NIL),
+            ),
+        );
+    }
+}
+
+/// `goals` are one side of a disjunction.
+pub(super) fn take_disjunct(machine: &mut Machine, goals: Cell) {
+    let is_plain_disjunction = machine
+        .heap
+        .args_of(goals, Atom::SEMICOLON)
+        .is_some_and(|[left, _]| !matches!(machine.parts(left), Some(("->" | "*->", [_, _]))));
+    if is_growing(machine) && !is_plain_disjunction {
+        let first = machine.heap.args_of(goals, Atom::COMMA).map_or(goals, |[first, _]| first);
+        let [label, detail] = [first, goals].map(|term| sketch(machine, term, Unnamed::Blank));
+        grow(machine, Node::new(label, detail, true));
+    }
+}

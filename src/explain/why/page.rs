@@ -1,0 +1,73 @@
+//! The layout of an explanation: sentences, and under each some lines that start with a place.
+
+use crate::database::Origin;
+use crate::diagnostics::{self, Place, Problem};
+use crate::machine::{Frame, Machine};
+use std::fmt::Write;
+
+#[derive(Default)]
+pub struct Page {
+    /// Each with the place that it is about. A sentence has none.
+    lines: Vec<(Option<String>, String)>,
+    /// The goal that was quoted last.
+    quoted: Option<Place>,
+}
+
+impl Page {
+    pub fn sentence(&mut self, text: impl Into<String>) {
+        self.lines.push((None, text.into()));
+        self.quoted = None;
+    }
+
+    pub fn line(&mut self, place: impl Into<String>, text: impl Into<String>) {
+        self.lines.push((Some(place.into()), text.into()));
+    }
+
+    /// A goal as it was written, and then as it was called if that tells more.
+    pub fn goal(&mut self, machine: &mut Machine, frame: Option<Frame>, called: &str) {
+        let Some(place) = frame.and_then(|frame| place_of(machine, frame)) else {
+            self.quoted = None;
+            return self.line(if frame.is_some() { "asserted" } else { "query" }, called);
+        };
+        let written = &machine.db.source(place.source).text[place.span.range()];
+        let written = written.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+        let is_same = written.replace(' ', "") == called.replace(' ', "");
+        if self.quoted.replace(place) != Some(place) {
+            self.line(place.file_and_line(&machine.db), written);
+        }
+        if !is_same {
+            self.line("", format!("  here: {called}"));
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let places = self.lines.iter().flat_map(|(place, _)| place);
+        let width = places.map(|place| place.chars().count()).max().unwrap_or(0);
+        let (mut page, mut was_line) = (String::new(), None);
+        for (place, text) in &self.lines {
+            if was_line
+                .replace(place.is_some())
+                .is_some_and(|was_line| !was_line || place.is_none())
+            {
+                page.push('\n');
+            }
+            _ = match place {
+                Some(place) => writeln!(page, "  {place:width$}  {text}"),
+                None => writeln!(page, "{text}"),
+            };
+        }
+        page
+    }
+}
+
+fn place_of(machine: &mut Machine, call: Frame) -> Option<Place> {
+    diagnostics::describe(machine, Problem::Undefined { call }).place
+}
+
+/// `file:line`.
+pub fn place_of_clause(machine: &Machine, origin: Option<Origin>) -> String {
+    origin.map_or("asserted".into(), |origin| {
+        let source = machine.db.source(origin.source);
+        format!("{}:{}", source.name, source.line_at(origin.offset as usize))
+    })
+}

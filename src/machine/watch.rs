@@ -1,0 +1,128 @@
+//! Letting a later layer see each call that the program makes, for the tracer and its kin.
+//!
+//! While there is a watcher, the predicates of the program's modules stay unlinked, and linking one
+//! hands the call over. So the emulator knows nothing of this, and it costs nothing when off.
+
+use super::builtin::Step;
+use super::{Flow, Frame, Goal, Machine, Purpose, frames};
+use crate::compile::{Address, PredId};
+use crate::database::Definition;
+use crate::error::Result;
+use crate::term::{Atom, Cell, Functor, Heap, Map};
+
+#[derive(Clone, Copy)]
+pub struct Watcher {
+    /// Runs in the place of each call that is made in one of the program's modules.
+    pub call: fn(&mut Machine, Goal) -> Result<Flow>,
+    /// Learns that the program has bound a variable of the solver's, and whether that may be.
+    pub bound: fn(&mut Machine, Cell, bool),
+    /// The goals that are running, innermost first.
+    pub backtrace: fn(&mut Machine) -> Vec<Frame>,
+    /// Labels a list by a strategy in the solver's place, if each step is to be seen.
+    pub label: Option<Step>,
+}
+
+/// What a watcher keeps on the heap, so that backtracking restores it. Each starts as `[]`.
+#[derive(Clone, Copy)]
+pub enum Note {
+    VariableNames,
+    Scope,
+    Constraints,
+    Givens,
+    Branch,
+}
+
+pub(super) struct Watch {
+    pub watcher: Option<Watcher>,
+    /// A term with an argument for each [`Note`].
+    pub notes: Cell,
+    /// For each watched predicate that has no clauses, one with the same meaning and no name.
+    twins: Map<PredId, PredId>,
+}
+
+impl Watch {
+    pub fn new(heap: &mut Heap) -> Watch {
+        let notes = heap.compound(Atom::VAR, &[Cell::NIL; Note::Branch as usize + 1]);
+        Watch { watcher: None, notes, twins: Map::default() }
+    }
+}
+
+impl Machine {
+    pub fn watcher(&self) -> Option<Watcher> {
+        self.watch.watcher
+    }
+
+    pub fn set_watcher(&mut self, watcher: Option<Watcher>) {
+        if std::mem::replace(&mut self.watch.watcher, watcher).is_none() && watcher.is_some() {
+            let watched: Vec<_> =
+                self.db.predicates().filter(|&pred| self.is_watched(pred)).collect();
+            watched.into_iter().for_each(|pred| self.db.unlink(pred));
+        }
+    }
+
+    pub fn note(&self, note: Note) -> Cell {
+        self.heap.args(self.watch.notes)[note as usize]
+    }
+
+    pub fn set_note(&mut self, note: Note, value: Cell) {
+        self.assign(self.heap.arg_range(self.watch.notes).start + note as usize, value);
+    }
+
+    pub(super) fn is_watched(&self, pred: PredId) -> bool {
+        self.watch.watcher.is_some() && self.db.is_the_programs(pred)
+    }
+
+    /// Hands a call of `pred`, whose arguments are in the registers, to the watcher.
+    pub(super) fn call_watched(&mut self, watcher: Watcher, pred: PredId) -> Address {
+        let (module, functor) = (self.db[pred].module, self.db[pred].functor);
+        let term = self.heap.callable(functor.name(), &self.registers[..functor.arity()]);
+        let flow = (watcher.call)(self, Goal { module, term });
+        self.follow(flow, frames::CALL_GOAL.address(), None)
+    }
+
+    /// The predicate that `goal` runs, if it is the program's own, and the goal as that gets it.
+    pub fn own_predicate(&mut self, goal: Goal, functor: Functor) -> Option<(PredId, Cell)> {
+        let pred = self.predicate(goal.module, functor);
+        let pred = self.resolve(pred);
+        self.db[pred].procedure().filter(|_| self.db.is_the_programs(pred))?;
+        if self.db[pred].meta_arguments == 0 {
+            return Some((pred, goal.term));
+        }
+        self.load_arguments(goal.term);
+        self.qualify_arguments(goal.module, self.db[pred].meta_arguments);
+        Some((pred, self.heap.callable(functor.name(), &self.registers[..functor.arity()])))
+    }
+
+    /// Calls `goal` past the watcher, which still sees the calls that it makes.
+    pub fn call_unwatched(&mut self, goal: Goal, functor: Functor) -> Flow {
+        let pred = self.predicate(goal.module, functor);
+        if !self.is_watched(pred) {
+            return Flow::Call(goal);
+        }
+        if let Some((own, head)) = self.own_predicate(goal, functor) {
+            return self.search_clauses(own, head, Cell::NIL, Purpose::Call);
+        }
+        let definition = self.db[pred].definition;
+        if definition == Definition::Unknown {
+            return Flow::Jump(self.call_unknown(pred));
+        }
+        let twins = &mut self.watch.twins;
+        let twin = *twins.entry(pred).or_insert_with(|| self.db.anonymous(goal.module, functor));
+        if self.db[twin].definition != definition {
+            self.db.define(twin, definition);
+        }
+        self.load_arguments(goal.term);
+        self.cut_level = self.choices.len();
+        Flow::Jump(self.db.entry(twin))
+    }
+
+    /// How many choice points there are: the level that `'$cut'/1` takes to come back to them.
+    pub fn choice_level(&self) -> usize {
+        self.choices.len()
+    }
+
+    /// Removes the choice points from `level` on, short of any that has a cleanup goal.
+    pub fn cut_softly_to(&mut self, level: usize) {
+        self.drop_choices(level.max(self.guarded_below));
+    }
+}
