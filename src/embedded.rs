@@ -11,8 +11,8 @@ include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 /// Libraries whose predicates are all built in, or are in a file of another name.
 #[rustfmt::skip]
 pub const BUILT_IN_LIBRARIES: &[&str] = &[
-    "apply_macros", "backcomp", "between", "clpz", "dcgs", "dialect", "format", "iso_ext", "pio",
-    "prolog_stack", "quintus", "system", "tabling", "time",
+    "apply_macros", "backcomp", "between", "charsio", "clpz", "dcgs", "dialect", "format",
+    "iso_ext", "pio", "prolog_stack", "quintus", "system", "tabling", "time", "varnumbers",
 ];
 
 impl Embedded {

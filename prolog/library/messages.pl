@@ -70,7 +70,10 @@ print_message_lines(Stream, Prefix, Parts) :-
     ->  true
     ;   format(Stream, "~N~w", [Text])
     ),
-    write_parts(Parts, Stream, Text),
+    (   append(Lines, [nl], Parts)
+    ->  write_parts(Lines, Stream, Text)
+    ;   write_parts(Parts, Stream, Text)
+    ),
     (   last(Parts, flush)
     ->  true
     ;   nl(Stream)

@@ -3,8 +3,8 @@
 :- module(terms,
           [ foldsubterms/4, foldsubterms/5, is_most_general_term/1, mapargs/3, mapsubterms/3,
             mapsubterms_var/3, numbervars/1, numbervars/4, same_functor/2, same_functor/3,
-            same_functor/4, subsumes/2, subsumes_chk/2, term_factorized/3, term_size/2,
-            term_subsumer/3, var_number/2, variant/2
+            same_functor/4, subsumes/2, subsumes_chk/2, term_factorized/3, term_hash/4,
+            term_size/2, term_subsumer/3, var_number/2, variant/2
           ]).
 
 :- meta_predicate
@@ -225,3 +225,25 @@ number_variable(Name, Variable, Number, Next) :-
 var_number(Term, Number) :-
     nonvar(Term),
     Term = '$VAR'(Number).
+
+%!  term_hash(@Term, +Depth, +Range, -Hash) is det.
+%   Hash is below Range, and depends only on the top Depth levels of Term. It stays unbound if
+%   there is a variable in those.
+term_hash(Term, Depth, Range, Hash) :-
+    must_be(nonneg, Depth),
+    must_be(positive_integer, Range),
+    top_levels(Depth, Term, Top),
+    term_hash(Top, Whole),
+    (   var(Whole)
+    ->  true
+    ;   Hash is Whole mod Range
+    ).
+
+top_levels(Depth, Term, Top) :-
+    (   Depth =:= 0
+    ->  Top = []
+    ;   compound(Term)
+    ->  Below is Depth - 1,
+        mapargs(top_levels(Below), Term, Top)
+    ;   Top = Term
+    ).

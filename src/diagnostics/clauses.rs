@@ -88,8 +88,8 @@ pub fn refused(machine: &mut Machine, place: Place) -> Option<Report> {
             "`->` does not make a rule",
             "write `Conclusion :- Conditions.`, or `-->` in a grammar rule",
         ),
-        Some(("=" | "is", &[left, _])) if machine.heap.deref(left).is_var() => (
-            "a variable cannot be set outside a clause",
+        Some(("=" | "is", &[left, _])) if !machine.heap.deref(left).is_compound() => (
+            "nothing can be set outside a clause",
             "state a value as a fact, such as `limit(10).`; if this is a pasted answer, remove it",
         ),
         Some(("=" | "is", _)) => (

@@ -14,7 +14,7 @@ mod unknown;
 pub use report::{Place, Report, Severity, harmless};
 pub use suggest::known_predicates;
 
-use crate::compile::PredId;
+use crate::compile::{PredId, Site};
 use crate::database::{Procedure, SourceId};
 use crate::machine::{Extension, Frame, Machine, Raised};
 use crate::syntax::{ReadTerm, SyntaxError, WriteOptions};
@@ -34,6 +34,11 @@ pub enum Problem<'a> {
     /// A call to a predicate that nothing defines.
     Undefined {
         call: Frame,
+    },
+    /// A goal such as `maplist/3` that is to call `functor`, which nothing defines.
+    UndefinedClosure {
+        call: Frame,
+        functor: Functor,
     },
     /// The module in `source` exports a predicate that nothing defines.
     UndefinedExport {
@@ -84,8 +89,9 @@ fn is_echo(machine: &mut Machine, problem: &Problem) -> bool {
             clauses::singletons_are_echo(machine, place, clause)
         }
         Problem::ClausesApart { place, .. } => clauses::is_stranded_goal(machine, place),
-        Problem::Undefined { call } => unknown::refused_clause(machine, call.site.goal).is_some(),
-        Problem::UndefinedExport { functor, .. } => {
+        Problem::Undefined { call: Frame { site: Site { goal: functor, .. }, .. } }
+        | Problem::UndefinedClosure { functor, .. }
+        | Problem::UndefinedExport { functor, .. } => {
             unknown::refused_clause(machine, functor).is_some()
         }
         _ => false,
@@ -123,7 +129,8 @@ pub fn describe(machine: &mut Machine, problem: Problem) -> Report {
             report.at(Place { source, span: error.span }).helps(error.fix)
         }
         Problem::Uncaught { raised, place } => exception::describe(machine, &raised, place),
-        Problem::Undefined { call } => unknown::at_load(machine, call),
+        Problem::Undefined { call } => unknown::at_load(machine, call, call.site.goal),
+        Problem::UndefinedClosure { call, functor } => unknown::at_load(machine, call, functor),
         Problem::UndefinedExport { source, functor } => unknown::exported(machine, source, functor),
         Problem::DirectiveFailed { place } => Report::warning("the directive failed").at(place),
         Problem::Singletons { place, clause } => clauses::singletons(machine, place, clause),

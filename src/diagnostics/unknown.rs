@@ -26,6 +26,7 @@ const FOREIGN_NAMES: &[(&str, &str)] = &[
     ("range/3 for/3", "`between/3` counts, and `numlist/3` makes a list of integers"),
     ("return/1", "a predicate returns nothing: give it one more argument, for the result"),
     ("if/3 ifthenelse/3", "write `( If -> Then ; Else )`"),
+    (r"\/2 \/3 \/4 ^/3 ^/4 ->/3 ->/4 =>/3 =>/4", "a lambda is written `[X, Y]>>Goal`"),
     (":=/2", "write `is` to compute a number, or `=` to unify"),
     ("fd_domain/3 domain/3", "write `Vars ins Low..High`"),
     ("fd_all_different/1", "write `all_different/1`"),
@@ -43,12 +44,14 @@ struct Call<'a> {
     known: Vec<Functor>,
 }
 
-pub fn at_load(machine: &mut Machine, call: Frame) -> Report {
+/// `functor` is the goal of `call`, or a closure that it is given.
+pub fn at_load(machine: &mut Machine, call: Frame, functor: Functor) -> Report {
     let located = locate::goal(machine, call, None);
     let goal = located.as_ref().and_then(|found| Some(found.goal.as_ref()?.0));
-    let mut call = Call::new(machine, call.site.goal, goal);
+    let mut call = Call::new(machine, functor, goal);
     let report = Report::warning(format!("nothing defines `{}`", call.name()));
-    Report { place: located.map(|found| found.place), ..report }.helps(call.advice())
+    let notes = call.added_arguments().into_iter().collect();
+    Report { place: located.map(|found| found.place), notes, ..report }.helps(call.advice())
 }
 
 pub fn exported(machine: &mut Machine, source: SourceId, functor: Functor) -> Report {

@@ -27,9 +27,13 @@ pub fn warn_of_undefined(machine: &mut Machine, first: SourceId) {
             let body = Goal { module: machine.db[pred].module, term: machine.heap.args(rule)[1] };
             note_changed_predicates(machine, body.term, &mut made_later);
             if clause.origin.as_ref().is_some_and(is_new) {
-                let goals = goals_of(machine, body, pred, clause.origin);
-                for (position, &(Goal { module, term }, call)) in goals.iter().enumerate() {
+                let goals = goals_of(machine, body);
+                for (position, &(Goal { module, term }, site)) in goals.iter().enumerate() {
+                    let call = Frame { pred, origin: clause.origin, site };
                     calls.entry((module, call.site.goal)).or_insert(call);
+                    for callee in called_through(machine, Goal { module, term }) {
+                        calls.entry(callee).or_insert(call);
+                    }
                     lint::check_goal(machine, term, call);
                     if position > 0 && position + 1 == goals.len() {
                         lint::check_last_goal(machine, term, call);
@@ -41,7 +45,11 @@ pub fn warn_of_undefined(machine: &mut Machine, first: SourceId) {
     }
     for ((module, functor), call) in calls {
         if !made_later.contains(&functor.name()) && is_unknown(machine, module, functor) {
-            diagnostics::report(machine, Problem::Undefined { call });
+            let problem = match functor == call.site.goal {
+                true => Problem::Undefined { call },
+                false => Problem::UndefinedClosure { call, functor },
+            };
+            diagnostics::report(machine, problem);
         }
     }
     let new_sources = machine.db.sources().filter(|(id, _)| id.0 >= first.0);
@@ -63,12 +71,7 @@ fn is_unknown(machine: &mut Machine, module: ModuleId, functor: Functor) -> bool
 }
 
 /// The goals that a body calls itself, from left to right.
-fn goals_of(
-    machine: &mut Machine,
-    body: Goal,
-    pred: PredId,
-    origin: Option<Origin>,
-) -> Vec<(Goal, Frame)> {
+fn goals_of(machine: &mut Machine, body: Goal) -> Vec<(Goal, Site)> {
     let (mut goals, mut rest) = (Vec::new(), vec![body]);
     let mut occurrences = Map::<Functor, u16>::default();
     while let Some(Goal { module, term }) = rest.pop() {
@@ -79,9 +82,36 @@ fn goals_of(
         let seen = occurrences.entry(functor).or_default();
         let site = Site { clause: 0, goal: functor, occurrence: *seen, operands: [None; 2] };
         *seen = seen.saturating_add(1);
-        goals.push((goal, Frame { pred, origin, site }));
+        goals.push((goal, site));
     }
     goals
+}
+
+/// What a goal such as `maplist(double, Xs, Ys)` calls in its turn.
+fn called_through(machine: &mut Machine, Goal { module, term }: Goal) -> Vec<(ModuleId, Functor)> {
+    let (closure, added) = match machine.parts(term) {
+        Some(("call" | "maplist" | "foldl", [closure, others @ ..])) => (*closure, others.len()),
+        Some(("include" | "exclude", &[closure, _, _])) => (closure, 1),
+        Some(("phrase", &[closure, _] | &[closure, _, _])) => (closure, 2),
+        Some(("bagof" | "setof" | "aggregate_all", &[_, goal, _]) | ("time", &[goal])) => (goal, 0),
+        _ => return Vec::new(),
+    };
+    let own = machine.heap.functor(term).and_then(|functor| machine.db.find(module, functor));
+    let is_own = own.is_some_and(|pred| machine.db[pred].procedure().is_some());
+    let mut term = closure;
+    while let Some([_, inner]) = machine.heap.args_of(term, Atom::CARET) {
+        term = inner;
+    }
+    let mut goals = goals_of(machine, Goal { module, term });
+    // Anything but a plain name, such as a lambda or a grammar body, takes arguments in its own way.
+    let is_plain = |(name, _): (&str, _)| name.starts_with(char::is_alphabetic);
+    goals.retain(|_| !is_own && (added == 0 || machine.parts(term).is_some_and(is_plain)));
+    let callees = goals.into_iter().take(if added == 0 { usize::MAX } else { 1 });
+    callees
+        .map(|(goal, site)| {
+            (goal.module, Functor::new(site.goal.name(), site.goal.arity() + added))
+        })
+        .collect()
 }
 
 /// Adds the names that `body` asserts or declares, which may exist by the time they are called.

@@ -19,6 +19,7 @@ const WANTED: &[(&str, &str)] = &[
     ("scalar_product_relation", "a constraint such as `#=`"),
     ("labeling_option", "an option such as `ff`, `down` or `min(Cost)`"),
     ("aggregate_template", "`count`, `sum(X)`, `max(X)`, `min(X)`, `bag(X)` or `set(X)`"),
+    ("source_sink", "the name of a file"),
     ("io_mode", "the mode `read`, `write` or `append`"),
     ("operator_priority", "a priority from 0 to 1200"),
     ("operator_specifier", "one of `xfx`, `xfy`, `yfx`, `fy`, `fx`, `xf` and `yf`"),
@@ -30,6 +31,13 @@ impl Circumstances<'_> {
     pub(super) fn unbound_variables(&self, terms: &[Cell]) -> Vec<(String, Span)> {
         let Some((goal, clause)) = self.located.and_then(|found| found.goal.as_ref()) else {
             return Vec::new();
+        };
+        // A `_` in the last place is a result that is not wanted.
+        let is_named = |cell| clause.variables.iter().any(|found| found.cell == cell);
+        let is_unwanted = |last: Cell| last.is_var() && !is_named(last);
+        let terms = match terms {
+            [given @ .., last] if is_unwanted(self.machine.heap.deref(*last)) => given,
+            all => all,
         };
         let cells: Set<_> =
             terms.iter().flat_map(|&term| self.machine.heap.variables(term)).collect();
@@ -167,6 +175,13 @@ impl Circumstances<'_> {
             (_, "list", ".") => "what follows `|` in a list must itself be a list",
             ("mod" | "rem" | "//" | "div", "integer", "number") => {
                 "`/` can give a float: divide with `//`, or round with `truncate/1`"
+            }
+            ("consult", "source_sink", _)
+                if self
+                    .written()
+                    .is_some_and(|goal| goal.functor(self.machine).name() == Atom::DOT) =>
+            {
+                "a list in the place of a goal loads files: group goals with round brackets"
             }
             (_, "predicate_indicator", _) => "give the number of arguments, as in `counter/1`",
             _ => return None,

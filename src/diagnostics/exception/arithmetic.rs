@@ -98,7 +98,10 @@ impl Circumstances<'_> {
     pub(super) fn not_one_character(&mut self, culprit: Cell) -> Report {
         self.message = None;
         let help = match self.machine.heap.view(culprit) {
-            Term::String(_) => "`number_string/2` turns text into a number",
+            Term::String(text) if text.trim().parse::<f64>().is_ok() => {
+                "`number_string/2` turns text into a number"
+            }
+            Term::String(_) => "`is` computes numbers only: `string_concat/3` joins texts",
             _ => FOR_LISTS,
         };
         self.not_a_number(&self.show(culprit)).help(self.for_terms().unwrap_or(help.into()))

@@ -41,7 +41,7 @@ pub fn foreign_line(text: &str, start: usize) -> Option<Mistake> {
     let first = line.split_whitespace().next()?;
     let marked = |length| Span::new(start, start + length);
     let is_word =
-        |word: &str| word.trim_end_matches(['.', ',', ':']).chars().all(char::is_alphabetic);
+        |word: &str| word.trim_end_matches(['.', ',', ':']).chars().all(char::is_lowercase);
     let hashes = line.len() - line.trim_start_matches('#').len();
     let marker = match first.get(..2) {
         Some("//" | "--") if first != "-->" => 2,
@@ -65,8 +65,9 @@ pub fn foreign_line(text: &str, start: usize) -> Option<Mistake> {
             "keep only the clauses: standard Prolog has no sections or types",
         )
     } else if line.starts_with(char::is_uppercase)
-        && line.split_whitespace().take(4).filter(|word| is_word(word)).count() == 4
-        && !line.contains(" is ")
+        && first.chars().all(char::is_alphabetic)
+        && line.split_whitespace().skip(1).take(3).filter(|word| is_word(word)).count() == 3
+        && !line.contains(['(', '=', '-', '+', '*'])
     {
         mistake(
             marked(line.trim_end().len()),
@@ -90,6 +91,7 @@ impl Scene<'_> {
             Self::negation,
             Self::operator,
             Self::keyword,
+            Self::dict,
         ];
         habits.iter().find_map(|habit| habit(self))
     }
@@ -169,6 +171,22 @@ impl Scene<'_> {
             let written = &self.text[span.range()];
             let (_, fix) = FOREIGN_OPERATORS.iter().find(|row| row.0.contains(&written))?;
             Some(mistake(span, format!("`{written}` is not an operator that can stand here"), *fix))
+        })
+    }
+
+    fn dict(&self) -> Option<Mistake> {
+        let (tag, token) = (self.tokens[self.at.checked_sub(1)?], self.tokens[self.at]);
+        let is_tag = tag.kind == Kind::Variable || tag.name().is_some();
+        let is_field = tag.kind == Kind::Variable
+            && self.source(self.at) == "."
+            && self
+                .tokens
+                .get(self.at + 1)
+                .is_some_and(|key| key.name().is_some() && token.touches(*key))
+            && self.source(self.at + 2) != "(";
+        (tag.touches(token) && (is_tag && self.source(self.at) == "{" || is_field)).then(|| {
+            let fix = "use a term such as `point(X, Y)`, a list of pairs, or `library(assoc)`";
+            mistake(token.span, "minipl has no dicts or fields", fix)
         })
     }
 

@@ -243,7 +243,7 @@ impl Scene<'_> {
     fn clash(&self) -> Mistake {
         let span = self.tokens[self.at].span;
         if matches!(self.source(self.at), ":-" | "-->") {
-            let head = (1..self.at).rev().find(|&index| self.is_at_margin(index));
+            let head = (1..=self.at).rev().find(|&index| self.is_at_margin(index));
             let span = head.map_or(span, |head| self.tokens[head - 1].span);
             return SyntaxError::new("operator_clash", span, "one clause runs into the next")
                 .with_fix("end each clause with a full stop");

@@ -1,0 +1,72 @@
+% Classes of characters, under their names in Quintus Prolog. char_type/2 has more.
+
+:- module(ctypes,
+          [ is_alnum/1, is_alpha/1, is_csym/1, is_csymf/1, is_digit/1, is_digit/3, is_graph/1,
+            is_lower/1, is_punct/1, is_space/1, is_upper/1, is_white/1, upper_lower/2
+          ]).
+
+%!  is_alnum(?Code) is nondet.
+%   Code is a letter or a digit.
+is_alnum(Code) :-
+    code_type(Code, alnum).
+
+%!  is_alpha(?Code) is nondet.
+%   Code is a letter.
+is_alpha(Code) :-
+    code_type(Code, alpha).
+
+%!  is_csym(?Code) is nondet.
+%   Code is a letter, a digit or `_`.
+is_csym(Code) :-
+    code_type(Code, csym).
+
+%!  is_csymf(?Code) is nondet.
+%   Code is a letter or `_`.
+is_csymf(Code) :-
+    code_type(Code, csymf).
+
+%!  is_digit(?Code) is nondet.
+%   Code is a decimal digit.
+is_digit(Code) :-
+    code_type(Code, digit).
+
+%!  is_graph(?Code) is nondet.
+%   Code is a visible character.
+is_graph(Code) :-
+    code_type(Code, graph).
+
+%!  is_lower(?Code) is nondet.
+%   Code is a lower-case letter.
+is_lower(Code) :-
+    code_type(Code, lower).
+
+%!  is_upper(?Code) is nondet.
+%   Code is an upper-case letter.
+is_upper(Code) :-
+    code_type(Code, upper).
+
+%!  is_punct(?Code) is nondet.
+%   Code is a punctuation mark.
+is_punct(Code) :-
+    code_type(Code, punct).
+
+%!  is_space(?Code) is nondet.
+%   Code is white space.
+is_space(Code) :-
+    code_type(Code, space).
+
+%!  is_white(?Code) is nondet.
+%   Code is a space or a tab.
+is_white(Code) :-
+    code_type(Code, white).
+
+%!  is_digit(+Code, +Base, -Weight) is semidet.
+%   Code is the digit for Weight in Base, which is at most 16.
+is_digit(Code, Base, Weight) :-
+    code_type(Code, xdigit(Weight)),
+    Weight < Base.
+
+%!  upper_lower(?Upper, ?Lower) is semidet.
+%   Upper and Lower are the codes of one letter in its two cases.
+upper_lower(Upper, Lower) :-
+    code_type(Upper, upper(Lower)).

@@ -1,0 +1,116 @@
+% Programs as terms, for meta-interpreters.
+
+:- module(prolog_code,
+          [ blob/2, comma_list/2, mkconj/3, mkdisj/3, nth_clause/3, pi_head/2, semicolon_list/2,
+            tnot/1, varnumbers/2
+          ]).
+
+:- meta_predicate
+    nth_clause(:, ?, ?),
+    tnot(0).
+
+%!  comma_list(?Conjunction, ?Goals) is semidet.
+%   Goals are the parts of Conjunction.
+comma_list(Conjunction, Goals) :-
+    joined(',', Conjunction, Goals).
+
+%!  semicolon_list(?Disjunction, ?Goals) is semidet.
+%   Goals are the branches of Disjunction.
+semicolon_list(Disjunction, Goals) :-
+    joined(;, Disjunction, Goals).
+
+joined(Operator, Term, Goals) :-
+    (   var(Term),
+        is_list(Goals)
+    ->  Goals = [First|Rest],
+        join(Rest, First, Operator, Term)
+    ;   phrase(parts(Operator, Term), Goals)
+    ).
+
+join([], Last, _, Last).
+join([Next|Goals], Goal, Operator, Term) :-
+    Term =.. [Operator, Goal, Rest],
+    join(Goals, Next, Operator, Rest).
+
+parts(Operator, Term) -->
+    (   { compound(Term), Term =.. [Operator, Left, Right] }
+    ->  parts(Operator, Left),
+        parts(Operator, Right)
+    ;   [Term]
+    ).
+
+%!  mkconj(+Left, +Right, -Conjunction) is det.
+%   Conjunction is (Left, Right), without a side that is `true`.
+mkconj(Left, Right, Conjunction) :-
+    without_unit(true, (Left, Right), Conjunction).
+
+%!  mkdisj(+Left, +Right, -Disjunction) is det.
+%   Disjunction is (Left ; Right), without a side that is `false`.
+mkdisj(Left, Right, Disjunction) :-
+    without_unit(false, (Left ; Right), Disjunction).
+
+without_unit(Unit, Both, Simple) :-
+    Both =.. [_, Left, Right],
+    (   Left == Unit
+    ->  Simple = Right
+    ;   Right == Unit
+    ->  Simple = Left
+    ;   Simple = Both
+    ).
+
+%!  pi_head(?Indicator, ?Head) is det.
+%   Head is a goal of the predicate Name/Arity or Name//Arity.
+pi_head(Indicator, Head) :-
+    (   ( subsumes_term(_:_, Indicator) ; subsumes_term(_:_, Head) )
+    ->  Indicator = Module:Plain,
+        Head = Module:Goal,
+        pi_head(Plain, Goal)
+    ;   subsumes_term(_//_, Indicator)
+    ->  Indicator = Name//Shown,
+        Arity is Shown + 2,
+        functor(Head, Name, Arity)
+    ;   Indicator = Name/Arity,
+        functor(Head, Name, Arity)
+    ).
+
+%!  nth_clause(:Head, ?Number, ?Reference) is nondet.
+%   Reference is the clause with this Number, from 1, of Head's predicate.
+nth_clause(Qualified, Number, Reference) :-
+    strip_module(Qualified, Module, Head),
+    (   var(Head)
+    ->  clause(Module:Found, _, Reference),
+        functor(Found, Name, Arity),
+        functor(Head, Name, Arity)
+    ;   functor(Head, Name, Arity)
+    ),
+    functor(Any, Name, Arity),
+    findall(Each, clause(Module:Any, _, Each), References),
+    nth1(Number, References, Reference).
+
+%!  tnot(:Goal) is semidet.
+%   The tabled Goal has no solution. It is an error if Goal depends on this negation in turn.
+tnot(Goal) :-
+    findall(found, Goal, []).
+
+%!  blob(@Term, ?Type) is semidet.
+%   Term is an atom, whose Type is `text`, or `reserved_symbol` for `[]`.
+blob(Term, Type) :-
+    atom(Term),
+    (   Term == []
+    ->  Type = reserved_symbol
+    ;   Type = text
+    ).
+
+%!  varnumbers(+Numbered, -Term) is det.
+%   Term is Numbered with a fresh variable for each '$VAR'(N). It undoes numbervars/3.
+varnumbers(Numbered, Term) :-
+    unnumbered(_Variables, Numbered, Term).
+
+unnumbered(Variables, Numbered, Term) :-
+    (   \+ compound(Numbered)
+    ->  Term = Numbered
+    ;   Numbered = '$VAR'(Number),
+        integer(Number)
+    ->  memberchk(Number-Term, Variables)
+    ;   mapargs(unnumbered(Variables), Numbered, Term)
+    ).
