@@ -44,8 +44,10 @@ builtins! {
         let mut found = manual::entries(machine);
         found.retain(|entry| entry.name.contains(&sought) || entry.text.to_lowercase().contains(&sought));
         found.sort_by_key(|entry| !entry.name.contains(&sought));
-        let text = if found.is_empty() { format!("No description mentions {sought}.") } else { summaries(found.iter()) };
-        print(machine, &text)
+        if found.is_empty() {
+            return print(machine, &format!("No description mentions {sought}."));
+        }
+        print(machine, &summaries(found.iter()))
     }
 }
 

@@ -238,7 +238,8 @@ impl<'a> Call<'a> {
         };
         let is_changed = self.machine.db.sources().any(|(_, source)| changes(&source.text));
         let name = name_of(self.machine, self.functor);
-        is_changed.then(|| format!("nothing has been asserted yet: declare `:- dynamic {name}.`, and the call will just fail"))
+        let fix = format!("declare `:- dynamic {name}.`, and the call will just fail");
+        is_changed.then(|| format!("nothing has been asserted yet: {fix}"))
     }
 
     fn in_bundled_program(&mut self) -> Option<String> {

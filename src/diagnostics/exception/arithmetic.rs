@@ -111,35 +111,54 @@ impl Circumstances<'_> {
         let Some(functor) = functor_named(self.machine, culprit) else {
             return self.not_a_number(&self.show(culprit));
         };
-        let known = suggest::known_predicates(self.machine);
-        let (machine, indicator) = (&*self.machine, name_of(self.machine, functor));
-        let (name, text) = (atom_text(machine, functor.name()), machine.atoms.text(functor.name()));
-        let mut report = self.not_a_number(&name);
-        if functor.arity() > 0 {
-            report.title = format!("`{indicator}` is not an arithmetic function");
+        let report = self.not_a_number(&atom_text(self.machine, functor.name()));
+        if functor.arity() == 0 {
+            return report.helps(self.advice_on_atom(functor));
         }
-        let is_it = |part| machine.heap.functor(part) == Some(functor);
-        let is_written = self.written().is_some_and(|goal| machine.heap.contains(goal.term, is_it));
-        let functions = || machine.arithmetic.functors();
-        let arities = functions().filter(|other| other.name() == functor.name());
-        let arities = listed(arities.map(|other| name_of(machine, other)), "and");
+        let title = format!("`{}` is not an arithmetic function", name_of(self.machine, functor));
+        Report { title, ..report }.helps(self.advice_on_function(functor))
+    }
+
+    fn advice_on_atom(&self, atom: Functor) -> Option<String> {
+        let heap = &self.machine.heap;
+        let is_in =
+            |&argument: &Cell| heap.contains(argument, |part| heap.functor(part) == Some(atom));
+        let is_written =
+            self.as_constraint().is_some() && self.written_arguments().iter().any(is_in);
+        let capital = || Some("a variable starts with a capital letter".into());
+        match self.machine.atoms.text(atom.name()) {
+            text if text.parse::<f64>().is_ok() => {
+                Some("`atom_number/2` turns an atom into a number".into())
+            }
+            "[]" => self.for_terms().or(Some(FOR_LISTS.into())),
+            _ if is_written => self.near_function(atom).or(self.for_terms()).or_else(capital),
+            _ => self.for_terms(),
+        }
+    }
+
+    fn advice_on_function(&mut self, functor: Functor) -> Option<String> {
+        if let Some(advice) = suggest::look_up(FOREIGN_FUNCTIONS, &name_of(self.machine, functor)) {
+            return Some(advice.into());
+        }
+        let predicate = Functor::new(functor.name(), functor.arity() + 1);
+        if suggest::known_predicates(self.machine).contains(&predicate) {
+            let name = name_of(self.machine, predicate);
+            let fix = format!("call `{name}` first, with a variable for its result");
+            return Some(format!("a predicate gives no value: {fix}"));
+        }
+        self.near_function(functor).or(self.for_terms())
+    }
+
+    /// The functions that differ from `functor` only in their arity, or in a slip of the pen.
+    fn near_function(&self, functor: Functor) -> Option<String> {
+        let (machine, functions) = (&*self.machine, || self.machine.arithmetic.functors());
+        let named = functions().filter(|other| other.name() == functor.name());
+        let named = listed(named.map(|other| name_of(machine, other)), "and");
+        if !named.is_empty() {
+            return Some(format!("there is {named}: check the number of arguments"));
+        }
+        let text = |function: Functor| machine.atoms.text(function.name());
         let alike = functions().filter(|other| other.arity() == functor.arity());
-        let meant = suggest::nearest(text, alike.map(|other| machine.atoms.text(other.name())));
-        report.helps(if text.parse::<f64>().is_ok() {
-            Some("`atom_number/2` turns an atom into a number".into())
-        } else if functor.arity() == 0 && (!is_written || self.operand().is_some()) {
-            self.for_terms().or((text == "[]").then(|| FOR_LISTS.into()))
-        } else if let Some(advice) = suggest::look_up(FOREIGN_FUNCTIONS, &indicator) {
-            Some(advice.into())
-        } else if functor.arity() > 0 && known.contains(&Functor::new(functor.name(), functor.arity() + 1)) {
-            Some(format!("a predicate gives no value: call `{name}/{}` first, with a variable for its result", functor.arity() + 1))
-        } else if !arities.is_empty() {
-            Some(format!("there is {arities}: check the number of arguments"))
-        } else if let Some(meant) = meant {
-            Some(format!("did you mean `{meant}`?"))
-        } else {
-            let capital = (functor.arity() == 0 && self.as_constraint().is_some() && self.written_arguments().len() == 2).then(|| "a variable starts with a capital letter".into());
-            self.for_terms().or(capital)
-        })
+        Some(format!("did you mean `{}`?", suggest::nearest(text(functor), alike.map(text))?))
     }
 }
