@@ -3,25 +3,34 @@
 % The method is Junker's QuickXplain, which halves the candidates, and so needs few trials when few
 % of them matter.
 
-:- module(conflict, ['$least_conflict'/4]).
+:- module(conflict, ['$least_conflict'/5]).
 
-% '$least_conflict'(+Givens, +Constraints, +Effort, -Result)
+% '$least_conflict'(+Givens, +Posted, +Coming, +Effort, -Result)
 %
-% Both lists hold Number-Goal, where the numbers are the order of posting. Earlier items are kept
+% The lists hold Number-Goal, where the numbers are the order of posting. Earlier items are kept
 % in preference to later ones. A trial may take Effort inferences. Result is least(Items), or
 % some(Items) if a trial was given up, or `none` if there is no conflict.
-'$least_conflict'(Givens, Constraints, Effort, Result) :-
+'$least_conflict'(Givens, Posted, Coming, Effort, Result) :-
     Trials = trials(Effort, least),
-    append(Givens, Constraints, All),
-    (   conflicting(All, Trials)
-    ->  needed(Constraints, Givens, Trials, NeededConstraints),
-        needed(Givens, NeededConstraints, Trials, NeededGivens),
-        append(NeededGivens, NeededConstraints, Needed),
+    (   culprits(Givens, Posted, Coming, Trials, Constraints)
+    ->  needed(Givens, Constraints, Trials, NeededGivens),
+        append(NeededGivens, Constraints, Needed),
         keysort(Needed, Items),
         arg(2, Trials, Certainty),
         Result =.. [Certainty, Items]
     ;   Result = none
     ).
+
+% A value that is given twice is the plainest cause, even if the solver had yet to meet it.
+culprits(Givens, Posted, Coming, Trials, [Culprit]) :-
+    append(Posted, Coming, Constraints),
+    member(Culprit, Constraints),
+    ( Culprit = _-all_different(_) ; Culprit = _-all_distinct(_) ),
+    conflicting([Culprit|Givens], Trials).
+culprits(Givens, Posted, _, Trials, Needed) :-
+    append(Givens, Posted, All),
+    conflicting(All, Trials),
+    needed(Posted, Givens, Trials, Needed).
 
 % Needed is a least part of Candidates that conflicts with Kept, as all of Candidates does.
 needed(Candidates, Kept, Trials, Needed) :-

@@ -4,11 +4,11 @@
 //! of the next clause. So clauses can come and go at either end while it waits. An erased clause
 //! stays in the lists until no search can still see it.
 
-use super::key::{Arguments, Recipe};
+use super::key::{Arguments, Neighbourly, Recipe};
 use super::list::{Bucket, Cursor, End, List, Readers, head};
 use super::{Generation, StoredClause};
-use crate::term::{Cell, Map};
-use std::collections::hash_map::Entry;
+use crate::term::Cell;
+use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
 
 /// With no more clauses than this to look at, an index does not pay.
@@ -17,7 +17,7 @@ const MAX_INDEXES: usize = 12;
 
 struct Index {
     recipe: Recipe,
-    keyed: Map<u64, Bucket>,
+    keyed: HashMap<u64, Bucket, Neighbourly>,
     /// The clauses that have a variable where the recipe looks.
     unkeyed: List,
 }
@@ -158,7 +158,7 @@ impl Clauses {
         if known.is_some() || self.indexes.len() == MAX_INDEXES {
             return known;
         }
-        let mut index = Index { recipe, keyed: Map::default(), unkeyed: List::default() };
+        let mut index = Index { recipe, keyed: HashMap::default(), unkeyed: List::default() };
         self.iter().for_each(|clause| index.add(clause, End::Back));
         self.indexes.push(index);
         Some(self.indexes.len() - 1)

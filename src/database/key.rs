@@ -2,6 +2,7 @@
 //! heap and a record are both slices of cells.
 
 use crate::term::{Cell, Functor, Tag};
+use std::hash::{BuildHasher, Hasher};
 
 /// Only this many arguments, from the first, are indexed.
 pub const INDEXED_ARGUMENTS: usize = 8;
@@ -23,7 +24,43 @@ pub struct Recipe {
 }
 
 fn mix(hash: u64, word: u64) -> u64 {
-    (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    hash.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(23) ^ word
+}
+
+/// Hashes keys so that each run of eight integers, or of atoms made one after another, lies side
+/// by side in a table. Programs go through their facts in order, and once an index has outgrown
+/// the processor's cache, a scattered one costs a miss for each.
+#[derive(Clone, Default)]
+pub struct Neighbourly {
+    scatter: foldhash::fast::RandomState,
+    hash: u64,
+}
+
+impl BuildHasher for Neighbourly {
+    type Hasher = Neighbourly;
+
+    fn build_hasher(&self) -> Neighbourly {
+        self.clone()
+    }
+}
+
+impl Hasher for Neighbourly {
+    #[inline]
+    fn write_u64(&mut self, key: u64) {
+        /// The lowest bits of an integer's value, and of an atom's number.
+        const RUNS: u64 = Cell::int(7).bits() & !Cell::int(0).bits() | 7 << 32;
+        let place = (key >> 3 ^ key >> 32) & 7;
+        // The table tells neighbours apart by their top bits.
+        self.hash = self.scatter.hash_one(key & !RUNS).wrapping_add(place | place << 57);
+    }
+
+    fn write(&mut self, _: &[u8]) {
+        unreachable!("a key is one word")
+    }
+
+    fn finish(&self) -> u64 {
+        self.hash
+    }
 }
 
 impl Arguments<'_> {

@@ -41,7 +41,9 @@ pub fn call(machine: &mut Machine, goal: Goal) -> Result<Flow> {
         None => (Kind::System, goal.term),
     };
     let call = Call::new(machine, Goal { term, ..goal }, kind);
-    why::called(machine, call);
+    if let Some(instead) = why::called(machine, call) {
+        return Ok(instead);
+    }
     tree::called(machine, call);
     let decision = tracer::pass(machine, Port::Call, call)?;
     machine.push_retry(failed, &[call.0]);
@@ -123,8 +125,7 @@ fn failed(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
     if tracer::pass(machine, Port::Fail, failed)? == Decision::Retry {
         return call(machine, failed.goal(&machine.heap));
     }
-    why::failed(machine, failed);
-    Ok(Flow::Fail)
+    Ok(why::failed(machine, failed).into())
 }
 
 /// Goes straight to the fail port of `call`.
@@ -134,6 +135,7 @@ fn abandon(machine: &mut Machine, call: Call) -> Flow {
 }
 
 fn cut(machine: &mut Machine, level: usize) -> Flow {
+    let level = why::reading_level(machine).map_or(level, |kept| level.max(kept + 1));
     Flow::Call(machine.library_goal("$cut", &[Cell::size(level)]))
 }
 
@@ -226,7 +228,9 @@ fn commit(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
     };
     let level = level.int_value() as usize;
     if arrow == Atom::SOFT_ARROW {
-        machine.soft_cut(level);
+        if why::reading_level(machine).is_none_or(|kept| level > kept) {
+            machine.soft_cut(level);
+        }
         return run(machine, &[action]);
     }
     machine.then(run, action);

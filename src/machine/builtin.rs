@@ -133,13 +133,19 @@ impl Machine {
             let (sequel, state) = machine.heap.uncons(args[0]).expect("left by call_once");
             reveal_sequel(sequel)(machine, state, Outcome::Succeeded)
         }
-        let (sequel, level) = (disguise(sequel as *const ()), Cell::size(self.choices.len()));
-        self.registers[..2].copy_from_slice(&[sequel, state]);
-        self.push_choice(frames::ONCE_POINT.address(), 2);
+        let level = Cell::size(self.choices.len());
+        self.push_backstop(sequel, state);
+        let sequel = disguise(sequel as *const ());
         let both = self.heap.cons(sequel, state);
         let slots = [disguise(succeeded as Step as *const ()), both, level];
         self.push_frame(&slots, Address::of(&frames::CUT_AND_RESUME));
         Flow::Call(goal)
+    }
+
+    /// Leaves a choice point at which `sequel` is told of a failure or an exception.
+    pub fn push_backstop(&mut self, sequel: Sequel, state: Cell) {
+        self.registers[..2].copy_from_slice(&[disguise(sequel as *const ()), state]);
+        self.push_choice(frames::ONCE_POINT.address(), 2);
     }
 
     /// The solutions of `term` being each of `candidates` in turn.

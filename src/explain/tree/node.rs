@@ -7,6 +7,8 @@ const ROWS: usize = 48;
 const COLUMNS: usize = 24;
 /// How many branches of one node are drawn.
 const FAN: usize = 12;
+/// How many rows the way to the first solution may take before the others get any.
+const FIRST_WAY: usize = 18;
 /// A part with no solution is drawn whole, beside one that has, if it needs no more rows than this.
 const SMALL: usize = 4;
 
@@ -155,19 +157,19 @@ impl Node {
         if self.rows() > rows {
             // Rows are kept back for the way further down.
             self.narrow(
-                if self.counts.solutions > 0 { rows / 3 } else { rows }.clamp(3, FAN).min(rows),
+                if self.counts.solutions > 0 { rows / 4 } else { rows }.clamp(3, FAN).min(rows),
             );
         }
         let mut spare = rows - self.branches.len();
         let mut sharers = self.branches.iter().filter(|branch| branch.counts.solutions > 0).count();
-        let has_solutions = sharers > 0;
+        let (has_solutions, mut first_way) = (sharers > 0, FIRST_WAY);
         let mut order: Vec<_> = self.branches.iter_mut().collect();
         order.sort_by_key(|branch| branch.counts.solutions == 0);
         for branch in order {
             let share = match branch.counts.solutions {
                 0 if has_solutions && branch.rows() > SMALL.min(spare + 1) => 0,
                 0 => spare,
-                _ => spare.div_ceil(sharers),
+                _ => spare.div_ceil(sharers).max(spare.min(std::mem::take(&mut first_way))),
             };
             sharers = sharers.saturating_sub(1);
             branch.fit(1 + share, columns - 1);

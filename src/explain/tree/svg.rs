@@ -4,7 +4,7 @@ use super::node::{End, Node};
 use std::fmt::Write;
 
 /// In pixels. Text is in a font of fixed width, so that its size is known.
-const ROW: usize = 20;
+const ROW: usize = 23;
 const LETTER: usize = 7;
 const MARGIN: usize = 16;
 const HEADING: usize = 76;

@@ -16,15 +16,22 @@ const LEAST_EFFORT: u64 = 1_000_000;
 const EFFORT_FACTOR: u64 = 4;
 const LONGEST_GOAL: usize = 400;
 
+pub struct Conflict {
+    /// A snapshot of the log.
+    pub log: Record,
+    /// How many of its entries were posted. The rest were read ahead.
+    pub posted: usize,
+}
+
 /// `fallback` is written if the constraints that were logged turn out not to conflict.
 pub fn explain(
     machine: &mut Machine,
-    log: &Record,
+    conflict: &Conflict,
     effort: u64,
     times: u64,
     fallback: &str,
 ) -> Flow {
-    let term = machine.heap.restore(log);
+    let term = machine.heap.restore(&conflict.log);
     let snapshot = Snapshot::of(machine, term);
     let givens = open_givens(machine, &snapshot);
     // They are numbered in the order of posting, and listed with the likeliest culprits first.
@@ -34,13 +41,16 @@ pub fn explain(
         machine.heap.list(pairs.into_iter().rev())
     };
     let first_given = -(givens.len() as i64);
+    let mut posted: Vec<_> = snapshot.entries.iter().map(|entry| entry.goal).collect();
+    let coming = posted.split_off(conflict.posted);
     let arguments = [
         numbered(machine, givens, first_given),
-        numbered(machine, snapshot.entries.iter().map(|entry| entry.goal).collect(), 0),
+        numbered(machine, posted, 0),
+        numbered(machine, coming, conflict.posted as i64),
         Cell::size((LEAST_EFFORT + EFFORT_FACTOR * effort) as usize),
         machine.heap.new_var(),
     ];
-    let state = [term, arguments[3], Cell::size(times as usize), machine.heap.string(fallback)];
+    let state = [term, arguments[4], Cell::size(times as usize), machine.heap.string(fallback)];
     let state = machine.heap.compound(Atom::CALL, &state);
     machine.then(describe, state);
     Flow::Call(machine.library_goal("$least_conflict", &arguments))

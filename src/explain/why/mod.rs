@@ -1,11 +1,13 @@
 //! `why/1`: runs a goal, keeps the failure that got furthest, and explains that one.
 
+mod ahead;
 mod conflict;
 mod dead_end;
 mod log;
 mod names;
 mod page;
 
+pub(super) use ahead::level as reading_level;
 pub(super) use log::share_cells;
 
 use super::call::{Call, Field, Kind, Scope};
@@ -13,7 +15,8 @@ use super::{Observers, change};
 use crate::builtins::io::{Content, Port};
 use crate::error::Result;
 use crate::machine::{Flow, Goal, Machine, Note, Outcome};
-use crate::term::{AtomMarks, Cell, Heap, Record};
+use crate::term::{AtomMarks, Cell, Heap};
+use conflict::Conflict;
 use dead_end::DeadEnd;
 
 /// The system's predicates for which a failure within is an answer, and nothing to blame.
@@ -73,8 +76,8 @@ fn is_system_goal_among(machine: &Machine, call: Call, names: &[&str]) -> bool {
 struct Furthest {
     rank: Rank,
     dead_end: DeadEnd,
-    /// The constraints as they stood, if it was they that failed.
-    constraints: Option<Record>,
+    /// There is one if it was constraints that failed.
+    conflict: Option<Conflict>,
 }
 
 pub(super) struct Inquiry {
@@ -82,12 +85,13 @@ pub(super) struct Inquiry {
     inferences_before: u64,
     /// How many more list items [`log::mark_givens`] may look at.
     allowance: usize,
+    ahead: ahead::Ahead,
 }
 
 impl Inquiry {
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {
-        let records = self.furthest.iter().flat_map(|furthest| &furthest.constraints);
-        records.for_each(|record| marks.mark(record.cells()));
+        let conflicts = self.furthest.iter().flat_map(|furthest| &furthest.conflict);
+        conflicts.for_each(|conflict| marks.mark(conflict.log.cells()));
     }
 }
 
@@ -95,8 +99,9 @@ fn inquiry(machine: &mut Machine) -> Option<&mut Inquiry> {
     machine.state::<Observers>().inquiries.last_mut()
 }
 
-pub(super) fn called(machine: &mut Machine, call: Call) {
-    let Some(allowance) = inquiry(machine).map(|inquiry| inquiry.allowance) else { return };
+/// Gives what is to happen in the place of the call, unless that is to run.
+pub(super) fn called(machine: &mut Machine, call: Call) -> Option<Flow> {
+    let allowance = inquiry(machine)?.allowance;
     if let Some(Rank { path, distance }) = Rank::within(machine, call.caller(&machine.heap), true) {
         call.set(&mut machine.heap, Field::Path, Cell::size(path));
         call.set(&mut machine.heap, Field::Distance, Cell::size(distance));
@@ -106,11 +111,15 @@ pub(super) fn called(machine: &mut Machine, call: Call) {
     if log::is_constraint(machine, call) {
         log::add(machine, call.term(&machine.heap), Some(call));
     }
+    ahead::divert(machine, call)
 }
 
-pub(super) fn failed(machine: &mut Machine, call: Call) {
+/// Tells whether to go on as if the call had succeeded, for the time being.
+pub(super) fn failed(machine: &mut Machine, call: Call) -> bool {
     let rank = Rank::of(&machine.heap, call);
-    blame(machine, call, rank, log::is_the_solvers(machine, call));
+    blame(machine, call, rank, log::is_the_solvers(machine, call))
+        && log::is_constraint(machine, call)
+        && ahead::begin(machine, call)
 }
 
 pub(super) fn variable_was_bound(machine: &mut Machine, variable: Cell, is_allowed: bool) {
@@ -124,17 +133,20 @@ pub(super) fn variable_was_bound(machine: &mut Machine, variable: Cell, is_allow
     }
 }
 
-fn blame(machine: &mut Machine, call: Call, rank: Option<Rank>, is_conflict: bool) {
-    let (Some(rank), Some(so_far)) = (rank, inquiry(machine)) else { return };
+/// Keeps the failure of `call` if it is the furthest yet, and tells whether it is.
+fn blame(machine: &mut Machine, call: Call, rank: Option<Rank>, is_conflict: bool) -> bool {
+    let is_real = ahead::level(machine).is_none();
+    let (Some(rank), Some(so_far), true) = (rank, inquiry(machine), is_real) else { return false };
     if let Some(furthest) = so_far.furthest.as_mut().filter(|furthest| furthest.rank >= rank) {
         furthest.dead_end.times += u64::from(furthest.rank == rank);
-        return;
+        return false;
     }
     let dead_end = DeadEnd::at(machine, call, is_conflict);
-    let constraints = is_conflict.then(|| log::snapshot(machine));
-    if let Some(inquiry) = inquiry(machine) {
-        inquiry.furthest = Some(Furthest { rank, dead_end, constraints });
-    }
+    let conflict = is_conflict.then(|| {
+        let posted = machine.heap.skip_list(machine.note(Note::Constraints)).0;
+        Conflict { log: log::snapshot(machine), posted }
+    });
+    inquiry(machine).map(|it| it.furthest = Some(Furthest { rank, dead_end, conflict })).is_some()
 }
 
 /// The notes that an inquiry starts afresh.
@@ -149,9 +161,11 @@ builtins! {
         for earlier in machine.constraints_of(goal.term)?.1 {
             log::add(machine, earlier, None);
         }
-        let inquiry = Inquiry { furthest: None, inferences_before: machine.inferences(), allowance: log::FIRST_ALLOWANCE };
+        let inquiry = Inquiry { furthest: None, inferences_before: machine.inferences(), allowance: log::FIRST_ALLOWANCE, ahead: Default::default() };
         change(machine, |observers| observers.inquiries.push(inquiry));
-        Ok(machine.call_once(goal, conclude, outer))
+        let flow = machine.call_once(goal, conclude, outer);
+        machine.then(|machine, _| Ok(ahead::stop(machine)), Cell::NIL);
+        Ok(flow)
     }
 }
 
@@ -160,16 +174,16 @@ fn conclude(machine: &mut Machine, outer: Cell, outcome: Outcome) -> Result<Flow
     for (note, value) in OWN_NOTES.into_iter().zip(machine.heap.list_items(outer).0) {
         machine.set_note(note, value);
     }
-    let Furthest { dead_end, constraints, .. } = match (outcome, inquiry.furthest) {
+    let Furthest { dead_end, conflict, .. } = match (outcome, inquiry.furthest) {
         (Outcome::Raised(raised), _) => return Ok(Flow::Rethrow(raised)),
         (Outcome::Succeeded, _) => return write(machine, "The goal succeeds.\n"),
         (Outcome::Failed, None) => return write(machine, "The goal fails, in a library.\n"),
         (Outcome::Failed, Some(furthest)) => furthest,
     };
     let text = dead_end.text(machine);
-    let Some(constraints) = constraints else { return write(machine, &text) };
+    let Some(conflict) = conflict else { return write(machine, &text) };
     let effort = machine.inferences() - inquiry.inferences_before;
-    Ok(conflict::explain(machine, &constraints, effort, dead_end.times, &text))
+    Ok(conflict::explain(machine, &conflict, effort, dead_end.times, &text))
 }
 
 fn write(machine: &mut Machine, text: &str) -> Result<Flow> {
