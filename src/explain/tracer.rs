@@ -48,8 +48,8 @@ enum Pace {
     Creep,
     /// The next that is no deeper than this.
     Skip(usize),
-    /// None: a call is on its way back to the start.
-    Rewind,
+    /// None: the call at this level is on its way back to the start.
+    Rewind(usize),
 }
 
 /// A set of ports, as a mask.
@@ -145,6 +145,7 @@ pub fn mode(machine: &mut Machine) -> Option<&'static str> {
 pub(super) fn pass(machine: &mut Machine, port: Port, call: Call) -> Result<Decision> {
     let (depth, functor) =
         (call.depth(&machine.heap), machine.heap.functor(call.term(&machine.heap)));
+    let level = call.number(&machine.heap, Field::Level);
     let tracer = &mut machine.state::<Observers>().tracer;
     let is_spied = !tracer.is_dormant
         && functor.is_some_and(|functor| {
@@ -153,11 +154,11 @@ pub(super) fn pass(machine: &mut Machine, port: Port, call: Call) -> Result<Deci
                 .any(|&arity| tracer.spy_points.contains(&(functor.name(), arity)))
         });
     match tracer.pace {
-        Pace::Rewind if port == Port::Fail => {
+        Pace::Rewind(retried) if port == Port::Fail && level == retried => {
             tracer.pace = Pace::Creep;
             return Ok(Decision::Retry);
         }
-        Pace::Rewind => return Ok(Decision::Proceed),
+        Pace::Rewind(_) => return Ok(Decision::Proceed),
         Pace::Leap if !is_spied => return Ok(Decision::Proceed),
         Pace::Skip(skipped) if depth > skipped => return Ok(Decision::Proceed),
         _ => tracer.pace = Pace::Creep,
@@ -201,12 +202,13 @@ fn ask(machine: &mut Machine, line: &str, port: Port, call: Call) -> Result<Deci
         let input = io::Port::input(machine, Some(alias), Content::Any)?;
         let key = input.reading(machine, |input| key_by_key(|| input.get()))?;
         let skip = Pace::Skip(call.depth(&machine.heap));
+        let rewind = Pace::Rewind(call.number(&machine.heap, Field::Level));
         let (word, pace, decision) = match key {
             Some('c' | ' ' | '\n' | '\r') => ("creep", Pace::Creep, Decision::Proceed),
             Some('s') => ("skip", skip, Decision::Proceed),
             Some('l') => ("leap", Pace::Leap, Decision::Proceed),
             Some('r') if port == Port::Fail => ("retry", Pace::Creep, Decision::Retry),
-            Some('r') => ("retry", Pace::Rewind, Decision::Retry),
+            Some('r') => ("retry", rewind, Decision::Retry),
             Some('f') => ("fail", Pace::Creep, Decision::Fail),
             Some('n' | 'a' | '\x03' | '\x04') | None => {
                 change(machine, |observers| observers.tracer.sleep());

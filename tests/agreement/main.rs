@@ -38,7 +38,8 @@ fn random_programs_give_the_reference_answers() {
     checker.unwrap().join().unwrap();
 }
 
-/// Checks one program, static and dynamic, and tells how many queries the reference decided.
+/// Checks one program, static, dynamic and under the tracer's interpreter, and tells how many
+/// queries the reference decided.
 fn check(seed: u64) -> usize {
     let mut generator = Generator::new(seed);
     let program = generator.program();
@@ -52,7 +53,8 @@ fn check(seed: u64) -> usize {
         }
     }
     let dynamic = format!(":- dynamic query/2, {}.", generator.predicates().join(", "));
-    for declaration in [":- dynamic query/2.", &dynamic] {
+    let spied = ":- dynamic query/2, unused/0. :- spy(unused/0).";
+    for declaration in [":- dynamic query/2.", &dynamic, spied] {
         for stress in ["", "1"] {
             let ran = run(&format!("{DRIVER}{declaration}\n{text}"), stress);
             let case =

@@ -1,6 +1,6 @@
 //! The layout of an explanation: sentences, and under each some lines that start with a place.
 
-use crate::database::Origin;
+use crate::database::{Origin, SourceId};
 use crate::diagnostics::{self, Place, Problem};
 use crate::machine::{Frame, Machine};
 use std::fmt::Write;
@@ -33,7 +33,7 @@ impl Page {
         let written = written.lines().map(str::trim).collect::<Vec<_>>().join(" ");
         let is_same = written.replace(' ', "") == called.replace(' ', "");
         if self.quoted.replace(place) != Some(place) {
-            self.line(place.file_and_line(&machine.db), written);
+            self.line(file_and_line(machine, place.source, place.span.start), written);
         }
         if !is_same {
             self.line("", format!("  here: {called}"));
@@ -64,10 +64,13 @@ fn place_of(machine: &mut Machine, call: Frame) -> Option<Place> {
     diagnostics::describe(machine, Problem::Undefined { call }).place
 }
 
-/// `file:line`.
 pub fn place_of_clause(machine: &Machine, origin: Option<Origin>) -> String {
-    origin.map_or("asserted".into(), |origin| {
-        let source = machine.db.source(origin.source);
-        format!("{}:{}", source.name, source.line_at(origin.offset as usize))
-    })
+    origin.map_or("asserted".into(), |it| file_and_line(machine, it.source, it.offset as usize))
+}
+
+/// With no folder, so that a query script gives the same text wherever it is run from.
+fn file_and_line(machine: &Machine, source: SourceId, offset: usize) -> String {
+    let source = machine.db.source(source);
+    let file = source.name.rsplit(std::path::is_separator).next().unwrap_or(&source.name);
+    format!("{file}:{}", source.line_at(offset))
 }
