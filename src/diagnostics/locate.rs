@@ -119,14 +119,15 @@ pub fn goal(machine: &mut Machine, frame: Frame, operand: Option<usize>) -> Opti
     Some(Located { place: Place { source, span: goal.span }, variable, goal: Some((goal, read)) })
 }
 
-/// Where `outer`, a part of `clause`, has `part` as an argument at any depth.
+/// Where `outer`, a part of `clause`, first has `part` as an argument at any depth.
 pub fn span_within(machine: &Machine, clause: &ReadTerm, outer: Cell, part: Cell) -> Option<Span> {
-    let (heap, mut slot) = (&machine.heap, None);
+    let (heap, mut spans) = (&machine.heap, Vec::new());
     heap.contains(outer, |term| {
-        slot = heap.arg_range(term).find(|&index| heap.deref(heap.get(index)) == part).or(slot);
+        let slots = heap.arg_range(term).filter(|&slot| heap.deref(heap.get(slot)) == part);
+        spans.extend(slots.filter_map(|slot| clause.subterm_spans.of_slot(slot)));
         false
     });
-    clause.subterm_spans.of_slot(slot?)
+    spans.into_iter().min_by_key(|span| span.start)
 }
 
 fn find_goal(machine: &Machine, clause: &ReadTerm, site: Site) -> Option<Written> {

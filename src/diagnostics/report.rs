@@ -93,8 +93,9 @@ impl Report {
             let source = db.source(place.source);
             // Only the lines concerned, as the source may be huge.
             let last = self.also.iter().fold(place.span.end, |last, span| last.max(span.end));
-            let start =
-                source.text[..place.span.start].rfind('\n').map_or(0, |newline| newline + 1);
+            let first =
+                self.also.iter().fold(place.span.start, |first, span| first.min(span.start));
+            let start = source.text[..first].rfind('\n').map_or(0, |newline| newline + 1);
             let end =
                 source.text[last..].find('\n').map_or(source.text.len(), |length| last + length);
             let mark =
@@ -103,7 +104,7 @@ impl Report {
             let lines =
                 source.text[start..end].replace(|next| ('\u{80}'..='\u{9f}').contains(&next), "¤");
             let snippet = Snippet::source(lines)
-                .line_start(place.line_and_column(db).0)
+                .line_start(source.line_at(start))
                 .path(harmless(&source.name))
                 .annotation(mark(place.span).label(self.label.as_deref().map(harmless)))
                 .annotations(self.also.iter().copied().map(mark));
