@@ -278,6 +278,8 @@ fn whatever_a_program_hoards_counts_as_memory() {
         "initialization(Large = _)",
         "format(atom(Alias), '~w~t~20000|', [Name]), set_stream(user_error, alias(Alias))",
         "consult('prolog/queens')",
+        "print_message(warning, format('~*c', [5000, 0'x]))",
+        "between(1, 100, _), '$open_bag'",
     ];
     for way in ways {
         let mut machine = Machine::sandboxed();
@@ -285,6 +287,19 @@ fn whatever_a_program_hoards_counts_as_memory() {
         let each = "numlist(1, 2000, Large), between(1, 5000, N), atom_concat(n, N, Name)";
         let failed = machine.consult_text(&format!(":- {each}, {way}, fail.")).expect_err(way);
         assert!(failed.to_string().contains("out of memory"), "{way}: {failed}");
+    }
+}
+
+#[test]
+fn cleanup_goals_cannot_outlast_a_limit() {
+    let mut machine = Machine::sandboxed();
+    let program = "spin :- repeat, fail.\nagain :- call_cleanup(spin, again).\n\
+        swallow :- repeat, '$mark'(Level), call_cleanup(spin, ('$cut'(Level), fail)).";
+    machine.consult_text(program).unwrap();
+    machine.set_inference_limit(10_000);
+    for goal in ["again", "swallow"] {
+        assert_eq!(error(&mut machine, goal).kind(), ErrorKind::InferenceLimit);
+        assert!(machine.query("fail").once().unwrap().is_none());
     }
 }
 

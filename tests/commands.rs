@@ -74,6 +74,13 @@ fn json_keeps_numbers_and_variables_apart() {
 }
 
 #[test]
+fn json_has_standard_output_to_itself() {
+    let goal = "write(user_output, b), tell(user), write(c), told, write(d)";
+    let ran = run_with(&[("p.pl", ":- write(a).")], &["query", "p.pl", "--json", "-q", goal], "");
+    assert_eq!((&*ran.stdout, &*ran.stderr), ("{\"bindings\":{},\"residual\":[]}\n", "abcd"));
+}
+
+#[test]
 fn json_gives_an_answer_before_the_next_is_found() {
     let mut command = support::minipl(support::ROOT);
     command.args(["query", "--json", "-q", "X = 1 ; read(X)"]);

@@ -20,11 +20,12 @@ enum Last {
 
 pub fn run(session: &mut Session, query: &Query) -> Result<Status, Ended> {
     session.limit_whole_process();
-    session.load(&query.files)?;
     if query.json {
         // Standard output is for the answers alone.
         session.machine.streams.current_output = StreamId::USER_ERROR;
+        session.machine.streams.set_alias("user_output", StreamId::USER_ERROR);
     }
+    session.load(&query.files)?;
     let parsed = session.parse("query", &query.query)?;
     if let Some(path) = &query.tree {
         check_picture_file(session, path)?;

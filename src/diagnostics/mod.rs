@@ -71,9 +71,15 @@ pub struct Messages {
     pub color: bool,
     /// While there is a list here, reports are added to it and not printed.
     pub kept: Option<Vec<Report>>,
+    /// About what those take.
+    kept_bytes: usize,
 }
 
-impl Extension for Messages {}
+impl Extension for Messages {
+    fn memory_bytes(&self) -> usize {
+        self.kept.as_ref().filter(|kept| !kept.is_empty()).map_or(0, |_| self.kept_bytes)
+    }
+}
 
 pub fn report(machine: &mut Machine, problem: Problem) {
     if !is_echo(machine, &problem) {
@@ -107,6 +113,8 @@ pub fn deliver(machine: &mut Machine, report: Report) {
 fn print(machine: &mut Machine, report: Report) {
     let messages = machine.state::<Messages>();
     if let Some(kept) = &mut messages.kept {
+        let earlier = if kept.is_empty() { 0 } else { messages.kept_bytes };
+        messages.kept_bytes = earlier + 2 * size_of::<Report>() + report.title.len();
         return kept.push(report);
     }
     let color = messages.color;

@@ -37,7 +37,7 @@ impl Bags {
     }
 
     pub fn memory_bytes(&self) -> usize {
-        size_of_val(&*self.cells)
+        size_of_val(&*self.cells) + size_of_val(&*self.open)
     }
 }
 

@@ -104,6 +104,9 @@ impl Machine {
             }))
         }
         let cleanup = self.take_cleanup();
+        if raised.ball().is_none() && self.limits.is_out_of_patience() {
+            return Flow::Rethrow(raised);
+        }
         self.unwinding.push(raised);
         self.call_once(cleanup, rethrow, Cell::NIL)
     }

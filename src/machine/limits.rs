@@ -23,15 +23,19 @@ pub struct Limits {
     /// The catchable limits that the program has set on its own goals, innermost last.
     pub alarms: Vec<Alarm>,
     /// Is told how the work stands, many times a second.
-    pub onlooker: Option<Box<dyn FnMut(Status) + Send>>,
+    pub onlooker: Option<Onlooker>,
     /// The deadline that cleanup goals were given when the last one passed.
     end_of_grace: Option<Instant>,
+    /// How often the running query has been told to stop.
+    pub(super) aborts: usize,
     memory: usize,
     /// What stayed in use after the last error for lack of memory, and a little to recover with.
     tolerated: usize,
     /// The count of inferences once the fuel is used up.
     inferences_when_empty: u64,
 }
+
+type Onlooker = Box<dyn FnMut(Status) + Send>;
 
 /// What a machine has done since it was made.
 pub struct Status<'a> {
@@ -64,6 +68,17 @@ impl Limits {
     pub fn nearest_deadline(&self) -> Option<Instant> {
         let is_over = self.deadline.is_some() && self.deadline == self.end_of_grace;
         self.timers().chain(self.deadline).min().filter(|_| !is_over)
+    }
+
+    fn abort(&mut self, abort: Abort) -> Error {
+        self.aborts += 1;
+        abort.into()
+    }
+
+    /// Whether cleanup goals have overrun so often that the rest are skipped. Each could otherwise
+    /// start another, and the query would never end.
+    pub(super) fn is_out_of_patience(&self) -> bool {
+        self.aborts > 3
     }
 
     fn timers(&self) -> impl Iterator<Item = Instant> {
@@ -148,7 +163,7 @@ impl Machine {
     pub fn check_interrupts(&mut self) -> Result<()> {
         if self.limits.interrupt.load(Relaxed) {
             self.limits.interrupt.store(false, Relaxed);
-            return Err(Abort::Interrupt.into());
+            return Err(self.limits.abort(Abort::Interrupt));
         }
         let inferences = self.inferences();
         if let Some(onlooker) = &mut self.limits.onlooker {
@@ -158,11 +173,11 @@ impl Machine {
             // Cleanup goals get a moment, and then the same treatment.
             self.limits.deadline = Some(Instant::now() + std::time::Duration::from_millis(250));
             self.limits.end_of_grace = self.limits.deadline;
-            return Err(Abort::TimeLimit.into());
+            return Err(self.limits.abort(Abort::TimeLimit));
         }
         if self.limits.last_inference.is_some_and(|last| inferences >= last) {
             self.limits.last_inference = Some(inferences + 100_000);
-            return Err(Abort::InferenceLimit.into());
+            return Err(self.limits.abort(Abort::InferenceLimit));
         }
         for position in 0..self.limits.alarms.len() {
             let ball = match self.limits.alarms[position] {

@@ -16,6 +16,7 @@ impl Machine {
     /// Prepares to solve `goal`. Cells move as it runs; `kept` can be had back.
     pub fn open_query(&mut self, goal: Goal, kept: Cell) -> Query {
         let level = self.choices.len();
+        self.limits.aborts = 0;
         self.push_guarded_choice(frames::NO_MORE_ANSWERS.address(), kept);
         self.continuation = frames::ANSWER.address();
         self.program_site = self.continuation;
@@ -30,7 +31,8 @@ impl Machine {
             return Ok(true);
         }
         self.unguard();
-        self.unwinding.pop().map_or(Ok(false), Err)
+        // A forged cut can leave older ones, which must not end a later query.
+        std::mem::take(&mut self.unwinding).pop().map_or(Ok(false), Err)
     }
 
     /// The term that `open_query` kept, as the last answer has bound it.

@@ -86,7 +86,8 @@ fn describe(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
         let Term::String(fallback) = machine.heap.view(fallback) else {
             unreachable!("left by explain")
         };
-        return super::write(machine, &fallback.to_owned());
+        let fallback = fallback.to_owned();
+        return super::write(machine, &fallback);
     };
     let is_least = certainty == "least";
     let numbered = |member: Cell| {
