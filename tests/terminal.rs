@@ -43,7 +43,7 @@ fn a_session_with_answers_mistakes_a_paste_and_an_interrupt() {
         &["L = 9.", "?- "],
     );
     exchange(session, "X is\r", &["|    "]);
-    exchange(session, "Y + 1.\r", &["unbound variable", "?- "]);
+    exchange(session, "Y + 1.\r", &["`Y` has no value", "?- "]);
     exchange(session, "likes(ann, tea).\r", &["assertz(likes(ann, tea))", "?- "]);
     exchange(
         session,

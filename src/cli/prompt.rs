@@ -170,10 +170,12 @@ impl Prompt<'_> {
                     && toplevel::is_new_fact(&mut self.session.machine, parsed.goal);
                 let fact = text.trim().trim_start_matches("?-").trim_start().trim_end_matches('.');
                 let help = is_fact.then(|| format!("to add it as a fact, type `assertz({fact}).`, or `[user].` and then your clauses"));
+                self.session.asked = Some(("query", text.into()));
                 let mut question = Question::open(&mut self.session.machine, parsed);
                 let answered = self.answer(&mut question)?;
                 let closed = question.close(&mut self.session.machine);
                 self.survive(answered.and(closed), help)?;
+                self.session.asked = None;
             }
         }
         self.session.say_line("")

@@ -2,10 +2,10 @@
 
 use super::arguments::Options;
 use super::progress::Progress;
-use crate::diagnostics::{self, Messages, Problem, Report};
+use crate::diagnostics::{self, Messages, Place, Problem, Report};
 use crate::error::Abort;
 use crate::machine::{Machine, Raised, Thrown};
-use crate::syntax::TextAs;
+use crate::syntax::{Span, TextAs};
 use crate::toplevel::{self, Parsed, Question};
 use clap::ColorChoice;
 use std::io::{ErrorKind, IsTerminal};
@@ -28,6 +28,8 @@ pub struct Session {
     pub machine: Machine,
     time_limit: Option<Duration>,
     progress: Progress,
+    /// What messages call the query under way, and its text.
+    pub asked: Option<(&'static str, String)>,
 }
 
 /// A machine set up as the options ask.
@@ -52,7 +54,8 @@ impl Session {
     pub fn new(options: &Options) -> Session {
         let mut machine = machine_for(options);
         let progress = Progress::of(&mut machine);
-        let mut session = Session { machine, time_limit: options.time_limit, progress };
+        let mut session =
+            Session { machine, time_limit: options.time_limit, progress, asked: None };
         let interrupt = &session.machine.limits.interrupt;
         // A second Ctrl-C ends the process, for when it is waiting and cannot notice the first.
         _ = signal_hook::flag::register_conditional_default(
@@ -97,7 +100,8 @@ impl Session {
         Ok(())
     }
 
-    pub fn parse(&mut self, origin: &str, text: &str) -> Result<Parsed, Ended> {
+    pub fn parse(&mut self, origin: &'static str, text: &str) -> Result<Parsed, Ended> {
+        self.asked = Some((origin, text.into()));
         Question::parse(&mut self.machine, origin, text).map_err(|report| self.give_up(*report))
     }
 
@@ -115,10 +119,13 @@ impl Session {
         match raised.thrown {
             Thrown::Abort(Abort::Halt(status)) => Err(Ended(status as u8)),
             Thrown::Abort(Abort::ClosedPipe) => Err(Ended(0)),
-            _ => Ok(diagnostics::describe(
-                &mut self.machine,
-                Problem::Uncaught { raised, place: None },
-            )),
+            _ => {
+                let place = self.asked.take().map(|(origin, text)| Place {
+                    source: self.machine.db.add_source(origin.into(), &text),
+                    span: Span::new(0, text.len()),
+                });
+                Ok(diagnostics::describe(&mut self.machine, Problem::Uncaught { raised, place }))
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! The layout of an explanation: sentences, and under each some lines that start with a place.
 
 use crate::database::{Origin, SourceId};
-use crate::diagnostics::{self, Place, Problem};
+use crate::diagnostics::{Place, locate};
 use crate::machine::{Frame, Machine};
 use std::fmt::Write;
 
@@ -25,7 +25,8 @@ impl Page {
 
     /// A goal as it was written, and then as it was called if that tells more.
     pub fn goal(&mut self, machine: &mut Machine, frame: Option<Frame>, called: &str) {
-        let Some(place) = frame.and_then(|frame| place_of(machine, frame)) else {
+        let Some(place) = frame.and_then(|frame| Some(locate::goal(machine, frame, None)?.place))
+        else {
             self.quoted = None;
             return self.line(if frame.is_some() { "asserted" } else { "query" }, called);
         };
@@ -58,10 +59,6 @@ impl Page {
         }
         page
     }
-}
-
-fn place_of(machine: &mut Machine, call: Frame) -> Option<Place> {
-    diagnostics::describe(machine, Problem::Undefined { call }).place
 }
 
 pub fn place_of_clause(machine: &Machine, origin: Option<Origin>) -> String {
