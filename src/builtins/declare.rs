@@ -19,7 +19,8 @@
 macro_rules! builtins {
     ($(
         $(#[doc = $doc:literal])*
-        fn $name:tt($machine:ident $(, $argument:ident: $type:ty)*) $(-> $flow:ident)? $body:block
+        fn $name:tt($machine:ident $(, $argument:ident: $type:ty)* $(,)?) $(-> $flow:ident)?
+        $body:block
     )*) => {
         pub const BUILTINS: &[$crate::machine::Builtin] = &[$(
             $crate::machine::Builtin {
@@ -29,8 +30,8 @@ macro_rules! builtins {
                 doc: concat!($($doc, "\n"),*),
                 run: builtins!(@run $($flow)?)(|$machine, arguments| {
                     let &[$($argument),*] = arguments else { unreachable!("the arity is fixed") };
-                    $(let $argument =
-                        <$type as $crate::builtins::arguments::Argument>::fetch($machine, $argument)?;)*
+                    $(let $argument: $type =
+                        $crate::builtins::arguments::Argument::fetch($machine, $argument)?;)*
                     $body
                 }),
             },

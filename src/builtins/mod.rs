@@ -7,6 +7,7 @@ pub mod arguments;
 mod attributes;
 pub mod clauses;
 pub mod clpfd;
+mod comparison;
 mod control;
 pub mod declarations;
 mod flags;
@@ -23,6 +24,7 @@ mod statistics;
 mod tabling;
 mod terms;
 pub mod text;
+mod variables;
 
 use crate::machine::Builtin;
 
@@ -33,6 +35,7 @@ pub const TABLES: &[&[Builtin]] = &[
     clpfd::domains::BUILTINS,
     clpfd::globals::BUILTINS,
     clpfd::labeling::BUILTINS,
+    comparison::BUILTINS,
     control::BUILTINS,
     declarations::BUILTINS,
     flags::BUILTINS,
@@ -43,6 +46,7 @@ pub const TABLES: &[&[Builtin]] = &[
     integers::BUILTINS,
     io::capture::BUILTINS,
     io::characters::BUILTINS,
+    io::conversion::BUILTINS,
     io::files::BUILTINS,
     io::operators::BUILTINS,
     io::properties::BUILTINS,
@@ -59,4 +63,5 @@ pub const TABLES: &[&[Builtin]] = &[
     text::convert::BUILTINS,
     text::join::BUILTINS,
     text::part::BUILTINS,
+    variables::BUILTINS,
 ];

@@ -90,6 +90,10 @@ pub enum Goal {
 }
 
 impl Goal {
+    pub fn if_then_else(condition: Vec<Goal>, then: Vec<Goal>, otherwise: Vec<Goal>) -> Goal {
+        Goal::If { condition, then, otherwise, soft: false }
+    }
+
     /// Whether the goal binds nothing and leaves no choice point.
     pub fn is_test(&self) -> bool {
         match self {

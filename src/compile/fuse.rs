@@ -34,7 +34,8 @@ fn specialised(instr: Instr) -> Instr {
 pub fn fuse_switches(code: &mut [Instr]) {
     for position in 0..code.len() {
         if let Instr::Switch { src, var, list, cases } = code[position]
-            && matches!(code[position + list as usize], Instr::GetListNewNew { src: same, .. } if same == src)
+            && let Instr::GetListNewNew { src: taken_apart, .. } = code[position + list as usize]
+            && taken_apart == src
         {
             code[position] = Instr::SwitchAndGetList { src, var, list, cases };
         }

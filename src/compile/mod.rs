@@ -2,7 +2,7 @@
 //!
 //! | pass | does |
 //! |---|---|
-//! | `lower` | term to a [`clause::Clause`], whose depth is bounded so that later passes may recurse |
+//! | `lower` | term to a [`clause::Clause`] of bounded depth, so that later passes may recurse |
 //! | `emit` | clause to instructions on unlimited registers |
 //! | `allocate` | those registers to machine registers and frame slots |
 //! | `fuse` | neighbouring instructions to one |
@@ -13,19 +13,19 @@ mod clause;
 mod code;
 mod emit;
 mod fuse;
+mod goals;
 mod index;
 mod instruction;
 mod liveness;
 mod lower;
-mod moded;
 mod operands;
 mod summary;
 
 pub use clause::{Site, TypeTest};
 pub use code::{Address, Code};
+pub use goals::{goal_arguments, is_control, is_inline};
 pub use instruction::{BuiltinId, Instr, Loc, ModuleId, Offset, Orders, PredId};
 pub use liveness::{Continuation, Liveness};
-pub use lower::{goal_arguments, is_control, is_inline};
 
 use crate::arithmetic::Function;
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, Record};

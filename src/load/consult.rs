@@ -6,11 +6,12 @@ use super::modules::{self, Imports};
 use super::{library, rehearsal, store};
 use crate::builtins::arguments::Argument;
 use crate::builtins::io::permission::{Effect, permit, permit_waiting};
-use crate::builtins::{clauses, declarations, held};
+use crate::builtins::{declarations, held};
+use crate::compile::ModuleId;
 use crate::database::{Source, SourceId};
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Goal, Machine};
-use crate::term::{Atom, Cell, Tag};
+use crate::term::{Atom, Cell, OrderedMap, Tag};
 
 builtins! {
     /// Loads a file, or a list of them, in place of what it defined before. `user` stands for
@@ -73,7 +74,7 @@ builtins! {
     fn make(machine) -> Flow {
         let name = machine.atom("make");
         permit(machine, Effect::Look, name)?;
-        let mut latest = crate::term::OrderedMap::default();
+        let mut latest = OrderedMap::default();
         for (_, source) in machine.db.sources() {
             let (Some(path), owner) = (&source.path, machine.db.source(source.owner)) else { continue };
             let has_changed = path.metadata().and_then(|found| found.modified()).ok() != source.modified;
@@ -83,7 +84,7 @@ builtins! {
         let changed = latest.into_values().filter(|(_, has_changed)| *has_changed);
         let names: Vec<_> = changed.map(|(source, _)| machine.atoms.intern(&machine.db.source(source).name).into()).collect();
         let term = machine.heap.list(names);
-        load(machine, Goal { module: crate::compile::ModuleId::USER, term }, When::Always, Imports::default())
+        load(machine, Goal { module: ModuleId::USER, term }, When::Always, Imports::default())
     }
 
     /// Runs `Goal` once the file is loaded.
@@ -124,45 +125,6 @@ builtins! {
             *setting = ignores;
         }
         Ok(!(asks && *setting))
-    }
-
-    /// While a file is loaded, `Value` is its `source`, `file`, `directory` or `module`.
-    fn prolog_load_context(machine, key: Cell, value: Cell) -> Flow {
-        let Some(job) = machine.state::<Loader>().job() else { return Ok(Flow::Fail) };
-        let (module, source, file) = (job.module, job.source, job.place.source);
-        let path = |source| machine.db.source(source).path.clone().unwrap_or_default();
-        let paths = [("source", path(source)), ("file", path(file)), ("directory", path(file).parent().unwrap_or(&path(file)).into())];
-        let mut facts = paths.map(|(key, path)| (key, machine.atom(&path.to_string_lossy()))).to_vec();
-        facts.push(("module", machine.db[module].name.into()));
-        let pairs = facts.into_iter().map(|(key, value)| machine.heap.cons(machine.atoms.intern(key).into(), value)).collect();
-        let wanted = machine.heap.cons(key, value);
-        Ok(machine.unify_each(wanted, pairs))
-    }
-
-    /// `File` is the full name of a file that is loaded.
-    fn source_file(machine, file: Cell) -> Flow {
-        let paths: indexmap::IndexSet<_> = machine.db.sources().filter_map(|(_, source)| source.path.clone()).collect();
-        let names = paths.iter().map(|path| machine.atom(&path.to_string_lossy())).collect();
-        Ok(machine.unify_each(file, names))
-    }
-
-    /// The term that is being loaded starts on this `Line` of `File`.
-    fn source_location(machine, file: Cell, line: Cell) {
-        let Some(place) = machine.state::<Loader>().job().map(|job| job.place) else { return Ok(false) };
-        let source = machine.db.source(place.source);
-        let number = Cell::size(source.line_at(place.span.start));
-        let name = source.path.as_ref().map_or(source.name.clone(), |path| path.to_string_lossy().into_owned());
-        let name = machine.atom(&name);
-        Ok(machine.unify(file, name) && machine.unify(line, number))
-    }
-
-    /// Where the clause with this `Reference` was written. `Offset` is in bytes.
-    fn "$clause_place"(machine, reference: Cell, file: Cell, line: Cell, offset: Cell) {
-        let origin = clauses::referenced(machine, reference)?.and_then(|(_, clause)| clause.origin);
-        let Some(origin) = origin else { return Ok(false) };
-        let (source, start) = (machine.db.source(origin.source), origin.offset as usize);
-        let (name, number) = (machine.atoms.intern(&source.name), Cell::size(source.line_at(start)));
-        Ok(machine.unify(file, name.into()) && machine.unify(line, number) && machine.unify(offset, Cell::size(start)))
     }
 
     /// Lets `Module` call the predicates of `Parent` as its own.
@@ -221,7 +183,7 @@ fn load(
             let goals = [machine.term(name, &[file]), term];
             term = machine.heap.compound(Atom::COMMA, &goals);
         }
-        return Ok(Flow::Call(Goal { module: crate::compile::ModuleId::SYSTEM, term }));
+        return Ok(Flow::Call(Goal { module: ModuleId::SYSTEM, term }));
     }
     if let Some(("library", &[name])) = machine.parts(spec) {
         let library = library::find(machine, &files::path_text(machine, name)?, spec)?;

@@ -3,11 +3,12 @@
 //! The loader never runs a goal itself. It hands each directive and expansion back to the machine
 //! and is resumed with the outcome, so all its state is in a stack of jobs.
 
+use super::conditional::{Blocks, Conditional};
 use super::consult;
 use super::modules::{self, Imports};
 use super::rehearsal;
 use super::store::{self, Change};
-use crate::builtins::io::operators::converted_source;
+use crate::builtins::io::conversion::converted_source;
 use crate::builtins::{grammar, held};
 use crate::compile::{ModuleId, PredId};
 use crate::database::{Origin, SourceId};
@@ -58,21 +59,12 @@ pub struct Job {
     /// False once a rehearsal has had to put an expansion aside.
     expands: bool,
     pub initializations: VecDeque<(Record, Place)>,
-    /// The `:- if` blocks that are open, innermost last.
-    branches: Vec<(Branch, Place)>,
+    blocks: Blocks,
     last_predicate: Option<PredId>,
     reported_apart: Set<PredId>,
     /// What the text may change for its own length only.
     outer_quotes: TextAs,
     outer_operators: Option<Operators>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Branch {
-    Taken,
-    /// No condition has held yet.
-    Sought,
-    Passed,
 }
 
 impl Loader {
@@ -113,7 +105,7 @@ pub(super) fn start(
         expanded: VecDeque::new(),
         expands: true,
         initializations: VecDeque::new(),
-        branches: Vec::new(),
+        blocks: Blocks::default(),
         last_predicate: None,
         reported_apart: Set::default(),
         outer_quotes: machine.flags.double_quotes,
@@ -145,10 +137,7 @@ fn proceed(machine: &mut Machine) -> Result<Flow> {
         match step {
             Ok(Some(flow)) => return Ok(flow),
             Ok(None) => {}
-            Err(error) => {
-                let raised = machine.exception(error, None);
-                report_error(machine, raised);
-            }
+            Err(error) => report_error(machine, error),
         }
         machine.release_heap(top);
     }
@@ -166,16 +155,17 @@ fn read_next(machine: &mut Machine) -> Result<Option<Flow>> {
         reader.read(heap, atoms, operators, options, converted.as_deref().unwrap_or(&text), offset);
     machine.state::<Loader>().reader = reader;
     let job = job(machine);
-    let is_skipping = job.branches.last().is_some_and(|(branch, _)| *branch != Branch::Taken);
+    let is_skipping = job.blocks.is_skipping();
     job.cursors.pop();
     match read {
         Ok(Some(read)) if read.term != Atom::END_OF_FILE.into() => {
             job.cursors.push((source, read.span.end));
             job.place = Place { source, span: read.span };
-            if let Some(flow) = conditional(machine, read.term)? {
-                return Ok(flow);
+            match Conditional::of(machine, read.term) {
+                Some(directive) => conditional(machine, directive),
+                None if is_skipping => Ok(None),
+                None => expand(machine, read),
             }
-            if is_skipping { Ok(None) } else { expand(machine, read) }
         }
         Ok(_) => Ok(None),
         Err(error) => {
@@ -188,44 +178,18 @@ fn read_next(machine: &mut Machine) -> Result<Option<Flow>> {
     }
 }
 
-/// Deals with `:- if`, `:- elif`, `:- else` and `:- endif`. Gives nothing for any other term.
-fn conditional(machine: &mut Machine, term: Cell) -> Result<Option<Option<Flow>>> {
-    fn decided(machine: &mut Machine, state: Cell, outcome: Outcome) -> Result<Flow> {
-        if let (Outcome::Succeeded, Some((branch, _))) =
-            (&outcome, job(machine).branches.last_mut())
-        {
-            *branch = Branch::Taken;
+fn conditional(machine: &mut Machine, directive: Conditional) -> Result<Option<Flow>> {
+    fn decided(machine: &mut Machine, condition: Cell, outcome: Outcome) -> Result<Flow> {
+        match outcome {
+            Outcome::Succeeded => job(machine).blocks.take_branch(),
+            Outcome::Failed => {}
+            Outcome::Raised(_) => return resume(machine, condition, outcome),
         }
-        resume(
-            machine,
-            state,
-            if let Outcome::Failed = outcome { Outcome::Succeeded } else { outcome },
-        )
+        resume(machine, condition, Outcome::Succeeded)
     }
-    let Some([directive]) = machine.heap.args_of(term, Atom::NECK) else { return Ok(None) };
-    let (keyword, condition) = match machine.parts(directive) {
-        Some(("if", &[condition])) => ("if", condition),
-        Some(("elif", &[condition])) => ("elif", condition),
-        Some(("else", [])) => ("elif", Atom::TRUE.into()),
-        Some(("endif", [])) => ("endif", Cell::NIL),
-        _ => return Ok(None),
-    };
     let job = job(machine);
-    let next = match (keyword, job.branches.last().map(|(branch, _)| *branch)) {
-        ("if", None | Some(Branch::Taken)) | ("elif", Some(Branch::Sought)) => Branch::Sought,
-        (_, None) => {
-            return Err(Error::syntax("no_if").because("there is no `:- if` for this to belong to"));
-        }
-        _ => Branch::Passed,
-    };
-    if keyword != "if" {
-        job.branches.pop();
-    }
-    if keyword != "endif" {
-        job.branches.push((next, job.place));
-    }
-    let goal = Goal { module: job.module, term: condition };
-    Ok(Some((next == Branch::Sought).then(|| run(machine, goal, decided, condition))))
+    let (module, condition) = (job.module, job.blocks.pass(directive, job.place)?);
+    Ok(condition.map(|term| run(machine, Goal { module, term }, decided, term)))
 }
 
 fn expand(machine: &mut Machine, read: ReadTerm) -> Result<Option<Flow>> {
@@ -362,23 +326,26 @@ fn conclude(machine: &mut Machine, outcome: Outcome) -> Result<Flow> {
             end_job(machine);
             return Ok(Flow::Rethrow(abort));
         }
-        Outcome::Raised(raised) => report_error(machine, raised),
+        Outcome::Raised(raised) => report_uncaught(machine, raised),
     }
     proceed(machine)
 }
 
-fn report_error(machine: &mut Machine, raised: Raised) {
+fn report_error(machine: &mut Machine, error: Error) {
+    let raised = machine.exception(error, None);
+    report_uncaught(machine, raised);
+}
+
+fn report_uncaught(machine: &mut Machine, raised: Raised) {
     let place = Some(job(machine).place);
     diagnostics::report(machine, Problem::Uncaught { raised, place });
 }
 
 /// The text is read: imports its module, and runs its initialization goals one by one.
 fn finish(machine: &mut Machine) -> Result<Flow> {
-    if let Some((_, place)) = std::mem::take(&mut job(machine).branches).pop() {
+    if let Some(place) = job(machine).blocks.close_all() {
         job(machine).place = place;
-        let raised =
-            machine.exception(Error::syntax("no_endif").because("this has no `:- endif`"), None);
-        report_error(machine, raised);
+        report_error(machine, Error::syntax("no_endif").because("this has no `:- endif`"));
     }
     if let Some(mut operators) = job(machine).outer_operators.take() {
         if machine.operators.constraints_shown() {
@@ -388,8 +355,7 @@ fn finish(machine: &mut Machine) -> Result<Flow> {
         let Job { module, importer, ref imports, .. } = *job(machine);
         let imports = imports.clone();
         if let Err(error) = modules::import(machine, module, importer, &imports) {
-            let raised = machine.exception(error, None);
-            report_error(machine, raised);
+            report_error(machine, error);
         }
     }
     let Some((goal, place)) = job(machine).initializations.pop_front() else {

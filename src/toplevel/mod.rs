@@ -23,10 +23,10 @@ pub fn new_machine() -> Machine {
         diagnostics::messages::BUILTINS,
         explain::tracer::BUILTINS,
         explain::why::BUILTINS,
-        load::BUILTINS,
         question::BUILTINS,
     ];
-    let mut machine = Machine::new(hooks, builtins::TABLES.iter().copied().chain(later).flatten());
+    let tables = [builtins::TABLES, load::TABLES, &later];
+    let mut machine = Machine::new(hooks, tables.into_iter().flatten().copied().flatten());
     machine.set_collector_stress(
         std::env::var_os("MINIPL_GC_STRESS").is_some_and(|value| !value.is_empty()),
     );

@@ -2,6 +2,7 @@
 
 pub mod capture;
 pub mod characters;
+pub mod conversion;
 pub mod files;
 pub mod operators;
 mod options;

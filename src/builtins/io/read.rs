@@ -1,6 +1,6 @@
 //! Reading terms from streams and from text.
 
-use super::operators::{active_conversions, converted};
+use super::conversion::{active_conversions, converted};
 use super::options::{Setting, settings};
 use super::properties::position_term;
 use super::write::Style;

@@ -1,0 +1,101 @@
+//! Comparing, matching and hashing terms.
+
+use super::arguments::Out;
+use crate::error::Error;
+use crate::machine::Machine;
+use crate::term::{Atom, Cell, Term};
+use std::cmp::Ordering;
+use std::hash::{BuildHasher, Hash, Hasher};
+
+builtins! {
+    /// `Order` is `<`, `=` or `>`, by the standard order of terms.
+    fn compare(machine, order: Out<Atom>, left: Cell, right: Cell) {
+        if order.value.is_some_and(|given| ![Atom::LESS, Atom::EQUAL, Atom::GREATER].contains(&given)) {
+            return Err(Error::domain("order", order.term));
+        }
+        let found = match machine.order().compare(left, right) {
+            Ordering::Less => Atom::LESS,
+            Ordering::Equal => Atom::EQUAL,
+            Ordering::Greater => Atom::GREATER,
+        };
+        Ok(machine.unify_const(order.term, found.into()))
+    }
+
+    /// The terms are the same but for the names of their variables.
+    fn "=@="(machine, left: Cell, right: Cell) {
+        Ok(machine.heap.are_variants(left, right))
+    }
+
+    /// The terms differ in more than the names of their variables.
+    fn "\\=@="(machine, left: Cell, right: Cell) {
+        Ok(!machine.heap.are_variants(left, right))
+    }
+
+    /// The terms are identical or cannot unify, so no binding can change how they compare.
+    fn "?="(machine, left: Cell, right: Cell) {
+        Ok(bindings_to_unify(machine, left, right).is_none_or(|bindings| bindings.is_empty()))
+    }
+
+    /// `Unifier` is the list of `Variable = Value` that would unify the terms.
+    fn unifiable(machine, left: Cell, right: Cell, unifier: Cell) {
+        let Some(bindings) = bindings_to_unify(machine, left, right) else { return Ok(false) };
+        let equations: Vec<_> = bindings.iter().rev().map(|pair| machine.heap.compound(Atom::EQUAL, pair)).collect();
+        let list = machine.heap.list(equations);
+        Ok(machine.unify(unifier, list))
+    }
+
+    /// Unifies the terms, unless that would make a cyclic term.
+    fn unify_with_occurs_check(machine, left: Cell, right: Cell) {
+        Ok(machine.unify_with_occurs_check(left, right))
+    }
+
+    /// `Specific` is an instance of `General`. Nothing is bound.
+    fn subsumes_term(machine, general: Cell, specific: Cell) {
+        Ok(machine.subsumes(general, specific))
+    }
+
+    /// The terms are one and the same in memory.
+    fn same_term(machine, left: Cell, right: Cell) {
+        Ok(left == right || !left.is_compound() && machine.heap.same_root(left, right))
+    }
+
+    /// `Hash` is an integer that is the same for equal terms. It stays unbound unless `Term` is
+    /// ground.
+    fn term_hash(machine, term: Cell, hash: Cell) {
+        Ok(!machine.heap.is_ground(term) || machine.unify(hash, variant_hash(machine, term)))
+    }
+
+    /// `Hash` is an integer that is the same for terms that are variants.
+    fn variant_hash(machine, term: Cell, hash: Cell) {
+        Ok(machine.unify(hash, variant_hash(machine, term)))
+    }
+}
+
+/// The variables that unifying would bind, with their values, if it would succeed.
+fn bindings_to_unify(machine: &mut Machine, left: Cell, right: Cell) -> Option<Vec<[Cell; 2]>> {
+    machine.speculate(|machine, start| {
+        let with_value = |machine: &Machine, var: Cell| [var, machine.heap.get(var.index())];
+        machine.unify(left, right).then(|| {
+            machine.bound_since(start).iter().map(|&var| with_value(machine, var)).collect()
+        })
+    })
+}
+
+/// The same in every run, as it goes by the text of atoms. It looks at the first parts only, so
+/// that how a term is shared makes no difference.
+fn variant_hash(machine: &Machine, term: Cell) -> Cell {
+    const PARTS: usize = 1000;
+    let (mut hasher, mut parts) = (foldhash::quality::FixedState::with_seed(0).build_hasher(), 0);
+    machine.heap.contains(term, |part| {
+        match machine.heap.view(part) {
+            Term::Var => 0.hash(&mut hasher),
+            Term::Atom(name) => machine.atoms.text(name).hash(&mut hasher),
+            Term::Compound(name, args) => (machine.atoms.text(name), args.len()).hash(&mut hasher),
+            _ if part.is_int() => part.hash(&mut hasher),
+            _ => machine.heap.box_cells(part).hash(&mut hasher),
+        }
+        parts += 1;
+        parts == PARTS
+    });
+    Cell::int((hasher.finish() >> 40) as i64)
+}
