@@ -1,21 +1,13 @@
-//! The tracer, progress and search trees. `scripts/why.plq` has `why/1`.
+//! The tracer in a pipe, and search trees. `terminal.rs` has the keys and progress, and
+//! `scripts/why.plq` has `why/1`.
 #![cfg(unix)]
 
 mod support;
 
-use rexpect::session::{Options, PtySession, spawn_with_options};
 use support::{ROOT, Ran, finish, minipl, run_with};
 
 const FAMILY: &str = include_str!("fixtures/family.pl");
-/// The shortest Golomb ruler. With 16 marks a first one is found at once, and the proof never.
-const RULER: &str = "
-ruler(Marks) :-
-    length(Marks, 16), Marks ins 0..400, Marks = [0|_], chain(Marks, #<),
-    gaps(Marks, Gaps), all_different(Gaps), last(Marks, Last), labeling([min(Last)], Marks).
-gaps([], []).
-gaps([X|Xs], Gaps) :- maplist(gap(X), Xs, Own), gaps(Xs, Rest), append(Own, Rest, Gaps).
-gap(X, Y, Gap) :- Gap #= Y - X.
-";
+const RULER: &str = include_str!("fixtures/ruler.pl");
 
 /// The ports that piped `queries` pass, without the numbers of variables.
 fn traced(queries: &str) -> String {
@@ -58,58 +50,6 @@ fn trace_in_a_clause_shows_the_goals_after_it() {
     let ran = support::run("main :- X = 1, trace, Y is X + 1, notrace, print(Y).", "main");
     assert_eq!((ran.status, ran.stdout.as_str()), (0, "2"));
     assert!(ran.stderr.ends_with("   Exit: (1) 2 is 1+1\n"), "{}", ran.stderr);
-}
-
-fn on_a_terminal(folder: &tempfile::TempDir, program: &str) -> PtySession {
-    std::fs::write(folder.path().join("case.pl"), program).unwrap();
-    let mut command = minipl(folder);
-    command.arg("case.pl").env("TERM", "xterm").env("XDG_STATE_HOME", folder.path());
-    let options = Options::new().timeout_ms(Some(60_000)).strip_ansi_escape_codes(true);
-    let mut session = spawn_with_options(command, options).unwrap();
-    session.exp_string("?- ").unwrap();
-    session
-}
-
-/// Presses `keys`, and gives all that is shown up to `reply`.
-fn press(session: &mut PtySession, keys: &str, reply: &str) -> String {
-    session.send(keys).unwrap();
-    session.flush().unwrap();
-    session.exp_string(reply).unwrap()
-}
-
-#[test]
-fn the_tracer_obeys_its_keys() {
-    let folder = tempfile::tempdir().unwrap();
-    let session = &mut on_a_terminal(&folder, FAMILY);
-    press(session, "trace.\r", "[trace] ?- ");
-    press(session, "grandparent(tom, W).\r", "Call: (1) grandparent(tom, W) ? ");
-    assert!(!press(session, "s", "Exit: (1) grandparent(tom, ann) ? ").contains("(2)"));
-    assert!(!press(session, "r", "Call: (1) grandparent(tom, W) ? ").contains("Fail"));
-    assert!(press(session, "c", " ? ").contains("Call: (2) parent(tom, _"));
-    assert!(press(session, "g", " ? ").contains("    (1) grandparent(tom, W)"));
-    assert!(press(session, "h", " ? ").contains("creep: go to the next port"));
-    assert!(press(session, "f", " ? ").contains("Fail: (2) parent(tom, _"));
-    assert!(!press(session, "l", "false.").contains("Fail"));
-    press(session, "", "[trace] ?- ");
-    press(session, "notrace, spy(len).\r", "[debug] ?- ");
-    assert!(
-        !press(session, "sorted([1]), len([a], N).\r", " * Call: (1) len([a], N) ? ")
-            .contains("Exit")
-    );
-    assert!(!press(session, "l", " * Call: (2) len([], _").contains("Exit"));
-    press(session, "", " ? ");
-    press(session, "a", "aborted");
-    assert!(!press(session, "", "?- ").contains("[debug]"));
-}
-
-#[test]
-fn an_interrupted_optimisation_shows_progress_and_gives_its_best() {
-    let folder = tempfile::tempdir().unwrap();
-    let session = &mut on_a_terminal(&folder, RULER);
-    let line = press(session, "ruler(Marks).\r", " search nodes, best so far ");
-    assert!(line.contains(" s, ") && line.contains(" inferences, "), "{line}");
-    press(session, "\x03", "the search was interrupted: this solution is not proved optimal");
-    press(session, "", "Marks = [0, 1, 3, ");
 }
 
 #[test]

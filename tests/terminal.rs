@@ -123,3 +123,47 @@ fn make_loads_again_only_what_has_changed() {
     exchange(session, "findall(N, n(N), L), flag(loads, K, K).\r", &["L = [2],", "K = 1.", "?- "]);
     exchange(session, "fresh_f\t(X).\r", &["X = 3.", "?- "]);
 }
+
+/// Presses `keys`, and gives all that is shown up to `reply`.
+fn press(session: &mut PtySession, keys: &str, reply: &str) -> String {
+    session.send(keys).unwrap();
+    session.flush().unwrap();
+    session.exp_string(reply).unwrap()
+}
+
+#[test]
+fn the_tracer_obeys_its_keys() {
+    let folder = tempfile::tempdir().unwrap();
+    let session =
+        &mut open(folder.path(), &[&format!("{}/tests/fixtures/family.pl", support::ROOT)]);
+    press(session, "trace.\r", "[trace] ?- ");
+    press(session, "grandparent(tom, W).\r", "Call: (1) grandparent(tom, W) ? ");
+    assert!(!press(session, "s", "Exit: (1) grandparent(tom, ann) ? ").contains("(2)"));
+    assert!(!press(session, "r", "Call: (1) grandparent(tom, W) ? ").contains("Fail"));
+    assert!(press(session, "c", " ? ").contains("Call: (2) parent(tom, _"));
+    assert!(press(session, "g", " ? ").contains("    (1) grandparent(tom, W)"));
+    assert!(press(session, "h", " ? ").contains("creep: go to the next port"));
+    assert!(press(session, "f", " ? ").contains("Fail: (2) parent(tom, _"));
+    assert!(!press(session, "l", "false.").contains("Fail"));
+    press(session, "", "[trace] ?- ");
+    press(session, "notrace, spy(len).\r", "[debug] ?- ");
+    assert!(
+        !press(session, "sorted([1]), len([a], N).\r", " * Call: (1) len([a], N) ? ")
+            .contains("Exit")
+    );
+    assert!(!press(session, "l", " * Call: (2) len([], _").contains("Exit"));
+    press(session, "", " ? ");
+    press(session, "a", "aborted");
+    assert!(!press(session, "", "?- ").contains("[debug]"));
+}
+
+#[test]
+fn an_interrupted_optimisation_shows_progress_and_gives_its_best() {
+    let folder = tempfile::tempdir().unwrap();
+    let session =
+        &mut open(folder.path(), &[&format!("{}/tests/fixtures/ruler.pl", support::ROOT)]);
+    let line = press(session, "ruler(Marks).\r", " search nodes, best so far ");
+    assert!(line.contains(" s, ") && line.contains(" inferences, "), "{line}");
+    press(session, "\x03", "the search was interrupted: this solution is not proved optimal");
+    press(session, "", "Marks = [0, 1, 3, ");
+}

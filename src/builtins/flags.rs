@@ -92,6 +92,7 @@ fn get(machine: &mut Machine, name: Atom) -> Option<Cell> {
         "double_quotes" => machine.flags.double_quotes.name(),
         "unknown" => ["error", "warning", "fail"][machine.flags.unknown as usize],
         "iso" if iso => "true",
+        "occurs_check" if machine.checks_occurs() => "true",
         "debug" | "char_conversion" if iso => "off",
         "bounded" | "debug" | "char_conversion" | "iso" | "occurs_check" | "optimise"
         | "prefer_rationals" => "false",
@@ -122,12 +123,9 @@ fn set(machine: &mut Machine, flag: Cell, value: Cell, may_create: bool) -> Resu
         ("unknown", "warning") => machine.flags.unknown = Unknown::Warning,
         ("unknown", "fail") => machine.flags.unknown = Unknown::Fail,
         ("iso", "true" | "false") => machine.set_iso(word == "true"),
-        ("occurs_check" | "prefer_rationals", "false") => {}
-        ("occurs_check", "true" | "error") => {
-            return Err(
-                bad_value().because("there is no such mode: call unify_with_occurs_check/2")
-            );
-        }
+        ("occurs_check", "true" | "false") => machine.set_occurs_check(word == "true"),
+        ("occurs_check", "error") => return Err(bad_value().because("it can be true or false")),
+        ("prefer_rationals", "false") => {}
         ("prefer_rationals", "true") => return Err(bad_value().because("there are no rationals")),
         ("unknown" | "iso" | "occurs_check", _) => return Err(bad_value()),
         ("debug" | "char_conversion", word) if !["on", "off", "true", "false"].contains(&word) => {

@@ -186,12 +186,14 @@ impl Database {
         // Callers may have compiled a primitive in line.
         if matches!(old, Definition::Primitive(_)) {
             let module = self[pred].module;
-            for caller in self
-                .blocks
-                .forget_compiled(|owner| self.predicates[owner.0 as usize].module == module)
-            {
-                self.unlink(caller);
-            }
+            self.recompile(|caller| caller.module == module);
+        }
+    }
+
+    /// Makes the chosen predicates compile afresh when they are next called.
+    pub fn recompile(&mut self, chosen: impl Fn(&Predicate) -> bool) {
+        for pred in self.blocks.forget_compiled(|pred| chosen(&self.predicates[pred.0 as usize])) {
+            self.unlink(pred);
         }
     }
 

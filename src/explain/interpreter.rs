@@ -53,6 +53,9 @@ pub fn call(machine: &mut Machine, goal: Goal) -> Result<Flow> {
     machine.then(exited, call.0);
     let Kind::Own(pred) = kind else {
         Scope { call: Some(call), ..Scope::default() }.enter(machine);
+        if let Some([left, right]) = machine.heap.args_of(term, Atom::EQUAL) {
+            why::share_cells(machine, left, right);
+        }
         return Ok(machine.call_unwatched(goal, functor));
     };
     let clause = machine.heap.new_var();
@@ -72,7 +75,7 @@ fn try_clause(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
         return Ok(abandon(machine, call));
     }
     why::share_cells(machine, head, goal);
-    if !machine.unify(head, goal) {
+    if !machine.unify_by_flag(head, goal) {
         return Ok(Flow::Fail);
     }
     Scope { call: Some(call), clause: Some(clause), steps: 0 }.enter(machine);

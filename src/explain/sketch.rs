@@ -5,7 +5,7 @@ use crate::syntax::{Fixity, WriteOptions, numbered_variable_name};
 use crate::term::{Atom, Cell, Map, OrderedMap, Term};
 
 /// How many parts of each argument are shown, and how many items of each list.
-const PARTS: usize = 48;
+const PARTS: usize = 32;
 const ITEMS: usize = 10;
 const BYTES: usize = 300;
 

@@ -302,6 +302,7 @@ fn run(
     state: Cell,
 ) -> Flow {
     rehearsal::begin(machine, goal);
+    machine.forget_program_site();
     machine.call_once(goal, sequel, state)
 }
 

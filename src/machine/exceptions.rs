@@ -111,6 +111,11 @@ impl Machine {
         self.call_once(cleanup, rethrow, Cell::NIL)
     }
 
+    /// Says that what runs next is not on behalf of the clause that last called the system.
+    pub fn forget_program_site(&mut self) {
+        (self.program_site, self.call_site) = (frames::ANSWER.address(), frames::ANSWER.address());
+    }
+
     /// An error as an exception from `predicate`, with no backtrace.
     pub fn exception(&mut self, error: Error, predicate: Option<Functor>) -> Raised {
         let thrown = match error.into_ball(&mut self.heap, &mut self.atoms, predicate) {
@@ -172,12 +177,13 @@ impl Machine {
             let choice = *self.newest_choice();
             let kind = *choice.alternative.instr();
             let catch_frame = choice.stack_top + NATIVE_FRAME;
-            while kind == Instr::CatchPoint && caller > catch_frame {
+            let is_catch = matches!(kind, Instr::CatchPoint);
+            while is_catch && caller > catch_frame {
                 caller = self.caller_of(caller).0;
             }
             let is_handler =
                 matches!(kind, Instr::OncePoint | Instr::CleanupPoint | Instr::Stop { .. });
-            if !(is_handler || kind == Instr::CatchPoint && caller == catch_frame) {
+            if !(is_handler || is_catch && caller == catch_frame) {
                 self.drop_choices(self.choices.len() - 1);
                 continue;
             }

@@ -138,8 +138,12 @@ impl Machine {
 
     /// The cells of the stack, the choice points and the trail.
     pub(super) fn control_cells(&self) -> usize {
+        self.stack_cells() + self.trail.len() + self.old_values.len()
+    }
+
+    fn stack_cells(&self) -> usize {
         let choices = size_of_val(&*self.choices) / size_of::<Cell>() + self.saved.len();
-        self.frame.max(self.stack_boundary) + choices + self.trail.len() + self.old_values.len()
+        self.frame.max(self.stack_boundary) + choices
     }
 
     /// Refuses a request for `bytes` more that cannot fit, before anything is allocated.
@@ -224,7 +228,11 @@ impl Machine {
         if !is_over && !self.is_collection_due() {
             return Ok(());
         }
-        self.collect_garbage(address, is_over);
+        // No collection frees frames or choice points, and going over so many takes seconds.
+        let is_hopeless = is_over && self.stack_cells() * size_of::<Cell>() > limit - limit / 4;
+        if !is_hopeless {
+            self.collect_garbage(address, is_over);
+        }
         // Going on with next to no room would only collect again and again.
         if self.memory_in_use() > limit - if is_over { limit / 8 } else { 0 } {
             self.collector.after_shortage = true;

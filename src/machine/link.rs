@@ -154,7 +154,11 @@ impl Machine {
         terms: &[Cell],
         clauses: Vec<Arc<StoredClause>>,
     ) -> Option<Address> {
-        let code = compile::compile(self, self.db[pred].module, terms)?;
+        let mut terms = terms.to_vec();
+        if self.checks_occurs {
+            terms.iter_mut().for_each(|term| *term = self.with_occurs_checks(*term));
+        }
+        let code = compile::compile(self, self.db[pred].module, &terms)?;
         Some(self.db.blocks.add(Block { code, pred, clauses }))
     }
 }

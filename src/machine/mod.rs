@@ -16,6 +16,7 @@ mod flags;
 mod frames;
 mod limits;
 mod link;
+mod occurs;
 mod query;
 mod search;
 mod solver;
@@ -105,6 +106,7 @@ pub struct Machine {
     skeletons: Map<Box<[Cell]>, PredId>,
     liveness: Map<Address, Arc<Liveness>>,
     collector: collect::Schedule,
+    checks_occurs: bool,
     watch: watch::Watch,
     extensions: Vec<Box<dyn Extension>>,
 }
@@ -164,6 +166,7 @@ impl Machine {
             skeletons: Map::default(),
             liveness: Map::default(),
             collector: Default::default(),
+            checks_occurs: false,
             extensions: Vec::new(),
             atoms,
         };

@@ -6,6 +6,14 @@ use crate::compile::{Address, Loc, ModuleId};
 use crate::error::Result;
 use crate::term::{Atom, Cell, Tag};
 
+enum Woken {
+    Nothing,
+    /// A conjunction.
+    Goals(Cell),
+    /// The solver objects to a binding.
+    Conflict,
+}
+
 impl Machine {
     /// Has a goal run before the next step that could notice, or an attributed variable's hooks.
     /// The goal is looked up in `system` unless it is qualified.
@@ -23,40 +31,45 @@ impl Machine {
     /// Runs all that is pending, then the instruction at `address`.
     #[cold]
     pub(super) fn wake(&mut self, address: Address) -> Address {
-        let goals = match self.take_pending() {
-            Ok(Some(goals)) => goals,
-            Ok(None) => return frames::BACKTRACK.address(),
+        let term = match self.take_pending() {
+            Ok(Woken::Goals(term)) => term,
+            Ok(Woken::Nothing) => return address,
+            Ok(Woken::Conflict) => return frames::BACKTRACK.address(),
             Err(error) => return self.raise(error, address, None),
         };
-        let conjoin = |rest, goal| self.heap.compound(Atom::COMMA, &[goal, rest]);
-        let Some(term) = goals.into_iter().rev().reduce(conjoin) else { return address };
-        let mut slots = vec![address.to_cell(), Cell::size(self.cut_level)];
         let liveness = self.liveness_at(address);
+        // The list is empty now, and has room already.
+        let mut slots = std::mem::take(&mut self.pending);
+        slots.extend([address.to_cell(), Cell::size(self.cut_level)]);
         slots.extend(liveness.registers.iter().map(|&register| self.registers[register]));
         self.push_frame(&slots, frames::RESUME_WOKEN.address());
+        slots.clear();
+        self.pending = slots;
         self.start_call(Goal { module: ModuleId::SYSTEM, term })
     }
 
-    /// Tells the solver of each binding, and gives the goals left to run, unless it objects.
-    fn take_pending(&mut self) -> Result<Option<Vec<Cell>>> {
-        let (mut goals, mut next) = (Vec::new(), 0);
-        // The solver may bind more variables as we go.
-        while let Some(&entry) = self.pending.get(next) {
+    /// Tells the solver of each binding, and gives the goals left to run.
+    fn take_pending(&mut self) -> Result<Woken> {
+        // The goals take the places of the entries. The solver may add more of those as we go.
+        let (mut goals, mut next) = (0, 0);
+        while let Some(&(mut entry)) = self.pending.get(next) {
             next += 1;
-            if entry.tag() != Tag::Attributed {
-                goals.push(entry);
-                continue;
+            if entry.tag() == Tag::Attributed {
+                if self.solver_slot(entry) != Cell::NIL && !self.solver_variable_was_bound(entry)? {
+                    return Ok(Woken::Conflict);
+                }
+                let attributes = self.attributes(entry);
+                if attributes == Cell::NIL {
+                    continue;
+                }
+                entry = self.heap.compound(Atom::WAKE, &[attributes, self.heap.deref(entry)]);
             }
-            if self.solver_slot(entry) != Cell::NIL && !self.solver_variable_was_bound(entry)? {
-                return Ok(None);
-            }
-            let attributes = self.attributes(entry);
-            if attributes != Cell::NIL {
-                goals.push(self.heap.compound(Atom::WAKE, &[attributes, self.heap.deref(entry)]));
-            }
+            self.pending[goals] = entry;
+            goals += 1;
         }
-        self.pending.clear();
-        Ok(Some(goals))
+        self.pending.truncate(goals);
+        let conjoin = |rest, goal| self.heap.compound(Atom::COMMA, &[goal, rest]);
+        Ok(self.pending.drain(..).rev().reduce(conjoin).map_or(Woken::Nothing, Woken::Goals))
     }
 
     #[inline(never)]

@@ -123,23 +123,28 @@ pub fn mark_givens(machine: &mut Machine, goal: Cell, mut allowance: usize) -> u
     allowance + ALLOWANCE_A_CALL
 }
 
-/// Binds the variables of a clause's `head` that meet an integer to the cell that leads to it.
-/// Unification would copy the integer.
-pub fn share_cells(machine: &mut Machine, head: Cell, goal: Cell) {
+/// Goes ahead of the unification of two terms, and binds each variable that meets an integer to the
+/// cell that leads to it. Unification would copy the integer.
+pub fn share_cells(machine: &mut Machine, left: Cell, right: Cell) {
     if super::inquiry(machine).is_none() {
         return;
     }
-    let (mut pairs, mut visited) = (vec![(head, goal)], Visited::default());
-    while let Some((pattern, cell)) = pairs.pop() {
-        let (pattern, term) = (machine.heap.deref(pattern), machine.heap.deref(cell));
-        if pattern.is_var() && term.is_int() {
-            machine.bind(pattern, cell);
-        } else if pattern.is_compound()
-            && machine.heap.functor(pattern) == machine.heap.functor(term)
-            && !visited.again(pattern)
-        {
-            let args = machine.heap.args(pattern).iter().zip(machine.heap.args(term));
-            pairs.extend(args.rev().map(|(&pattern, &cell)| (pattern, cell)));
+    let (mut pairs, mut visited) = (vec![[left, right]], Visited::default());
+    while let Some(cells) = pairs.pop() {
+        let [left, right] = cells.map(|cell| machine.heap.deref(cell));
+        match (left.tag(), right.tag()) {
+            (Tag::Ref, Tag::Int) => machine.bind(left, cells[1]),
+            (Tag::Int, Tag::Ref) => machine.bind(right, cells[0]),
+            (Tag::Ref, Tag::Ref) => _ = machine.unify(left, right),
+            (Tag::List | Tag::Struct, _)
+                if left != right
+                    && machine.heap.functor(left) == machine.heap.functor(right)
+                    && !visited.again((left, right)) =>
+            {
+                let args = machine.heap.args(left).iter().zip(machine.heap.args(right));
+                pairs.extend(args.rev().map(|(&left, &right)| [left, right]));
+            }
+            _ => {}
         }
     }
 }

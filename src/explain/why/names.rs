@@ -9,8 +9,8 @@ use crate::syntax::{ReadOptions, Reader};
 use crate::term::{Cell, Heap, Map, Set};
 use std::ops::ControlFlow;
 
-/// Deeper clauses see only the pieces of a model.
-const DEEPEST_NAMING: usize = 8;
+/// The lists of deeper clauses are only the tails of a model's, and too many to look through.
+const DEEPEST_LISTS: usize = 8;
 
 /// A variable of the program whose value is a list, or a list of lists.
 struct Holder {
@@ -97,7 +97,7 @@ impl Names {
         for call in snapshot.entries.iter().filter_map(|entry| entry.call) {
             for call in call.ancestry(heap).take_while(|call| seen.insert(call.0)) {
                 let (clause, depth) = (call.caller(heap).clause, call.depth(heap));
-                clauses.extend(clause.filter(|_| depth <= DEEPEST_NAMING).map(|it| (depth, it)));
+                clauses.extend(clause.map(|it| (depth, it)));
             }
         }
         clauses.sort_by_key(|&(depth, _)| depth);
@@ -110,8 +110,9 @@ impl Names {
         {
             last.splice(..0, namers.drain(..));
         }
-        for (_, clause) in clauses.into_iter().filter(|&(_, clause)| seen.insert(clause.0)) {
-            let named = variables_of(machine, clause);
+        for (depth, clause) in clauses.into_iter().filter(|&(_, clause)| seen.insert(clause.0)) {
+            let mut named = variables_of(machine, clause);
+            named.retain(|(_, value)| value.is_var() || depth <= DEEPEST_LISTS);
             let (variables, holders) = namers_of(&machine.heap, named);
             namers.extend(variables.into_iter().chain(holders));
         }
