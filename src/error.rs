@@ -113,6 +113,11 @@ impl Error {
         Error::standard("domain_error", Some(domain), culprit.into())
     }
 
+    /// An instantiation error if the dereferenced `culprit` is unbound, and else a domain error.
+    pub fn outside(domain: &'static str, culprit: Cell) -> Error {
+        if culprit.is_var() { Error::instantiation() } else { Error::domain(domain, culprit) }
+    }
+
     pub fn existence(kind: &'static str, culprit: impl Into<Culprit>) -> Error {
         Error::standard("existence_error", Some(kind), culprit.into())
     }

@@ -1,7 +1,7 @@
 //! What the targets in `fuzz/` check. Each panics on a finding.
 
 use crate::diagnostics::{self, Problem};
-use crate::stream::{self, Buffering, Output};
+use crate::stream::{self, Output};
 use crate::syntax::{ReadOptions, Reader, WriteOptions};
 use crate::toplevel::new_machine;
 use std::time::{Duration, Instant};
@@ -57,7 +57,7 @@ pub fn format(bytes: &[u8]) {
     let mut machine = new_machine();
     machine.set_memory_limit(1 << 20);
     machine.limits.deadline = Some(Instant::now() + Duration::from_secs(1));
-    machine.streams.replace_user_output(Output::to_writer(std::io::sink(), Buffering::Full));
+    machine.streams.replace_user_output(Output::to_nowhere());
     let heap = &mut machine.heap;
     let values = [
         heap.integer(42),

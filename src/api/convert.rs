@@ -75,8 +75,8 @@ macro_rules! integers {
                     Value::Big(value) => $type::try_from(&**value),
                     _ => return Err(Error::mismatch("integer", "an integer", term)),
                 };
-                let name = stringify!($type);
-                fitting.map_err(|_| Error::mismatch(name, &format!("an integer that fits `{name}`"), term))
+                let in_words = concat!("an integer that fits `", stringify!($type), "`");
+                fitting.map_err(|_| Error::mismatch(stringify!($type), in_words, term))
             }
         }
     )*};

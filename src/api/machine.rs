@@ -43,7 +43,8 @@ impl Interrupter {
 }
 
 impl Machine {
-    /// A machine whose program may use files, the environment and the process's standard streams.
+    /// A machine whose program may use files, the shell, the environment, and the process's working
+    /// folder and standard streams. Its `at_halt/1` goals are never run.
     pub fn new() -> Machine {
         let mut engine = Box::new(toplevel::new_machine());
         engine.state::<Messages>().kept = Some(Vec::new());
@@ -52,9 +53,9 @@ impl Machine {
         Machine { engine, question, messages, time_limit, inference_limit, time_left, is_running }
     }
 
-    /// A machine for a program that is not trusted. Files, folders and the environment are a
-    /// permission error, its input is empty, and its output is captured. The libraries and the
-    /// bundled programs are still there. Set a time limit too.
+    /// A machine for a program that is not trusted. Files, folders, the shell and the environment
+    /// are a permission error, its input is empty, and its output is captured. The libraries and
+    /// the bundled programs are still there. Set a time limit too.
     pub fn sandboxed() -> Machine {
         let mut machine = Machine::new();
         machine.engine.streams.access = Access::Sandbox;

@@ -77,3 +77,11 @@ fn no_builtin_changes_a_file_or_tells_whether_there_is_one() {
     let refused = without_files.iter().filter(|outcome| *outcome == "permission_error");
     assert!(refused.count() > 100, "the calls get as far as the checks");
 }
+
+#[test]
+fn the_process_is_out_of_reach() {
+    for goal in ["shell(true)", "shell(true, _)", "setenv(a, b)", "working_directory(D, D)"] {
+        let error = Machine::sandboxed().query(goal).once().unwrap_err();
+        assert!(error.term().unwrap().to_string().contains("permission_error"), "{goal}");
+    }
+}

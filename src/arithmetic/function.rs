@@ -12,7 +12,8 @@ macro_rules! functions {
         pub enum $kind { $($variant,)* }
 
         impl $kind {
-            const NAMED: &[(&str, Function)] = &[$($(($name, Function::$kind($kind::$variant)),)+)*];
+            const NAMED: &[(&str, Function)] =
+                &[$($(($name, Function::$kind($kind::$variant)),)+)*];
 
             pub fn name(self) -> &'static str {
                 match self { $($kind::$variant => [$($name),+][0],)* }

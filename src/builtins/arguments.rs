@@ -1,6 +1,6 @@
 //! The types of builtins' arguments. Fetching one raises the standard error if it does not fit.
 
-use crate::compile::TypeTest;
+use crate::compile::MAX_ARITY;
 use crate::error::{Error, Result};
 use crate::machine::{Goal, Machine};
 use crate::term::{Atom, Cell, Functor, Number, Term};
@@ -27,10 +27,9 @@ impl Argument for Atom {
 
 impl Argument for IBig {
     fn fetch(machine: &mut Machine, term: Cell) -> Result<IBig> {
-        let integer = if let Term::Number(number) = machine.heap.view(term) {
-            number.to_integer()
-        } else {
-            None
+        let integer = match machine.heap.view(term) {
+            Term::Number(number) => number.to_integer(),
+            _ => None,
         };
         integer.ok_or_else(|| Error::expected("integer", machine.heap.deref(term)))
     }
@@ -140,14 +139,11 @@ pub fn indicator(machine: &mut Machine, term: Cell) -> Result<Functor> {
         Term::Compound(Atom::DOUBLE_SLASH, &[name, arity]) => (name, arity, 2),
         _ => return Err(Error::expected("predicate_indicator", machine.heap.deref(term))),
     };
-    if [name, arity]
-        .iter()
-        .any(|&part| TypeTest::Var.holds(&machine.heap, machine.heap.deref(part)))
-    {
+    if [name, arity].iter().any(|&part| machine.heap.deref(part).is_var()) {
         return Err(Error::instantiation());
     }
     let (name, Natural(arity)) = (Atom::fetch(machine, name)?, Natural::fetch(machine, arity)?);
-    if arity + extra > crate::compile::MAX_ARITY {
+    if arity + extra > MAX_ARITY {
         return Err(Error::representation("max_arity"));
     }
     Ok(Functor::new(name, arity + extra))

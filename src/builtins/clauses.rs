@@ -3,10 +3,11 @@
 use super::arguments::{Argument, callable, indicator};
 use super::declarations;
 use crate::compile::{self, ModuleId, PredId};
-use crate::database::{Definition, End, Procedure};
+use crate::database::{Definition, End, Procedure, StoredClause};
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Goal, Machine, Purpose};
-use crate::term::{Atom, Cell, Functor};
+use crate::term::{Atom, Cell, Functor, Record};
+use std::sync::Arc;
 
 builtins! {
     /// Adds `Clause` as the last of its predicate.
@@ -51,10 +52,14 @@ builtins! {
     /// Like `clause/2`, for the clause with this `Reference`.
     fn clause(machine, head: Goal, body: Cell, reference: Cell) -> Flow {
         if !reference.is_var() {
-            let Some((pred, clause)) = referenced(machine, reference)? else { return Ok(Flow::Fail) };
+            let Some((pred, clause)) = referenced(machine, reference)? else {
+                return Ok(Flow::Fail);
+            };
             let term = machine.heap.restore(&clause.term);
             let found = split(machine, Goal { module: machine.db[pred].module, term })?;
-            return Ok((machine.unify(head.term, found.head) && machine.unify(body, found.body)).into());
+            return Ok(
+                (machine.unify(head.term, found.head) && machine.unify(body, found.body)).into()
+            );
         }
         let Some(pred) = inspectable(machine, head, body)? else { return Ok(Flow::Fail) };
         let ordinal = machine.heap.new_var();
@@ -81,7 +86,8 @@ builtins! {
 
     /// Removes the clause with this `Reference`.
     fn erase(machine, reference: Cell) {
-        let (pred, clause) = referenced(machine, reference)?.ok_or_else(|| Error::existence("db_reference", reference))?;
+        let (pred, clause) = referenced(machine, reference)?
+            .ok_or_else(|| Error::existence("db_reference", reference))?;
         machine.erase(pred, &clause);
         Ok(true)
     }
@@ -131,7 +137,7 @@ pub fn split(machine: &mut Machine, clause: Goal) -> Result<Clause> {
 impl Clause {
     /// The term to store, in which a variable that stands as a goal is `call/1` of it.
     #[inline]
-    pub fn to_record(self, machine: &mut Machine) -> Result<crate::term::Record> {
+    pub fn to_record(self, machine: &mut Machine) -> Result<Record> {
         if self.functor.arity() > compile::MAX_ARITY {
             return Err(Error::representation("max_procedure_arity"));
         }
@@ -148,7 +154,7 @@ impl Clause {
     }
 
     /// The term to store, for a clause that is known to be well formed.
-    pub fn to_trusted_record(self, machine: &mut Machine) -> crate::term::Record {
+    pub fn to_trusted_record(self, machine: &mut Machine) -> Record {
         let is_fact = self.body == Atom::TRUE.into();
         let term = if is_fact {
             self.head
@@ -216,9 +222,6 @@ fn make_dynamic(machine: &mut Machine, module: ModuleId, functor: Functor) -> Re
 fn assert(machine: &mut Machine, clause: Goal, end: End) -> Result<(PredId, i64)> {
     let clause = split(machine, clause)?;
     let record = clause.to_record(machine)?;
-    if record.cells().len() > 1 << 12 {
-        machine.request_safe_point();
-    }
     let pred = make_dynamic(machine, clause.module, clause.functor)?;
     Ok((pred, machine.db.add_clause(pred, record, None, end).ordinal))
 }
@@ -241,7 +244,7 @@ fn reference_to(machine: &mut Machine, pred: PredId, ordinal: Cell) -> Cell {
     machine.term("$clause", &[Cell::int(pred.0.into()), ordinal])
 }
 
-type Referenced = Option<(PredId, std::sync::Arc<crate::database::StoredClause>)>;
+type Referenced = Option<(PredId, Arc<StoredClause>)>;
 
 /// The clause that `reference` names, unless it is erased.
 pub fn referenced(machine: &mut Machine, reference: Cell) -> Result<Referenced> {

@@ -10,7 +10,10 @@ use std::hash::{BuildHasher, Hash, Hasher};
 builtins! {
     /// `Order` is `<`, `=` or `>`, by the standard order of terms.
     fn compare(machine, order: Out<Atom>, left: Cell, right: Cell) {
-        if order.value.is_some_and(|given| ![Atom::LESS, Atom::EQUAL, Atom::GREATER].contains(&given)) {
+        if order
+            .value
+            .is_some_and(|given| ![Atom::LESS, Atom::EQUAL, Atom::GREATER].contains(&given))
+        {
             return Err(Error::domain("order", order.term));
         }
         let found = match machine.order().compare(left, right) {
@@ -39,7 +42,8 @@ builtins! {
     /// `Unifier` is the list of `Variable = Value` that would unify the terms.
     fn unifiable(machine, left: Cell, right: Cell, unifier: Cell) {
         let Some(bindings) = bindings_to_unify(machine, left, right) else { return Ok(false) };
-        let equations: Vec<_> = bindings.iter().rev().map(|pair| machine.heap.compound(Atom::EQUAL, pair)).collect();
+        let equations: Vec<_> =
+            bindings.iter().rev().map(|pair| machine.heap.compound(Atom::EQUAL, pair)).collect();
         let list = machine.heap.list(equations);
         Ok(machine.unify(unifier, list))
     }

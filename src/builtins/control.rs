@@ -35,6 +35,22 @@ builtins! {
         repeat(machine, &[])
     }
 
+    /// `Choice` stands for the present choice points, for `prolog_cut_to/1`.
+    fn prolog_current_choice(machine, choice: Cell) -> Flow {
+        Ok(Flow::Call(machine.library_goal("$mark", &[choice])))
+    }
+
+    /// Cuts the choice points that were made since `prolog_current_choice/1` gave `Choice`.
+    fn prolog_cut_to(machine, choice: Natural) -> Flow {
+        Ok(Flow::Call(machine.library_goal("$cut", &[Cell::size(choice.0)])))
+    }
+
+    /// Calls `Goal` once. There is one thread, so `Mutex` is always free.
+    fn with_mutex(machine, _mutex: Cell, goal: Goal) -> Flow {
+        let goal = machine.qualified(goal);
+        Ok(Flow::Call(machine.library_goal("once", &[goal])))
+    }
+
     /// Ends the program with status 0.
     fn halt(_machine) {
         Err(Abort::Halt(0).into())
@@ -52,17 +68,22 @@ builtins! {
 
     /// Calls `Goal` once, and raises `time_limit_exceeded` in it after `Seconds`.
     fn call_with_time_limit(machine, seconds: Number, goal: Goal) -> Flow {
-        let wait = Duration::try_from_secs_f64(seconds.to_f64().clamp(0.0, 1e9)).unwrap_or_default();
+        let wait =
+            Duration::try_from_secs_f64(seconds.to_f64().clamp(0.0, 1e9)).unwrap_or_default();
         if wait.is_zero() {
             return Err(Error::ball(machine.atom("time_limit_exceeded")));
         }
         Ok(with_alarm(machine, Alarm::Time(Instant::now() + wait), goal))
     }
 
-    /// Raises `inference_limit_exceeded` after `Count` more inferences, and gives the alarm's place.
+    /// Raises `inference_limit_exceeded` after `Count` more inferences, and gives the alarm's
+    /// place.
     fn "$set_inference_alarm"(machine, count: Natural, place: Cell) {
         machine.ensure_room(size_of_val(&*machine.limits.alarms))?;
-        machine.limits.alarms.push(Alarm::Inferences(machine.inferences().saturating_add(count.0 as u64)));
+        machine
+            .limits
+            .alarms
+            .push(Alarm::Inferences(machine.inferences().saturating_add(count.0 as u64)));
         machine.request_safe_point();
         Ok(machine.unify(place, Cell::size(machine.limits.alarms.len() - 1)))
     }
@@ -74,7 +95,8 @@ builtins! {
 
     /// `Module` is what qualifies `Term`, or else the caller's module, and `Plain` is the rest.
     fn strip_module(machine, term: Goal, module: Cell, plain: Cell) {
-        Ok(machine.unify(module, machine.db[term.module].name.into()) && machine.unify(plain, term.term))
+        Ok(machine.unify(module, machine.db[term.module].name.into())
+            && machine.unify(plain, term.term))
     }
 
     /// `Module` is the caller's module.
@@ -93,7 +115,8 @@ builtins! {
         Ok(Flow::Call(Goal { module: machine.db.module(&mut machine.atoms, module)?, term: goal }))
     }
 
-    /// Calls `Goal`. Only `bagof/3` and its kin heed `Variable`. The standard has no such predicate.
+    /// Calls `Goal`. Only `bagof/3` and its kin heed `Variable`. The standard has no such
+    /// predicate.
     fn "^"(machine, _variable: Cell, goal: Goal) -> Flow {
         if !machine.flags.iso {
             return Ok(Flow::Call(goal));

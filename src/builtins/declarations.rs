@@ -15,6 +15,11 @@ builtins! {
         declare_each(machine, predicates, |procedure| procedure.dynamic = true)
     }
 
+    /// The same as `dynamic/1`. The `Options` are ignored.
+    fn dynamic(machine, predicates: Goal, _options: Vec<Cell>) {
+        declare_each(machine, predicates, |procedure| procedure.dynamic = true)
+    }
+
     /// Lets the clauses of the `Predicates` stand apart in their file.
     fn discontiguous(machine, predicates: Goal) {
         declare_each(machine, predicates, |procedure| procedure.discontiguous = true)
@@ -36,10 +41,19 @@ builtins! {
         for Goal { module, term } in items(machine, heads)? {
             let pred = machine.predicate(module, callable(machine, term)?);
             let is_meta = |mode: Cell| {
-                mode.is_int() || [Atom::COLON, Atom::CARET, Atom::DOUBLE_SLASH].map(Cell::atom).contains(&mode)
+                mode.is_int()
+                    || [Atom::COLON, Atom::CARET, Atom::DOUBLE_SLASH]
+                        .map(Cell::atom)
+                        .contains(&mode)
             };
-            let modes = machine.heap.args(term).iter().take(32).map(|&mode| is_meta(machine.heap.deref(mode)));
-            machine.db[pred].meta_arguments = modes.rev().fold(0, |mask, is_meta| mask << 1 | u32::from(is_meta));
+            let modes = machine
+                .heap
+                .args(term)
+                .iter()
+                .take(32)
+                .map(|&mode| is_meta(machine.heap.deref(mode)));
+            machine.db[pred].meta_arguments =
+                modes.rev().fold(0, |mask, is_meta| mask << 1 | u32::from(is_meta));
             let record = held::record(machine, term);
             let old = machine.db[pred].meta_declaration.replace(record);
             held::release(machine, &old);
@@ -50,7 +64,8 @@ builtins! {
 }
 
 /// The predicates of the standard, which a program may not define.
-const RESERVED: &str = " ,/2 ;/2 |/2 ->/2 *->/2 :/2 :-/1 :-/2 ./2 !/0 true/0 fail/0 false/0 call/1 call/2 call/3 \
+const RESERVED: &str = " ,/2 ;/2 |/2 ->/2 *->/2 :/2 :-/1 :-/2 ./2 \
+    !/0 true/0 fail/0 false/0 call/1 call/2 call/3 \
     call/4 call/5 call/6 call/7 call/8 catch/3 throw/1 =/2 \\=/2 unify_with_occurs_check/2 \
     subsumes_term/2 var/1 atom/1 integer/1 float/1 atomic/1 compound/1 nonvar/1 number/1 \
     callable/1 ground/1 acyclic_term/1 @=</2 ==/2 \\==/2 @</2 @>/2 @>=/2 compare/3 sort/2 \

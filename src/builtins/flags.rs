@@ -17,8 +17,13 @@ builtins! {
                 None => Ok(Flow::Fail),
             };
         }
-        let mut names: Vec<_> = READ_ONLY.iter().chain(CHANGEABLE).map(|name| machine.atoms.intern_pinned(name)).collect();
-        let others: Vec<_> = machine.flags.others.keys().copied().filter(|other| !names.contains(other)).collect();
+        let mut names: Vec<_> = READ_ONLY
+            .iter()
+            .chain(CHANGEABLE)
+            .map(|name| machine.atoms.intern_pinned(name))
+            .collect();
+        let others: Vec<_> =
+            machine.flags.others.keys().copied().filter(|other| !names.contains(other)).collect();
         names.extend(others);
         let pair = |name| get(machine, name).map(|value| machine.heap.cons(name.into(), value));
         let pairs = names.into_iter().filter_map(pair).collect();
@@ -34,8 +39,12 @@ builtins! {
     /// Like `set_prolog_flag/2`, for a flag of the program's own. With `keep(true)` among the
     /// `Options`, a flag that exists keeps its value.
     fn create_prolog_flag(machine, name: Atom, value: Cell, options: Vec<Cell>) {
-        let keeps = |&option: &Cell| matches!(machine.parts(option), Some(("keep", &[on])) if machine.heap.deref(on) == Atom::TRUE.into());
-        Ok(options.iter().any(keeps) && get(machine, name).is_some() || set(machine, name.into(), value, true)?)
+        let keeps = |&option: &Cell| match machine.parts(option) {
+            Some(("keep", &[on])) => machine.heap.deref(on) == Atom::TRUE.into(),
+            _ => false,
+        };
+        Ok(options.iter().any(keeps) && get(machine, name).is_some()
+            || set(machine, name.into(), value, true)?)
     }
 }
 
@@ -50,6 +59,8 @@ const READ_ONLY: &[&str] = &[
     "dialect",
     "version",
     "version_data",
+    "unix",
+    "windows",
 ];
 const CHANGEABLE: &[&str] = &[
     "char_conversion",
@@ -85,6 +96,8 @@ fn get(machine: &mut Machine, name: Atom) -> Option<Cell> {
                 machine.term("swi", &[Cell::int(9), Cell::int(0), Cell::int(4), Cell::NIL]),
             );
         }
+        "unix" if cfg!(unix) => "true",
+        "windows" if cfg!(windows) => "true",
         "dialect" => "swi",
         "max_arity" => "unbounded",
         "integer_rounding_function" => "toward_zero",

@@ -39,8 +39,10 @@ builtins! {
 
     /// `Name` is a global variable, and `Value` its value.
     fn nb_current(machine, name: Cell, value: Cell) -> Flow {
-        let holders: Vec<_> = machine.globals.iter().map(|(&name, &holder)| (name, holder)).collect();
-        let pairs = holders.into_iter().map(|(name, holder)| machine.heap.cons(name.into(), machine.heap.args(holder)[0])).collect();
+        let with_value = |&name: &Atom| Some((name, value_of(machine, name)?));
+        let found: Vec<_> = machine.globals.keys().filter_map(with_value).collect();
+        let pairs =
+            found.into_iter().map(|(name, value)| machine.heap.cons(name.into(), value)).collect();
         let wanted = machine.heap.cons(name, value);
         Ok(machine.unify_each(wanted, pairs))
     }
@@ -52,17 +54,23 @@ builtins! {
     }
 }
 
-/// The heap index of the variable's value, which is `[]` when it is new.
+/// The heap index of the variable's value. A new one has none, which backtracking may restore.
 fn place(machine: &mut Machine, name: Atom) -> usize {
     if !machine.globals.contains_key(&name) {
         machine.atoms.pin(name);
-        machine.globals.insert(name, machine.heap.compound(Atom::VAR, &[Cell::NIL]));
+        machine.globals.insert(name, machine.heap.compound(Atom::VAR, &[Atom::NO_VALUE.into()]));
         machine.keep_heap();
     }
     machine.heap.arg_range(machine.globals[&name]).start
 }
 
+#[inline]
+fn value_of(machine: &Machine, name: Atom) -> Option<Cell> {
+    let value = machine.heap.args(*machine.globals.get(&name)?)[0];
+    (value != Atom::NO_VALUE.into()).then_some(value)
+}
+
 fn get(machine: &mut Machine, name: Atom, value: Cell) -> Result<bool> {
-    let holder = *machine.globals.get(&name).ok_or_else(|| Error::existence("variable", name))?;
-    Ok(machine.unify(value, machine.heap.args(holder)[0]))
+    let found = value_of(machine, name).ok_or_else(|| Error::existence("variable", name))?;
+    Ok(machine.unify(value, found))
 }

@@ -24,7 +24,9 @@ builtins! {
 
     /// `Clause` is what the grammar rule `Rule` is loaded as.
     fn dcg_translate_rule(machine, rule: Cell, clause: Cell) {
-        let Some([head, body]) = machine.heap.args_of(rule, Atom::GRAMMAR_ARROW) else { return Ok(false) };
+        let Some([head, body]) = machine.heap.args_of(rule, Atom::GRAMMAR_ARROW) else {
+            return Ok(false);
+        };
         let translated = translate_rule(machine, head, body)?;
         Ok(machine.unify(clause, translated))
     }

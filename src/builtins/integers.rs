@@ -3,7 +3,7 @@
 use super::arguments::{Argument, Out};
 use crate::arithmetic::{Binary, Function};
 use crate::error::{Error, Result};
-use crate::machine::{Flow, Machine};
+use crate::machine::{Flow, Goal, Machine};
 use crate::term::{Cell, Number};
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
@@ -73,7 +73,7 @@ builtins! {
     /// Restarts the random numbers: `seed(Integer)`, or `seed(random)`.
     fn set_random(machine, option: Cell) {
         let Some(("seed", &[seed])) = machine.parts(option) else {
-            return Err(if option.is_var() { Error::instantiation() } else { Error::domain("random_option", option) });
+            return Err(Error::outside("random_option", option));
         };
         machine.arithmetic.random = match machine.parts(seed) {
             Some(("random", [])) => fastrand::Rng::new(),
@@ -83,9 +83,10 @@ builtins! {
     }
 
     /// `Head` is a term that `is/2` can evaluate.
-    fn current_arithmetic_function(machine, head: crate::machine::Goal) -> Flow {
+    fn current_arithmetic_function(machine, head: Goal) -> Flow {
         let functors: Vec<_> = machine.arithmetic.functors().collect();
-        let heads = functors.into_iter().map(|functor| machine.heap.most_general(functor)).collect();
+        let heads =
+            functors.into_iter().map(|functor| machine.heap.most_general(functor)).collect();
         Ok(machine.unify_each(head.term, heads))
     }
 }

@@ -11,14 +11,18 @@ builtins! {
     fn length(machine, list: Cell, length: Out<i64>) -> Flow {
         let (known, end) = machine.heap.skip_list(list);
         match length.value {
-            Some(..0) if end.is_var() || machine.flags.iso => Err(Error::domain("not_less_than_zero", length.term)),
+            Some(..0) if end.is_var() || machine.flags.iso => {
+                Err(Error::domain("not_less_than_zero", length.term))
+            }
             _ if end == Cell::NIL => Ok(machine.unify_const(length.term, Cell::size(known)).into()),
             _ if !end.is_var() => Err(Error::type_("list", list)),
             Some(wanted) => match (wanted as usize).checked_sub(known) {
                 Some(missing) => Ok(extend(machine, end, missing)?.into()),
                 None => Ok(Flow::Fail),
             },
-            None if end == length.term => Err(Error::out_of_memory().because("a list cannot be its own length")),
+            None if end == length.term => {
+                Err(Error::out_of_memory().because("a list cannot be its own length"))
+            }
             None => each_length(machine, &[Cell::int(0), Cell::size(known), end, length.term]),
         }
     }
@@ -43,12 +47,18 @@ builtins! {
             if item == candidate {
                 return Ok(Flow::Succeed);
             }
-            if (item.is_var() || candidate.is_var() || item.is_pointer()) && !clashes(machine, item, candidate) {
+            if (item.is_var() || candidate.is_var() || item.is_pointer())
+                && !clashes(machine, item, candidate)
+            {
                 match machine.unify_or_undo(item, candidate) {
                     Some(true) => return Ok(Flow::Succeed),
                     Some(false) => {}
                     // Only its constraints can tell whether a variable takes the value.
-                    None => return Ok(Flow::Call(machine.library_goal("$first_member", &[item, rest]))),
+                    None => {
+                        return Ok(Flow::Call(
+                            machine.library_goal("$first_member", &[item, rest]),
+                        ));
+                    }
                 }
             }
             rest = tail;
@@ -66,12 +76,12 @@ builtins! {
 
     /// `Sorted` is `List` in standard order, without duplicates.
     fn sort(machine, list: Vec<Cell>, sorted: OutList) {
-        Ok(sort(machine, list.into_iter().map(|item| (item, item)).collect(), Order::RISING_SET, sorted.0))
+        Ok(sort(machine, own_keys(list), Order::RISING_SET, sorted.0))
     }
 
     /// `Sorted` is `List` in standard order, with duplicates kept.
     fn msort(machine, list: Vec<Cell>, sorted: Cell) {
-        Ok(sort(machine, list.into_iter().map(|item| (item, item)).collect(), Order::RISING, sorted))
+        Ok(sort(machine, own_keys(list), Order::RISING, sorted))
     }
 
     /// `Sorted` is the `Key-Value` `Pairs` in order of their keys. Equal keys keep their order.
@@ -81,7 +91,9 @@ builtins! {
             None => Err(Error::expected("pair", pair)),
         };
         let given = machine.heap.list_items(sorted.0).0;
-        given.into_iter().filter(|pair| !pair.is_var()).try_for_each(|pair| keyed(pair).map(|_| ()))?;
+        for pair in given.into_iter().filter(|pair| !pair.is_var()) {
+            keyed(pair)?;
+        }
         let items = pairs.into_iter().map(keyed).collect::<Result<_>>()?;
         Ok(sort(machine, items, Order::RISING, sorted.0))
     }
@@ -96,7 +108,11 @@ builtins! {
             "@>=" | ">=" => Order { falling: true, distinct: false },
             _ => return Err(Error::domain("order", order)),
         };
-        let path = if key.tag() == Tag::List { Vec::fetch(machine, key)? } else { vec![Natural::fetch(machine, key)?] };
+        let path = if key.tag() == Tag::List {
+            Vec::fetch(machine, key)?
+        } else {
+            vec![Natural::fetch(machine, key)?]
+        };
         let step = |term: Cell, &Natural(position): &Natural| match position {
             0 => Ok(term),
             _ if !term.is_compound() => Err(Error::expected("compound", term)),
@@ -142,6 +158,10 @@ struct Order {
 impl Order {
     const RISING: Order = Order { falling: false, distinct: false };
     const RISING_SET: Order = Order { falling: false, distinct: true };
+}
+
+fn own_keys(items: Vec<Cell>) -> Vec<(Cell, Cell)> {
+    items.into_iter().map(|item| (item, item)).collect()
 }
 
 /// Sorts `(key, item)` pairs stably, and unifies `sorted` with the items.

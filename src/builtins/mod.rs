@@ -49,6 +49,7 @@ pub const TABLES: &[&[Builtin]] = &[
     io::conversion::BUILTINS,
     io::files::BUILTINS,
     io::operators::BUILTINS,
+    io::process::BUILTINS,
     io::properties::BUILTINS,
     io::read::BUILTINS,
     io::streams::BUILTINS,

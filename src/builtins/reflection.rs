@@ -1,4 +1,4 @@
-//! Asking which predicates and modules there are.
+//! Asking which predicates, modules and atoms there are.
 
 use super::arguments::{Argument, Out, callable};
 use super::declarations::is_reserved;
@@ -9,30 +9,33 @@ use crate::machine::{Flow, Goal, Machine};
 use crate::term::{Atom, Cell, Functor};
 
 builtins! {
-    /// `Indicator` is `Name/Arity` of a predicate that the program defines.
+    /// `Indicator` is `Name/Arity` or `Name//Arity` of a predicate that the program defines.
     fn current_predicate(machine, indicator: Goal) -> Flow {
         let (modules, term) = modules_of(machine, indicator)?;
-        let parts = machine.heap.args_of(term, Atom::SLASH).map(|parts| parts.map(|part| machine.heap.deref(part)));
-        let (modules, name, arity) = match parts {
-            Some([name, arity]) if name.is_compound() => {
-                let (modules, name) = modules_of(machine, Goal { term: name, ..indicator })?;
-                (modules, name, arity)
-            }
-            Some([name, arity]) => (modules, name, arity),
-            None if term.is_var() => {
-                let (name, arity) = (machine.heap.new_var(), machine.heap.new_var());
-                let both = machine.heap.compound(Atom::SLASH, &[name, arity]);
-                machine.bind(term, both);
-                (modules, name, arity)
-            }
-            None => return Err(Error::type_("predicate_indicator", term)),
+        if term.is_var() {
+            let any = machine.heap.most_general(Functor::new(Atom::SLASH, 2));
+            machine.bind(term, any);
+        }
+        let malformed = || Error::type_("predicate_indicator", term);
+        let (name, arity, extra) = match machine.parts(term) {
+            Some(("/", &[name, arity])) => (name, arity, 0),
+            Some(("//", &[name, arity])) if !machine.flags.iso => (name, arity, 2),
+            _ => return Err(malformed()),
         };
-        let malformed = |_| Error::type_("predicate_indicator", term);
-        let given = (Out::<Atom>::fetch(machine, name).map_err(malformed)?, Out::<i64>::fetch(machine, arity).map_err(malformed)?);
-        let found = defined(machine, modules, given.0.value, given.1.value.map(|arity| arity as usize));
-        let mut row = |parts: [Cell; 3]| machine.heap.list(parts);
-        let wanted = row([modules.term(), name, arity]);
-        let rows = found.into_iter().map(|(module, functor)| row([module, functor.name().into(), Cell::size(functor.arity())])).collect();
+        let (modules, name) = match machine.heap.deref(name).is_compound() {
+            true => modules_of(machine, Goal { term: name, ..indicator })?,
+            false => (modules, name),
+        };
+        let given_name = Out::<Atom>::fetch(machine, name).map_err(|_| malformed())?.value;
+        let given_arity = Out::<i64>::fetch(machine, arity).map_err(|_| malformed())?.value;
+        let given_arity = given_arity.map(|arity| (arity as usize).saturating_add(extra));
+        let mut rows = Vec::new();
+        for (module, functor) in defined(machine, modules, given_name, given_arity) {
+            if let Some(arity) = functor.arity().checked_sub(extra) {
+                rows.push(machine.heap.list([module, functor.name().into(), Cell::size(arity)]));
+            }
+        }
+        let wanted = machine.heap.list([modules.term(), name, arity]);
         Ok(machine.unify_each(wanted, rows))
     }
 
@@ -40,7 +43,12 @@ builtins! {
     fn current_predicate(machine, name: Cell, head: Goal) -> Flow {
         let (modules, term) = modules_of(machine, head)?;
         let functor = if term.is_var() { None } else { Some(callable(machine, term)?) };
-        let found = defined(machine, modules, functor.map(Functor::name).or(name.as_atom()), functor.map(Functor::arity));
+        let found = defined(
+            machine,
+            modules,
+            functor.map(Functor::name).or(name.as_atom()),
+            functor.map(Functor::arity),
+        );
         let row = |(module, functor): (Cell, Functor)| {
             let head = machine.heap.most_general(functor);
             machine.heap.list([module, functor.name().into(), head])
@@ -57,17 +65,31 @@ builtins! {
         let preds = match (machine.heap.functor(term), modules) {
             (Some(functor), Modules::One(module)) => vec![machine.predicate(module, functor)],
             (None, _) if !term.is_var() => return Ok(Flow::Fail),
-            (functor, _) => own_predicates(machine, modules).filter(|&pred| functor.is_none_or(|functor| machine.db[pred].functor == functor)).collect(),
+            (functor, _) => own_predicates(machine, modules)
+                .filter(|&pred| functor.is_none_or(|functor| machine.db[pred].functor == functor))
+                .collect(),
         };
         let mut rows = Vec::new();
         for pred in preds {
-            let (module, head) = (modules.column(machine, pred), machine.heap.most_general(machine.db[pred].functor));
+            let (module, head) = (
+                modules.column(machine, pred),
+                machine.heap.most_general(machine.db[pred].functor),
+            );
             for property in properties(machine, pred) {
                 rows.push(machine.heap.list([module, head, property]));
             }
         }
         let wanted = machine.heap.list([modules.term(), term, property]);
         Ok(machine.unify_each(wanted, rows))
+    }
+
+    /// `Atom` is an atom that is in use.
+    fn current_atom(machine, atom: Cell) -> Flow {
+        if !atom.is_var() {
+            return Ok(atom.as_atom().is_some().into());
+        }
+        let atoms = machine.atoms.iter().map(Cell::atom).collect();
+        Ok(machine.unify_each(atom, atoms))
     }
 
     /// `Module` is a module.
@@ -80,8 +102,14 @@ builtins! {
     fn module_property(machine, module: Cell, property: Cell) -> Flow {
         let mut rows = Vec::new();
         for id in machine.db.modules() {
-            let exports: Vec<_> = machine.db[id].exports.clone().into_iter().map(|functor| machine.heap.indicator(functor)).collect();
-            let (exports, class) = (machine.heap.list(exports), machine.atom(if machine.db[id].is_library { "library" } else { "user" }));
+            let exports: Vec<_> = machine.db[id]
+                .exports
+                .clone()
+                .into_iter()
+                .map(|functor| machine.heap.indicator(functor))
+                .collect();
+            let exports = machine.heap.list(exports);
+            let class = machine.atom(if machine.db[id].is_library { "library" } else { "user" });
             for property in [machine.term("exports", &[exports]), machine.term("class", &[class])] {
                 rows.push(machine.heap.cons(machine.db[id].name.into(), property));
             }
@@ -116,16 +144,11 @@ impl Modules {
 
 fn modules_of(machine: &mut Machine, goal: Goal) -> Result<(Modules, Cell)> {
     let Goal { module, term } = machine.strip_module(goal.module, goal.term)?;
-    Ok(
-        match machine
-            .heap
-            .args_of(term, Atom::COLON)
-            .map(|parts| parts.map(|part| machine.heap.deref(part)))
-        {
-            Some([variable, inner]) if variable.is_var() => (Modules::Any(variable), inner),
-            _ => (Modules::One(module), term),
-        },
-    )
+    let parts = machine.heap.args_of(term, Atom::COLON);
+    Ok(match parts.map(|parts| parts.map(|part| machine.heap.deref(part))) {
+        Some([variable, inner]) if variable.is_var() => (Modules::Any(variable), inner),
+        _ => (Modules::One(module), term),
+    })
 }
 
 /// Whether `pred` is defined in its module, or imported from another of the program's.
@@ -176,16 +199,10 @@ fn defined(
 fn properties(machine: &mut Machine, called: PredId) -> Vec<Cell> {
     let pred = machine.resolve(called);
     let (module, functor) = (machine.db[pred].module, machine.db[pred].functor);
-    let procedure = match machine.db[pred].definition {
-        Definition::Unknown => return Vec::new(),
-        definition => {
-            if let Definition::Clauses(procedure) = definition {
-                Some(procedure)
-            } else {
-                None
-            }
-        }
-    };
+    if machine.db[pred].definition == Definition::Unknown {
+        return Vec::new();
+    }
+    let procedure = machine.db[pred].procedure();
     let declared = procedure.unwrap_or_default();
     let is_system = procedure.is_none() || is_reserved(machine, functor);
     let flags = [
@@ -215,14 +232,11 @@ fn properties(machine: &mut Machine, called: PredId) -> Vec<Cell> {
     }
     if procedure.is_some() {
         let clauses = &machine.db[declared.tabled.unwrap_or(pred)].clauses;
-        values.push((
-            "number_of_clauses",
-            Cell::size(clauses.count() - usize::from(declared.single_sided && clauses.count() > 0)),
-        ));
-        values.push((
-            "number_of_rules",
-            Cell::size(clauses.iter().filter(|clause| !clause.is_fact).count()),
-        ));
+        // `=>` rules end in one that the loader has added.
+        let added = usize::from(declared.single_sided);
+        let rules = clauses.iter().filter(|clause| !clause.is_fact).count();
+        values.push(("number_of_clauses", Cell::size(clauses.count().saturating_sub(added))));
+        values.push(("number_of_rules", Cell::size(rules.saturating_sub(added))));
     }
     if let Some(path) = declared.source.and_then(|source| machine.db.source(source).path.clone()) {
         values.push(("file", machine.atom(&path.to_string_lossy())));

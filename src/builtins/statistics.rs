@@ -3,6 +3,7 @@
 use crate::error::Error;
 use crate::machine::{Extension, Machine};
 use crate::term::{Atom, Cell};
+use std::time::UNIX_EPOCH;
 
 /// The times, in milliseconds, that were last reported.
 #[derive(Default)]
@@ -18,7 +19,9 @@ builtins! {
     /// `[Total, SinceLast]` in milliseconds for `runtime` and `walltime`.
     fn statistics(machine, key: Atom, value: Cell) {
         let (cpu, wall) = (machine.arithmetic.cpu_seconds(), machine.arithmetic.wall_seconds());
-        let (used, heap) = (Cell::size(machine.memory_in_use()), Cell::size(size_of_val(machine.heap.cells())));
+        let (used, heap) =
+            (Cell::size(machine.memory_in_use()), Cell::size(size_of_val(machine.heap.cells())));
+        let rest = Cell::int(used.int_value() - heap.int_value());
         let figure = match machine.atoms.text(key) {
             "cputime" | "process_cputime" => machine.heap.float(cpu),
             "runtime" => since_last(machine, cpu, |last| &mut last.cpu),
@@ -26,13 +29,21 @@ builtins! {
             "real_time" => machine.heap.list([Cell::int(wall as i64), Cell::int(0)]),
             "system_time" => machine.heap.list([Cell::int(0); 2]),
             "inferences" => Cell::int(machine.inferences() as i64),
+            "epoch" | "process_epoch" => {
+                let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
+                machine.heap.float(now - wall)
+            }
+            "threads" => Cell::int(1),
+            "stacks" => machine.heap.list([heap, rest]),
             "atoms" => Cell::size(machine.atoms.count()),
             "collections" => Cell::int(machine.collections() as i64),
             "stack_limit" => Cell::size(machine.limits.memory()),
-            "globalused" => heap,
+            "globalused" | "global" => heap,
             "stack" | "heapused" => used,
-            "localused" | "trailused" => Cell::int(used.int_value() - heap.int_value()),
-            "memory" | "core" | "program" | "global_stack" | "local_stack" => machine.heap.list([used, Cell::int(0)]),
+            "localused" | "trailused" | "local" | "trail" => rest,
+            "memory" | "core" | "program" | "global_stack" | "local_stack" => {
+                machine.heap.list([used, Cell::int(0)])
+            }
             _ => return Err(Error::domain("key", key)),
         };
         Ok(machine.unify(value, figure))

@@ -10,7 +10,10 @@ builtins! {
     /// `Term` has the name `Name` and `Arity` arguments. An unbound `Term` is built.
     fn functor(machine, term: Cell, name: Cell, arity: Cell) {
         if !term.is_var() {
-            let (found, count) = machine.heap.functor(term).map_or((term, 0), |functor| (functor.name().into(), functor.arity()));
+            let (found, count) = machine
+                .heap
+                .functor(term)
+                .map_or((term, 0), |functor| (functor.name().into(), functor.arity()));
             return Ok(machine.unify(name, found) && machine.unify_const(arity, Cell::size(count)));
         }
         if name.is_var() || arity.is_var() {
@@ -20,8 +23,14 @@ builtins! {
         let built = match name.as_atom() {
             _ if name.is_compound() => return Err(Error::type_("atomic", name)),
             _ if arity == 0 => name,
-            Some(name) => new_functor(machine, name, arity).map(|functor| machine.heap.most_general(functor))?,
-            None => return Err(Error::type_(if machine.flags.iso { "atom" } else { "callable" }, name)),
+            Some(name) => new_functor(machine, name, arity)
+                .map(|functor| machine.heap.most_general(functor))?,
+            None => {
+                return Err(Error::type_(
+                    if machine.flags.iso { "atom" } else { "callable" },
+                    name,
+                ));
+            }
         };
         Ok(machine.unify(term, built))
     }
@@ -50,9 +59,13 @@ builtins! {
         }
         let built = match &Vec::<Cell>::fetch(machine, list)?[..] {
             [] => return Err(Error::domain("non_empty_list", list)),
-            &[name] if name.is_var() || name.is_compound() => return Err(Error::expected("atomic", name)),
+            &[name] if name.is_var() || name.is_compound() => {
+                return Err(Error::expected("atomic", name));
+            }
             &[name] => name,
-            [name, args @ ..] => Atom::fetch(machine, *name).and_then(|name| build(machine, name, args))?,
+            [name, args @ ..] => {
+                Atom::fetch(machine, *name).and_then(|name| build(machine, name, args))?
+            }
         };
         Ok(machine.unify(term, built))
     }
@@ -71,11 +84,16 @@ builtins! {
     /// The compound `Term` has the name `Name` and `Arity` arguments, which may be none.
     fn compound_name_arity(machine, term: Out<Compound>, name: Cell, arity: Cell) {
         if let Some(functor) = machine.heap.functor(term.term) {
-            return Ok(machine.unify(name, functor.name().into()) && machine.unify(arity, Cell::size(functor.arity())));
+            return Ok(machine.unify(name, functor.name().into())
+                && machine.unify(arity, Cell::size(functor.arity())));
         }
         let (name, Natural(arity)) = (Atom::fetch(machine, name)?, Natural::fetch(machine, arity)?);
         let functor = new_functor(machine, name, arity)?;
-        let built = if arity == 0 { machine.heap.compound(name, &[]) } else { machine.heap.most_general(functor) };
+        let built = if arity == 0 {
+            machine.heap.compound(name, &[])
+        } else {
+            machine.heap.most_general(functor)
+        };
         Ok(machine.unify(term.term, built))
     }
 

@@ -38,11 +38,15 @@ builtins! {
         let cycles = machine.heap.cycle_entries(term);
         for root in std::iter::once(term).chain(cycles) {
             machine.heap.contains(root, |part| {
-                if part.is_var() { *counts.entry(part).or_default() += 1; }
+                if part.is_var() {
+                    *counts.entry(part).or_default() += 1;
+                }
                 false
             });
         }
-        let list = machine.heap.list(counts.into_iter().filter(|(_, count)| *count == 1).map(|(var, _)| var));
+        let list = machine
+            .heap
+            .list(counts.into_iter().filter(|(_, count)| *count == 1).map(|(var, _)| var));
         Ok(machine.unify(singletons, list))
     }
 

@@ -2,10 +2,11 @@
 
 use super::arguments::Options;
 use super::json;
-use super::session::{self, Ended, Session, Status};
+use super::session::{Ended, Session, Status};
 use crate::database::SourceId;
 use crate::diagnostics::{self, Messages, Problem, Report, Severity};
 use crate::machine::Machine;
+use crate::term::Set;
 use crate::{load, toplevel};
 
 pub fn run(
@@ -15,12 +16,11 @@ pub fn run(
     as_json: bool,
 ) -> Result<Status, Ended> {
     session.limit_whole_process();
-    let mut machine = session::machine_for(options);
-    machine.limits.interrupt = session.machine.limits.interrupt.clone();
+    let mut machine = session.another_machine(options);
     machine.limits.deadline = session.machine.limits.deadline;
     let (reports, color) = (reports_on(&mut machine, files), machine.state::<Messages>().color);
     // A file may be loaded twice: once by name, and once by another file.
-    let mut seen = crate::term::Set::default();
+    let mut seen = Set::default();
     for report in &reports {
         let place = report.place.map(|place| {
             (machine.db.source(place.source).path.clone(), place.span.start, place.span.end)

@@ -4,9 +4,11 @@ use super::editor::{Editor, Line, Wish};
 use super::session::{Ended, Session, Status};
 use crate::database::SourceId;
 use crate::diagnostics::{self, Messages, Report};
+use crate::error::Abort;
 use crate::explain::tracer;
 use crate::load;
-use crate::machine::Raised;
+use crate::machine::{Raised, Thrown};
+use crate::term::{Atom, Cell};
 use crate::toplevel::{self, Entry, Layout, Question, Typed};
 use std::io::IsTerminal;
 use std::sync::atomic::Ordering::Relaxed;
@@ -69,18 +71,11 @@ impl Prompt<'_> {
 
     fn line(&mut self, prompt: &str) -> Line {
         self.session.start_clock();
-        match &mut self.editor {
-            Some(editor) => editor.line(prompt),
-            None => self
-                .session
-                .machine
-                .streams
-                .user_input()
-                .read_line()
-                .ok()
-                .flatten()
-                .map_or(Line::End, Line::Text),
+        if let Some(editor) = &mut self.editor {
+            return editor.line(prompt);
         }
+        let piped = self.session.machine.streams.user_input().read_line();
+        piped.ok().flatten().map_or(Line::End, Line::Text)
     }
 
     /// Reads and deals with one entry. False at the end of the input.
@@ -148,10 +143,8 @@ impl Prompt<'_> {
         let Err(raised) = outcome else { return Ok(()) };
         if self.editor.is_some() && raised.ball().is_none() {
             // Past the `^C` that the terminal has echoed.
-            self.session.machine.streams.user_output().set_column(usize::from(!matches!(
-                raised.thrown,
-                crate::machine::Thrown::Abort(crate::error::Abort::Halt(_))
-            )));
+            let is_halt = matches!(raised.thrown, Thrown::Abort(Abort::Halt(_)));
+            self.session.machine.streams.user_output().set_column(usize::from(!is_halt));
         }
         let report = self.session.describe(raised)?;
         self.session.fresh_line()?;
@@ -168,8 +161,7 @@ impl Prompt<'_> {
             Ok(parsed) => {
                 let is_fact = parsed.variables.is_empty()
                     && toplevel::is_new_fact(&mut self.session.machine, parsed.goal);
-                let fact = text.trim().trim_start_matches("?-").trim_start().trim_end_matches('.');
-                let help = is_fact.then(|| format!("to add it as a fact, type `assertz({fact}).`, or `[user].` and then your clauses"));
+                let help = is_fact.then(|| how_to_add(text));
                 self.session.asked = Some(("query", text.into()));
                 let mut question = Question::open(&mut self.session.machine, parsed);
                 let answered = self.answer(&mut question)?;
@@ -218,10 +210,11 @@ impl Prompt<'_> {
     }
 
     /// Whether `goal` is `[user]`.
-    fn asks_for_clauses(&self, goal: crate::term::Cell) -> bool {
-        let machine = &self.session.machine;
-        let user = crate::term::Atom::USER.into();
-        matches!(machine.parts(goal), Some((".", &[file, crate::term::Cell::NIL]) | ("consult", &[file])) if file == user)
+    fn asks_for_clauses(&self, goal: Cell) -> bool {
+        match self.session.machine.parts(goal) {
+            Some((".", &[file, Cell::NIL]) | ("consult", &[file])) => file == Atom::USER.into(),
+            _ => false,
+        }
     }
 
     fn read_clauses(&mut self) -> Result<(), Ended> {
@@ -235,4 +228,10 @@ impl Prompt<'_> {
             }
         }
     }
+}
+
+/// The hint for a fact that was typed as a query.
+fn how_to_add(query: &str) -> String {
+    let fact = query.trim().trim_start_matches("?-").trim_start().trim_end_matches('.');
+    format!("to add it as a fact, type `assertz({fact}).`, or `[user].` and then your clauses")
 }

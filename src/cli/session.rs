@@ -2,14 +2,17 @@
 
 use super::arguments::Options;
 use super::progress::Progress;
+use crate::database::SourceId;
 use crate::diagnostics::{self, Messages, Place, Problem, Report};
 use crate::error::Abort;
+use crate::load;
 use crate::machine::{Machine, Raised, Thrown};
 use crate::syntax::{Span, TextAs};
 use crate::toplevel::{self, Parsed, Question};
 use clap::ColorChoice;
 use std::io::{ErrorKind, IsTerminal};
 use std::process::ExitCode;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 /// How a command went, apart from the errors that it reported.
@@ -22,7 +25,8 @@ pub enum Status {
 /// The process is to exit now, with this status.
 pub struct Ended(pub u8);
 
-const ERROR: u8 = 2;
+/// The exit status after an error.
+pub const ERROR: u8 = 2;
 
 pub struct Session {
     pub machine: Machine,
@@ -33,7 +37,7 @@ pub struct Session {
 }
 
 /// A machine set up as the options ask.
-pub fn machine_for(options: &Options) -> Machine {
+fn machine_for(options: &Options) -> Machine {
     let mut machine = toplevel::new_machine();
     machine.set_memory_limit(options.memory_limit);
     if options.iso {
@@ -67,6 +71,13 @@ impl Session {
         session
     }
 
+    /// A machine with no program, which Ctrl-C stops too.
+    pub fn another_machine(&self, options: &Options) -> Machine {
+        let mut machine = machine_for(options);
+        machine.limits.interrupt = self.machine.limits.interrupt.clone();
+        machine
+    }
+
     pub fn start_clock(&mut self) {
         self.progress.reset();
         self.machine.limits.deadline = self.time_limit.map(|limit| Instant::now() + limit);
@@ -96,7 +107,7 @@ impl Session {
             let loaded = toplevel::consult(&mut self.machine, file);
             self.or_end(loaded)
         })?;
-        crate::load::warn_of_undefined(&mut self.machine, crate::database::SourceId(0));
+        load::warn_of_undefined(&mut self.machine, SourceId(0));
         Ok(())
     }
 
@@ -160,13 +171,34 @@ impl Session {
         self.give_up(Report::error(format!("could not write the output: {error}")))
     }
 
+    /// Runs the goals of `at_halt/1`, which get a time limit of their own and leave the status
+    /// alone.
+    fn run_halt_goals(&mut self) {
+        self.start_clock();
+        self.machine.limits.interrupt.store(false, Relaxed);
+        while let Some(goal) = load::next_halt_goal(&mut self.machine) {
+            match self.machine.solve_once(goal) {
+                Ok(true) => {}
+                Ok(false) => self.report(Report::warning("a goal of `at_halt/1` failed")),
+                Err(raised) => {
+                    let is_abort = raised.ball().is_none();
+                    _ = self.or_end::<()>(Err(raised));
+                    if is_abort {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
     pub fn finish(mut self, ended: Result<Status, Ended>) -> ExitCode {
-        self.progress.reset();
         let mut status = match ended {
             Err(Ended(status)) => status,
             Ok(_) if self.machine.state::<Messages>().errors > 0 => ERROR,
             Ok(status) => u8::from(status == Status::Failure),
         };
+        self.run_halt_goals();
+        self.progress.reset();
         if let Err(error) = self.machine.streams.flush_all() {
             status = status.max(self.failed_write(&error).0);
         }

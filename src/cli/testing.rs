@@ -2,10 +2,13 @@
 
 use super::arguments::Options;
 use super::session::{self, Ended, Session, Status};
-use crate::diagnostics::{Messages, Place, Report, harmless};
-use crate::machine::Machine;
+use crate::diagnostics::{self, Messages, Place, Problem, Report, harmless};
+use crate::error::Abort;
+use crate::load::Loader;
+use crate::machine::{Machine, Thrown};
 use crate::stream;
 use crate::syntax::Span;
+use crate::term::Set;
 use crate::toplevel::{self, script::Script};
 use imara_diff::{Algorithm, BasicLineDiffPrinter, Diff, InternedInput, UnifiedDiffConfig};
 use std::io::{self, Write};
@@ -21,6 +24,16 @@ enum Verdict {
     Updated,
 }
 
+impl Verdict {
+    fn word(self) -> &'static str {
+        match self {
+            Verdict::Passed => "ok",
+            Verdict::Failed => "FAILED",
+            Verdict::Updated => "updated",
+        }
+    }
+}
+
 pub fn run(
     session: &mut Session,
     options: &Options,
@@ -32,7 +45,7 @@ pub fn run(
         gather(path, true, &mut files)
             .map_err(|error| session.give_up(unreadable(path, &error)))?;
     }
-    let mut seen = crate::term::Set::default();
+    let mut seen = Set::default();
     files.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
     if files.is_empty() {
         return Err(session.give_up(
@@ -42,8 +55,7 @@ pub fn run(
     }
     let mut verdicts = Vec::new();
     for path in files {
-        let mut machine = session::machine_for(options);
-        machine.limits.interrupt = session.machine.limits.interrupt.clone();
+        let machine = session.another_machine(options);
         let mut test = Test {
             session,
             machine,
@@ -51,10 +63,7 @@ pub fn run(
             time_limit: options.time_limit.unwrap_or(DEFAULT_TIME_LIMIT),
         };
         let verdict = if is_script(&path) { test.script(update)? } else { test.units()? };
-        tell(
-            session,
-            &format!("{:7} {}\n", ["ok", "FAILED", "updated"][verdict as usize], path.display()),
-        );
+        tell(session, &format!("{:7} {}\n", verdict.word(), path.display()));
         verdicts.push(verdict);
     }
     let count = |verdict| verdicts.iter().filter(|&&other| other == verdict).count();
@@ -126,7 +135,7 @@ impl Test<'_> {
                 return Ok(Verdict::Failed);
             }
         };
-        self.machine.state::<crate::load::Loader>().folder = self.path.parent().map(Path::to_owned);
+        self.machine.state::<Loader>().folder = self.path.parent().map(Path::to_owned);
         let rerun = script
             .rerun(&mut self.machine, self.time_limit)
             .map_err(|_| self.session.give_up(Report::error("interrupted")))?;
@@ -160,15 +169,9 @@ impl Test<'_> {
                 machine.solve_once(goal)
             });
         let passed = outcome.or_else(|raised| {
-            let is_interrupt = matches!(
-                raised.thrown,
-                crate::machine::Thrown::Abort(crate::error::Abort::Interrupt)
-            );
-            crate::diagnostics::report(
-                machine,
-                crate::diagnostics::Problem::Uncaught { raised, place: None },
-            );
-            if is_interrupt { Err(Ended(2)) } else { Ok(false) }
+            let is_interrupt = matches!(raised.thrown, Thrown::Abort(Abort::Interrupt));
+            diagnostics::report(machine, Problem::Uncaught { raised, place: None });
+            if is_interrupt { Err(Ended(session::ERROR)) } else { Ok(false) }
         })?;
         Ok(if passed && machine.state::<Messages>().errors == 0 {
             Verdict::Passed

@@ -302,7 +302,8 @@ impl Agenda {
         self.watchers.truncate(vars);
     }
 
-    /// Joins each level that is not kept to the one before it, and corrects the marks of the others.
+    /// Joins each level that is not kept to the one before it, and corrects the marks of the
+    /// others.
     pub fn merge_levels(&mut self, marks: &mut [&mut Mark], keep: &[bool]) {
         let old_trail = std::mem::take(&mut self.trail);
         self.floor = Mark::default();

@@ -47,8 +47,8 @@ impl Store {
         live
     }
 
-    /// Keeps `roots`, which include the settled variables, and all that pending constraints link them
-    /// to. Returns for each variable whether it was kept; those are renumbered in order.
+    /// Keeps `roots`, which include the settled variables, and all that pending constraints link
+    /// them to. Returns for each variable whether it was kept; those are renumbered in order.
     pub fn compact(&mut self, roots: Vec<Var>) -> Vec<bool> {
         let live = self.connected(roots);
         let level = self.newest_level();

@@ -74,15 +74,7 @@ builtins! {
     fn make(machine) -> Flow {
         let name = machine.atom("make");
         permit(machine, Effect::Look, name)?;
-        let mut latest = OrderedMap::default();
-        for (_, source) in machine.db.sources() {
-            let (Some(path), owner) = (&source.path, machine.db.source(source.owner)) else { continue };
-            let has_changed = path.metadata().and_then(|found| found.modified()).ok() != source.modified;
-            let entry = latest.entry(owner.path.clone()).or_insert((source.owner, false));
-            *entry = (source.owner, has_changed || entry.0 == source.owner && entry.1);
-        }
-        let changed = latest.into_values().filter(|(_, has_changed)| *has_changed);
-        let names: Vec<_> = changed.map(|(source, _)| machine.atoms.intern(&machine.db.source(source).name).into()).collect();
+        let names = changed_files(machine);
         let term = machine.heap.list(names);
         load(machine, Goal { module: ModuleId::USER, term }, When::Always, Imports::default())
     }
@@ -147,6 +139,21 @@ builtins! {
 enum When {
     Always,
     New,
+}
+
+/// The names of the files that have changed since they were last loaded, or include one that has.
+fn changed_files(machine: &mut Machine) -> Vec<Cell> {
+    let mut latest = OrderedMap::default();
+    for (_, source) in machine.db.sources() {
+        let Some(path) = &source.path else { continue };
+        let modified = path.metadata().and_then(|found| found.modified()).ok();
+        let file = &machine.db.source(source.owner).path;
+        let (load, has_changed) = latest.entry(file).or_insert((source.owner, false));
+        *has_changed = modified != source.modified || *load == source.owner && *has_changed;
+        *load = source.owner;
+    }
+    let changed = latest.into_values().filter(|(_, has_changed)| *has_changed);
+    changed.map(|(load, _)| machine.atoms.intern(&machine.db.source(load).name).into()).collect()
 }
 
 fn after_load(machine: &mut Machine, goal: Goal) -> Flow {

@@ -5,13 +5,14 @@
 
 use super::conditional::{Blocks, Conditional};
 use super::consult;
+use super::halting;
 use super::modules::{self, Imports};
 use super::rehearsal;
 use super::store::{self, Change};
 use crate::builtins::io::conversion::converted_source;
 use crate::builtins::{grammar, held};
 use crate::compile::{ModuleId, PredId};
-use crate::database::{Origin, SourceId};
+use crate::database::{End, Origin, SourceId};
 use crate::diagnostics::{self, Place, Problem};
 use crate::error::{Error, Result};
 use crate::machine::{Extension, Flow, Goal, Machine, Outcome, Raised, Thrown};
@@ -289,6 +290,7 @@ fn directive(machine: &mut Machine, goal: Goal) -> Result<Option<Flow>> {
             machine.db.source_mut(source).owner = job(machine).source;
             job(machine).cursors.push((source, 0));
         }
+        Some(("at_halt", &[term])) => halting::add(machine, Goal { term, ..goal }, End::Back)?,
         _ => return Ok(Some(run(machine, goal, resume, goal.term))),
     }
     Ok(None)

@@ -3,6 +3,7 @@
 mod conditional;
 mod consult;
 mod files;
+mod halting;
 mod job;
 pub mod library;
 mod modules;
@@ -11,9 +12,11 @@ mod sources;
 mod store;
 mod undefined;
 
+pub use halting::next_halt_goal;
 pub use job::{Loader, load_text};
 pub use rehearsal::rehearse;
 pub use store::define_alone;
 pub use undefined::warn_of_undefined;
 
-pub const TABLES: &[&[crate::machine::Builtin]] = &[consult::BUILTINS, sources::BUILTINS];
+pub const TABLES: &[&[crate::machine::Builtin]] =
+    &[consult::BUILTINS, halting::BUILTINS, sources::BUILTINS];

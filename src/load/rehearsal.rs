@@ -9,7 +9,7 @@ use crate::builtins::declarations;
 use crate::database::Origin;
 use crate::error::Abort;
 use crate::machine::{Extension, Goal, Machine, Outcome, Raised, Thrown};
-use crate::stream::{Access, Buffering, Input, Output};
+use crate::stream::{Access, Input, Output};
 use std::time::{Duration, Instant};
 
 /// What a goal may spend.
@@ -39,10 +39,9 @@ enum Trial {
 
 /// From now on, loading runs no `initialization` goal and has no effect outside the machine.
 pub fn rehearse(machine: &mut Machine) {
-    let nowhere = || Output::to_writer(std::io::sink(), Buffering::Full);
     machine.streams.replace_user_input(Input::from_text(String::new()));
-    machine.streams.replace_user_output(nowhere());
-    machine.streams.replace_user_error(nowhere());
+    machine.streams.replace_user_output(Output::to_nowhere());
+    machine.streams.replace_user_error(Output::to_nowhere());
     machine.state::<Rehearsal>();
 }
 

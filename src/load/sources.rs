@@ -1,9 +1,11 @@
 //! Asking what is being loaded, and where things were written.
 
 use super::job::Loader;
+use crate::builtins::arguments::callable;
 use crate::builtins::clauses;
-use crate::machine::Flow;
-use crate::term::Cell;
+use crate::database::{Procedure, SourceId};
+use crate::machine::{Flow, Goal, Machine};
+use crate::term::{Cell, Functor};
 
 builtins! {
     /// While a file is loaded, `Value` is its `source`, `file`, `directory` or `module`.
@@ -11,37 +13,113 @@ builtins! {
         let Some(job) = machine.state::<Loader>().job() else { return Ok(Flow::Fail) };
         let (module, source, file) = (job.module, job.source, job.place.source);
         let path = |source| machine.db.source(source).path.clone().unwrap_or_default();
-        let paths = [("source", path(source)), ("file", path(file)), ("directory", path(file).parent().unwrap_or(&path(file)).into())];
-        let mut facts = paths.map(|(key, path)| (key, machine.atom(&path.to_string_lossy()))).to_vec();
+        let paths = [
+            ("source", path(source)),
+            ("file", path(file)),
+            ("directory", path(file).parent().unwrap_or(&path(file)).into()),
+        ];
+        let mut facts =
+            paths.map(|(key, path)| (key, machine.atom(&path.to_string_lossy()))).to_vec();
         facts.push(("module", machine.db[module].name.into()));
-        let pairs = facts.into_iter().map(|(key, value)| machine.heap.cons(machine.atoms.intern(key).into(), value)).collect();
+        let pairs = facts
+            .into_iter()
+            .map(|(key, value)| machine.heap.cons(machine.atoms.intern(key).into(), value))
+            .collect();
         let wanted = machine.heap.cons(key, value);
         Ok(machine.unify_each(wanted, pairs))
     }
 
     /// `File` is the full name of a file that is loaded.
     fn source_file(machine, file: Cell) -> Flow {
-        let paths: indexmap::IndexSet<_> = machine.db.sources().filter_map(|(_, source)| source.path.clone()).collect();
+        let paths: indexmap::IndexSet<_> =
+            machine.db.sources().filter_map(|(_, source)| source.path.clone()).collect();
         let names = paths.iter().map(|path| machine.atom(&path.to_string_lossy())).collect();
         Ok(machine.unify_each(file, names))
     }
 
+    /// The predicate that `Head` calls was loaded from `File`.
+    fn source_file(machine, head: Goal, file: Cell) -> Flow {
+        let preds: Vec<_> = match head.term.is_var() {
+            true => machine
+                .db
+                .predicates()
+                .filter(|&pred| machine.db[pred].module == head.module)
+                .collect(),
+            false => {
+                let pred = machine.predicate(head.module, callable(machine, head.term)?);
+                vec![machine.resolve(pred)]
+            }
+        };
+        let mut pairs = Vec::new();
+        for pred in preds {
+            let source = machine.db[pred].procedure().and_then(|procedure| procedure.source);
+            if let Some(source) = source.filter(|&source| machine.db.source(source).path.is_some())
+            {
+                let (head, name) = (
+                    machine.heap.most_general(machine.db[pred].functor),
+                    full_name(machine, source),
+                );
+                pairs.push(machine.heap.cons(head, name));
+            }
+        }
+        let wanted = machine.heap.cons(head.term, file);
+        Ok(machine.unify_each(wanted, pairs))
+    }
+
     /// The term that is being loaded starts on this `Line` of `File`.
     fn source_location(machine, file: Cell, line: Cell) {
-        let Some(place) = machine.state::<Loader>().job().map(|job| job.place) else { return Ok(false) };
-        let source = machine.db.source(place.source);
-        let number = Cell::size(source.line_at(place.span.start));
-        let name = source.path.as_ref().map_or(source.name.clone(), |path| path.to_string_lossy().into_owned());
-        let name = machine.atom(&name);
+        let Some(job) = machine.state::<Loader>().job() else { return Ok(false) };
+        let (source, start) = (job.place.source, job.place.span.start);
+        let (name, number) = (full_name(machine, source), line_at(machine, source, start));
         Ok(machine.unify(file, name) && machine.unify(line, number))
+    }
+
+    /// The clause with this `Reference` has `Property`: `line_count(Line)`, `file(File)`,
+    /// `source(File)`, `fact`, `predicate(Indicator)`, `module(Module)`, or else `erased`.
+    fn clause_property(machine, reference: Cell, property: Cell) -> Flow {
+        let Some((pred, clause)) = clauses::referenced(machine, reference)? else {
+            let erased = machine.atom("erased");
+            return Ok(machine.unify(property, erased).into());
+        };
+        let mut values = Vec::new();
+        if let Some(origin) = clause.origin {
+            values.push(("line_count", line_at(machine, origin.source, origin.offset as usize)));
+            values.push(("file", full_name(machine, origin.source)));
+            values.push(("source", full_name(machine, machine.db.source(origin.source).owner)));
+        }
+        let (module, functor) = (machine.db[pred].module, machine.db[pred].functor);
+        let name = machine.atoms.text(functor.name());
+        let name = name.trim_end_matches(Procedure::TABLED_SUFFIX).to_owned();
+        let term =
+            machine.heap.indicator(Functor::new(machine.atoms.intern(&name), functor.arity()));
+        values.push(("predicate", machine.qualified(Goal { module, term })));
+        values.push(("module", machine.db[module].name.into()));
+        let mut found: Vec<_> =
+            values.into_iter().map(|(name, value)| machine.term(name, &[value])).collect();
+        found.extend(clause.is_fact.then(|| machine.atom("fact")));
+        Ok(machine.unify_each(property, found))
     }
 
     /// Where the clause with this `Reference` was written. `Offset` is in bytes.
     fn "$clause_place"(machine, reference: Cell, file: Cell, line: Cell, offset: Cell) {
         let origin = clauses::referenced(machine, reference)?.and_then(|(_, clause)| clause.origin);
         let Some(origin) = origin else { return Ok(false) };
-        let (source, start) = (machine.db.source(origin.source), origin.offset as usize);
-        let (name, number) = (machine.atoms.intern(&source.name), Cell::size(source.line_at(start)));
-        Ok(machine.unify(file, name.into()) && machine.unify(line, number) && machine.unify(offset, Cell::size(start)))
+        let start = origin.offset as usize;
+        let name = machine.atoms.intern(&machine.db.source(origin.source).name);
+        let number = line_at(machine, origin.source, start);
+        Ok(machine.unify(file, name.into())
+            && machine.unify(line, number)
+            && machine.unify(offset, Cell::size(start)))
     }
+}
+
+/// The path of a source that is a file, and else its name.
+fn full_name(machine: &mut Machine, source: SourceId) -> Cell {
+    let source = machine.db.source(source);
+    let name = source.path.as_ref().map_or((&source.name).into(), |path| path.to_string_lossy());
+    machine.atoms.intern(&name).into()
+}
+
+fn line_at(machine: &Machine, source: SourceId, offset: usize) -> Cell {
+    Cell::size(machine.db.source(source).line_at(offset))
 }

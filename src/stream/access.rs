@@ -7,6 +7,6 @@ pub enum Access {
     Full,
     /// It may read plain files. A goal that would change something or wait is abandoned.
     Rehearsal,
-    /// It has no files, folders or environment. Asking for one is a permission error.
+    /// It has no files, folders, shell or environment. Asking for one is a permission error.
     Sandbox,
 }

@@ -42,6 +42,10 @@ impl Output {
         Output::new(Sink::Writer(Box::new(writer)), Encoding::Unicode, buffering)
     }
 
+    pub fn to_nowhere() -> Output {
+        Output::to_writer(io::sink(), Buffering::Full)
+    }
+
     pub fn to_memory() -> Output {
         Output::new(Sink::Memory, Encoding::Unicode, Buffering::Full)
     }

@@ -100,6 +100,8 @@ pub struct Streams {
     pub current_output: StreamId,
     /// Written before a term is read from a terminal.
     pub prompt: String,
+    /// Takes the place of `prompt` once.
+    pub next_prompt: Option<String>,
     pub access: Access,
 }
 
@@ -123,23 +125,23 @@ impl Default for Streams {
             current_input: StreamId::USER_INPUT,
             current_output: StreamId::USER_OUTPUT,
             prompt: "|: ".into(),
+            next_prompt: None,
             access: Access::Full,
         }
     }
 }
 
 impl Streams {
-    /// Replaces standard input, and gives back the stream that it was.
-    pub fn replace_user_input(&mut self, input: Input) -> Stream {
-        std::mem::replace(&mut self.standard[0], input.into())
+    pub fn replace_user_input(&mut self, input: Input) {
+        self.standard[0] = input.into();
     }
 
-    pub fn replace_user_output(&mut self, output: Output) -> Stream {
-        std::mem::replace(&mut self.standard[1], output.into())
+    pub fn replace_user_output(&mut self, output: Output) {
+        self.standard[1] = output.into();
     }
 
-    pub fn replace_user_error(&mut self, output: Output) -> Stream {
-        std::mem::replace(&mut self.standard[2], output.into())
+    pub fn replace_user_error(&mut self, output: Output) {
+        self.standard[2] = output.into();
     }
 
     pub fn add(&mut self, stream: impl Into<Stream>) -> StreamId {

@@ -41,6 +41,7 @@ well_known_atoms! {
     ONCE "once", IGNORE "ignore", FORALL "forall", FINDALL "findall", CUT_TO "$cut", MARK "$mark",
     TRACE "trace", ARG "arg", ATT "att", WAKE "$wake", INTERPRET "$interpret",
     USER "user", SYSTEM "system", END_OF_FILE "end_of_file", NUMBERED_VAR "$VAR",
+    NO_VALUE "$no_value",
 }
 
 impl Atom {
@@ -154,6 +155,11 @@ impl Atoms {
     /// Whether the atom's characters can be counted and indexed as bytes.
     pub fn is_ascii(&self, atom: Atom) -> bool {
         self.entries[atom.index()].is_ascii
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Atom> {
+        let in_use = self.entries.iter().enumerate().filter(|(_, entry)| entry.life != Life::Free);
+        in_use.map(|(index, _)| Atom::from_index(index))
     }
 
     pub fn count(&self) -> usize {

@@ -1,8 +1,9 @@
 //! An answer as text that reads back as Prolog.
 
+use crate::embedded::LIBRARIES;
 use crate::machine::Machine;
 use crate::syntax::{WriteOptions, numbered_variable_name};
-use crate::term::{Atom, Cell, Map, OrderedMap};
+use crate::term::{Atom, Cell, Map, OrderedMap, Visited};
 
 /// The priority of the right side of `=`.
 const VALUE_PRIORITY: u16 = 699;
@@ -40,9 +41,7 @@ impl Answer {
             Some([module, inner]) => {
                 let name = machine.heap.deref(module).as_atom();
                 let is_library = name.is_some_and(|name| {
-                    crate::embedded::LIBRARIES
-                        .iter()
-                        .any(|library| library.name() == machine.atoms.text(name))
+                    LIBRARIES.iter().any(|library| library.name() == machine.atoms.text(name))
                 });
                 if is_library { inner } else { goal }
             }
@@ -70,10 +69,12 @@ impl Answer {
         let mut counts = OrderedMap::<Cell, usize>::default();
         for term in self.shown().map(|(_, value)| *value).chain(self.residual.iter().copied()) {
             // The walk may enter a much shared subterm only once, and then counts fall short.
-            let (mut visited, mut is_shared) = (crate::term::Visited::default(), false);
+            let (mut visited, mut is_shared) = (Visited::default(), false);
             machine.heap.contains(term, |part| {
                 is_shared |= part.is_compound() && visited.again(part);
-                part.is_var().then(|| *counts.entry(part).or_default() += 1);
+                if part.is_var() {
+                    *counts.entry(part).or_default() += 1;
+                }
                 false
             });
             if is_shared {
@@ -84,14 +85,14 @@ impl Answer {
         let mut fresh =
             (0..).map(|number| format!("_{}", numbered_variable_name(number))).filter(is_free);
         for (var, count) in counts {
-            names.entry(var).or_insert_with(|| {
-                fresh.by_ref().take(usize::from(count > 1)).next().unwrap_or("_".into())
-            });
+            let name = || if count > 1 { fresh.next() } else { None }.unwrap_or("_".into());
+            names.entry(var).or_insert_with(name);
         }
         names
     }
 
-    /// Names the subterms that contain themselves, and gives those that need a binding of their own.
+    /// Names the subterms that contain themselves, and gives those that need a binding of their
+    /// own.
     fn name_cycles(&self, machine: &Machine, names: &mut Map<Cell, String>) -> Vec<(String, Cell)> {
         let mut extra = Vec::new();
         for entry in self.shown().flat_map(|(_, value)| machine.heap.cycle_entries(*value)) {

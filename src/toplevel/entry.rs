@@ -1,10 +1,10 @@
 //! Telling what was typed at the prompt: queries, program text, or only the start of either.
 
 use crate::compile::ModuleId;
-use crate::database::SourceId;
+use crate::database::{Definition, SourceId};
 use crate::machine::Machine;
 use crate::syntax::Reader;
-use crate::term::{Atom, Cell, Term};
+use crate::term::{Atom, Cell, Functor, Term};
 
 #[derive(PartialEq, Debug)]
 pub enum Entry {
@@ -61,12 +61,11 @@ impl Entry {
 
 /// Whether `term` could be a fact, and as a query could only raise an error.
 pub fn is_new_fact(machine: &mut Machine, term: Cell) -> bool {
-    let is_plain =
-        |functor: &crate::term::Functor| functor.name() != Atom::QUERY && functor.arity() > 0;
+    let is_plain = |functor: &Functor| functor.name() != Atom::QUERY && functor.arity() > 0;
     machine.heap.functor(term).filter(is_plain).is_some_and(|functor| {
         let pred = machine.predicate(ModuleId::USER, functor);
         let pred = machine.resolve(pred);
-        machine.db[pred].definition == crate::database::Definition::Unknown
+        machine.db[pred].definition == Definition::Unknown
     })
 }
 

@@ -6,7 +6,7 @@
 use super::{Parsed, Question, new_machine};
 use crate::diagnostics::{self, Problem};
 use crate::machine::{Builtin, Machine};
-use crate::stream::{Buffering, Input, Output};
+use crate::stream::{Access, Input, Output};
 use crate::term::Cell;
 use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -123,6 +123,10 @@ fn misuse(number: usize, builtin: &Builtin, progress: &Sender<()>) {
             machine = confined_machine();
             Question::parse(&mut machine, "call", &text).expect("the samples can be read")
         });
+        if builtin.name == "shell" {
+            // A sample may spell a command, which must not run.
+            machine.streams.access = Access::Sandbox;
+        }
         if catch_unwind(AssertUnwindSafe(|| call(&mut machine, parsed))).is_err() {
             return;
         }
@@ -133,8 +137,8 @@ fn confined_machine() -> Machine {
     let mut machine = new_machine();
     machine.set_memory_limit(2 << 20);
     machine.streams.replace_user_input(Input::from_text("p(1). text".into()));
-    machine.streams.replace_user_output(Output::to_writer(io::sink(), Buffering::Full));
-    machine.streams.replace_user_error(Output::to_writer(io::sink(), Buffering::Full));
+    machine.streams.replace_user_output(Output::to_nowhere());
+    machine.streams.replace_user_error(Output::to_nowhere());
     machine
 }
 

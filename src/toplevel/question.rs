@@ -21,7 +21,8 @@ builtins! {
     }
 
     fn "$load_text"(machine, source: Natural) -> Flow {
-        let source = machine.db.sources().nth(source.0).ok_or_else(|| Error::existence("source", Cell::size(source.0)))?.0;
+        let missing = || Error::existence("source", Cell::size(source.0));
+        let (source, _) = machine.db.sources().nth(source.0).ok_or_else(missing)?;
         load::load_text(machine, source, ModuleId::USER)
     }
 }

@@ -5,7 +5,7 @@ mod transcript;
 use super::{Entry, Typed};
 use crate::error::Abort;
 use crate::machine::Machine;
-use crate::stream::{Buffering, Input, Output};
+use crate::stream::{Input, Output};
 use crate::term::{OrderedMap, Set};
 use std::time::{Duration, Instant};
 
@@ -114,7 +114,7 @@ impl Script {
     pub fn rerun(&self, machine: &mut Machine, time_limit: Duration) -> Result<Script, Abort> {
         let (mut typed, mut script) = (Typed::default(), self.clone());
         machine.streams.replace_user_output(Output::to_memory());
-        machine.streams.replace_user_error(Output::to_writer(std::io::sink(), Buffering::Full));
+        machine.streams.replace_user_error(Output::to_nowhere());
         machine.streams.replace_user_input(Input::from_text(String::new()));
         for exchange in &mut script.exchanges {
             machine.limits.deadline = Some(Instant::now() + time_limit);

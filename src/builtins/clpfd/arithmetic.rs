@@ -56,11 +56,8 @@ fn weighted_sum(
     name: Cell,
     total: Cell,
 ) -> Result<bool> {
-    if name.is_var() {
-        return Err(Error::instantiation());
-    }
     let relation = name.as_atom().and_then(|name| relation(machine.atoms.text(name)));
-    let relation = relation.ok_or_else(|| Error::domain("scalar_product_relation", name))?;
+    let relation = relation.ok_or_else(|| Error::outside("scalar_product_relation", name))?;
     let addend = |(factor, x)| {
         [
             Token::Int(factor),
@@ -112,12 +109,14 @@ builtins! {
 
     /// The sum of `Vars`, each times its integer in `Factors`, stands in `Relation` to `Total`.
     fn scalar_product(machine, factors: Vec<Int>, vars: Vec<Var>, relation: Cell, total: Cell) {
-        Ok(factors.len() == vars.len() && weighted_sum(machine, factors.into_iter().zip(vars), relation, total)?)
+        Ok(factors.len() == vars.len()
+            && weighted_sum(machine, factors.into_iter().zip(vars), relation, total)?)
     }
 
     /// `P` and `Q` both hold or neither does. Each is a constraint, or a variable that is 0 or 1.
     fn "#<==>"(machine, p: Cell, q: Cell) {
-        Ok((!p.is_var() || !q.is_var() || machine.unify(p, q)) && connect(machine, p, Connective::Equivalent, q)?)
+        Ok((!p.is_var() || !q.is_var() || machine.unify(p, q))
+            && connect(machine, p, Connective::Equivalent, q)?)
     }
 
     /// If `P` holds, so does `Q`.

@@ -145,8 +145,8 @@ fn restrict(machine: &mut Machine, terms: &[Cell], set: IntSet) -> Result<bool> 
 }
 
 builtins! {
-    /// `Var` is an integer in `Domain`: an integer, `Low..High` (with `inf` and `sup` for no bound),
-    /// or a union `Domain1\/Domain2`.
+    /// `Var` is an integer in `Domain`: an integer, `Low..High` (with `inf` and `sup` for no
+    /// bound), or a union `Domain1\/Domain2`.
     fn "in"(machine, var: Cell, domain: Cell) {
         let set = read_domain(machine, domain)?;
         restrict(machine, &[var], set)

@@ -7,7 +7,7 @@ use crate::builtins::arguments::Argument;
 use crate::error::{Error, Result};
 use crate::fd::{Constraint, Int, Rows, Task, Var};
 use crate::machine::Machine;
-use crate::term::{Atom, Cell, Map};
+use crate::term::{Atom, Cell, Map, Set};
 
 impl Argument for Task {
     fn fetch(machine: &mut Machine, term: Cell) -> Result<Task> {
@@ -28,8 +28,7 @@ impl Argument for Count {
     fn fetch(machine: &mut Machine, term: Cell) -> Result<Count> {
         match machine.heap.args_of(term, Atom::MINUS) {
             Some([key, count]) => Ok(Count(Int::fetch(machine, key)?, machine.solver_var(count)?)),
-            None if term.is_var() => Err(Error::instantiation()),
-            None => Err(Error::domain("gcc_pair", term)),
+            None => Err(Error::outside("gcc_pair", term)),
         }
     }
 }
@@ -42,7 +41,7 @@ fn cardinality(
 ) -> Result<bool> {
     let counts: Vec<(Int, Var)> =
         Vec::fetch(machine, pairs)?.into_iter().map(|Count(key, count)| (key, count)).collect();
-    if counts.iter().map(|(key, _)| key).collect::<crate::term::Set<_>>().len() < counts.len() {
+    if counts.iter().map(|(key, _)| key).collect::<Set<_>>().len() < counts.len() {
         return Err(Error::domain("gcc_unique_key_pairs", pairs));
     }
     machine.post_constraint(Constraint::Cardinality { vars, counts, by_matching })
@@ -67,12 +66,16 @@ builtins! {
     /// `Value` is the item of `Items` at `Index`, counting from 1.
     fn element(machine, index: Cell, items: Vec<Cell>, value: Cell) {
         if let Some(position) = index.as_int() {
-            let Some(&item) = usize::try_from(position - 1).ok().and_then(|at| items.get(at)) else { return Ok(false) };
+            let Some(&item) = usize::try_from(position - 1).ok().and_then(|at| items.get(at))
+            else {
+                return Ok(false);
+            };
             if item.is_var() && value.is_var() {
                 return make_one(machine, item, value);
             }
         }
-        let items = items.into_iter().map(|item| machine.solver_var(item)).collect::<Result<_>>()?;
+        let items =
+            items.into_iter().map(|item| machine.solver_var(item)).collect::<Result<_>>()?;
         let (index, value) = (machine.solver_var(index)?, machine.solver_var(value)?);
         machine.post_constraint(Constraint::Element { index, items, value })
     }
@@ -81,7 +84,9 @@ builtins! {
     fn tuples_in(machine, tuples: Vec<Vec<Var>>, rows: Vec<Vec<Int>>) {
         let mut by_arity = Map::default();
         for tuple in tuples {
-            let rows = by_arity.entry(tuple.len()).or_insert_with(|| Arc::new(Rows::new(tuple.len(), &rows)));
+            let rows = by_arity
+                .entry(tuple.len())
+                .or_insert_with(|| Arc::new(Rows::new(tuple.len(), &rows)));
             if !machine.post_constraint(Constraint::Table(tuple, rows.clone()))? {
                 return Ok(false);
             }
@@ -106,15 +111,20 @@ builtins! {
 
     /// Each of `Lists`, which have one length, is at most the next in dictionary order.
     fn lex_chain(machine, lists: Vec<Vec<Var>>) {
-        Ok(lists.windows(2).all(|pair| pair[0].len() == pair[1].len()) && machine.post_constraint(Constraint::LexChain(lists))?)
+        Ok(lists.windows(2).all(|pair| pair[0].len() == pair[1].len())
+            && machine.post_constraint(Constraint::LexChain(lists))?)
     }
 
     /// The tasks that begin at `Starts` and last for the integers `Durations` do not overlap.
     fn serialized(machine, starts: Vec<Var>, durations: Vec<Int>) {
         let store = &mut machine.solver_mut().store;
-        let durations: Vec<Var> = durations.into_iter().map(|duration| store.constant(duration)).collect();
+        let durations: Vec<Var> =
+            durations.into_iter().map(|duration| store.constant(duration)).collect();
         let is_paired = starts.len() == durations.len();
-        Ok(is_paired && machine.post_constraint(Constraint::Serialized(starts.into_iter().zip(durations).collect()))?)
+        Ok(is_paired
+            && machine.post_constraint(Constraint::Serialized(
+                starts.into_iter().zip(durations).collect(),
+            ))?)
     }
 
     /// Like `cumulative/2`, with a limit of 1.

@@ -84,8 +84,7 @@ impl Argument for Options {
                     }
                     choose(seed, i64::fetch(machine, number)? as u32, all)?;
                 }
-                _ if option.is_var() => return Err(Error::instantiation()),
-                _ => return Err(Error::domain("labeling_option", option)),
+                _ => return Err(Error::outside("labeling_option", option)),
             }
         }
         Ok(options)
@@ -116,8 +115,10 @@ impl Argument for Finite {
                 .known_solver_var(item)
                 .is_some_and(|x| machine.solver.store.is_finite(x))
             {
-                return Err(Error::instantiation()
-                    .because(format!("variable {position} of those to label has no finite domain: bound it with in/2 or ins/2")));
+                return Err(Error::instantiation().because(format!(
+                    "variable {position} of those to label has no finite domain: \
+                    bound it with in/2 or ins/2"
+                )));
             }
         }
         Ok(Finite(list))
@@ -196,8 +197,18 @@ fn go_on(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
     )
 }
 
+/// A copy of `list` with the `values` in place of its variables.
+fn labeled_with(machine: &mut Machine, list: Finite, values: &[Int]) -> Cell {
+    let mut items = machine.heap.list_items(list.0).0;
+    for (item, value) in items.iter_mut().filter(|item| item.is_var()).zip(values) {
+        *item = machine.solver_int_term(value);
+    }
+    machine.heap.list(items)
+}
+
 builtins! {
-    /// Gives each of `Vars` a value, trying all that the constraints allow, leftmost and least first.
+    /// Gives each of `Vars` a value, trying all that the constraints allow, leftmost and least
+    /// first.
     fn label(machine, vars: Finite) -> Flow {
         label(machine, vars, Strategy::default(), Start::Afresh)
     }
@@ -209,14 +220,18 @@ builtins! {
         label(machine, vars, Strategy::default(), Start::Afresh)
     }
 
-    /// Like `label/1`. `Options` may choose the variable (`leftmost`, `ff`, `ffc`, `min`, `max`), the
-    /// value (`up`, `down`) and the branching (`step`, `enum`, `bisect`), and ask for solutions in
-    /// the order of `min(Expression)` or `max(Expression)`.
+    /// Like `label/1`. `Options` may choose the variable (`leftmost`, `ff`, `ffc`, `min`, `max`),
+    /// the value (`up`, `down`) and the branching (`step`, `enum`, `bisect`), and ask for solutions
+    /// in the order of `min(Expression)` or `max(Expression)`.
     fn labeling(machine, options: Options, vars: Finite) -> Flow {
         if options.objectives.is_empty() {
             return label(machine, vars, options.strategy(), Start::Afresh);
         }
-        let arguments = [machine.heap.list(options.objectives.iter().copied()), pack(options.strategy()), vars.0];
+        let arguments = [
+            machine.heap.list(options.objectives.iter().copied()),
+            pack(options.strategy()),
+            vars.0,
+        ];
         Ok(Flow::Call(machine.library_goal("$fd_optimise", &arguments)))
     }
 
@@ -228,30 +243,42 @@ builtins! {
     /// `Result` is `least(Value)` for the least `Cost` that labeling reaches, or
     /// `unproved(Cause, Values)` for the best labeling before an interrupt or a time limit. `Sense`
     /// is `max` if `Cost` is minus the program's own expression.
-    fn "$fd_minimum"(machine, strategy: Strategy, list: Finite, sense: Atom, cost: Var, result: Cell) -> Flow {
-        let (vars, deadline, mut best) = (solver_vars(machine, list.0), machine.limits.nearest_deadline(), None);
+    fn "$fd_minimum"(
+        machine,
+        strategy: Strategy,
+        list: Finite,
+        sense: Atom,
+        cost: Var,
+        result: Cell,
+    ) -> Flow {
+        let (vars, deadline, mut best) =
+            (solver_vars(machine, list.0), machine.limits.nearest_deadline(), None);
         let objective = Objective { cost, is_negated: machine.atoms.text(sense) == "max" };
-        let outcome = machine.run_solver(|store, poll, _| store.minimise(&vars, strategy, objective, &mut best, poll));
+        let outcome = machine.run_solver(|store, poll, _| {
+            store.minimise(&vars, strategy, objective, &mut best, poll)
+        });
         machine.solver.store.tally.best = None;
         let outcome = outcome.map_err(|error| machine.exception(error, None));
         let cause = match &outcome {
-            Err(Raised { thrown: Thrown::Abort(Abort::Interrupt), .. }) => Some("the search was interrupted"),
-            Err(_) if deadline.is_some_and(|deadline| Instant::now() >= deadline) => Some("the time limit was reached"),
+            Err(Raised { thrown: Thrown::Abort(Abort::Interrupt), .. }) => {
+                Some("the search was interrupted")
+            }
+            Err(_) if deadline.is_some_and(|deadline| Instant::now() >= deadline) => {
+                Some("the time limit was reached")
+            }
             _ => None,
         };
         let term = match (outcome, best, cause) {
             (_, Some(best), Some(cause)) => {
-                let (mut values, items) = (best.values.iter(), machine.heap.list_items(list.0).0);
-                let mut value_of = |item: Cell| if item.is_var() { values.next() } else { None };
-                let items: Vec<Cell> = items.into_iter().map(|item| value_of(item).map_or(item, |value| machine.solver_int_term(value))).collect();
-                let parts = [machine.atom(cause), machine.heap.list(items)];
+                let parts = [machine.atom(cause), labeled_with(machine, list, &best.values)];
                 machine.term("unproved", &parts)
             }
             (Err(raised), ..) => return Ok(Flow::Rethrow(raised)),
             (Ok(_), None, _) => return Ok(Flow::Fail),
             (Ok(_), Some(best), None) => {
-                let open = || Error::instantiation().because("labeling these variables does not fix the value to optimise");
-                let least = machine.solver_int_term(&best.cost.ok_or_else(open)?);
+                let why = "labeling these variables does not fix the value to optimise";
+                let cost = best.cost.ok_or_else(|| Error::instantiation().because(why))?;
+                let least = machine.solver_int_term(&cost);
                 machine.term("least", &[least])
             }
         };

@@ -20,8 +20,8 @@ builtins! {
         write_formatted(machine, None, format, Cell::NIL)
     }
 
-    /// Writes `Format` with each directive filled in from `Arguments`: `~w`, `~q`, `~p`, `~a`, `~s`,
-    /// `~d`, `~2f`, `~c`, `~n` and more, and `~t`, `~|` and `~+` for columns.
+    /// Writes `Format` with each directive filled in from `Arguments`: `~w`, `~q`, `~p`, `~a`,
+    /// `~s`, `~d`, `~2f`, `~c`, `~n` and more, and `~t`, `~|` and `~+` for columns.
     fn format(machine, format: Cell, arguments: Cell) -> Flow {
         write_formatted(machine, None, format, arguments)
     }

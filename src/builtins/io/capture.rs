@@ -9,7 +9,8 @@ use crate::syntax::TextAs;
 use crate::term::Cell;
 
 builtins! {
-    /// Runs `Goal` once, with its output going to `atom(A)`, `string(S)`, `codes(Cs)` or `chars(Cs)`.
+    /// Runs `Goal` once, with its output going to `atom(A)`, `string(S)`, `codes(Cs)` or
+    /// `chars(Cs)`.
     fn with_output_to(machine, sink: Cell, goal: Goal) -> Flow {
         Sink::of(machine, sink).ok_or_else(|| Error::expected("output", sink))?;
         let capture = machine.streams.add(Output::to_memory());

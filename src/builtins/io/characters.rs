@@ -1,12 +1,13 @@
 //! Reading and writing characters, bytes and lines.
 
 use super::{Content, Port};
-use crate::builtins::text::{Unit, any_text, optional_count, unify_text};
+use crate::builtins::arguments::Natural;
+use crate::builtins::text::{Unit, any_text, optional_count, single_character, unify_text};
 use crate::error::{Error, Result};
 use crate::machine::Machine;
 use crate::stream::Reading;
 use crate::syntax::TextAs;
-use crate::term::{Atom, Cell, Number};
+use crate::term::{Atom, Cell, Number, Term};
 use std::io;
 
 builtins! {
@@ -122,7 +123,9 @@ builtins! {
 
     /// `Line` is the next line of `Stream` without its end, or `end_of_file`.
     fn read_line_to_string(machine, stream: Cell, line: Cell) {
-        match Port::input(machine, Some(stream), Content::Text)?.reading(machine, |input| input.read_line())? {
+        match Port::input(machine, Some(stream), Content::Text)?
+            .reading(machine, |input| input.read_line())?
+        {
             Some(text) => unify_text(machine, line, text.trim_end_matches('\r'), TextAs::String),
             None => Ok(machine.unify(line, Atom::END_OF_FILE.into())),
         }
@@ -141,9 +144,43 @@ builtins! {
         Ok(counted && unify_text(machine, string, &text, TextAs::String)?)
     }
 
+    /// `String` is the next `Length` characters of `Stream`, or as many as it has. They are left to
+    /// be read.
+    fn peek_string(machine, stream: Cell, length: Natural, string: Cell) {
+        let text: String =
+            Port::input(machine, Some(stream), Content::Any)?.reading(machine, |input| {
+                while input.buffered().chars().take(length.0).count() < length.0 && input.fill()? {}
+                Ok(input.buffered().chars().take(length.0).collect())
+            })?;
+        unify_text(machine, string, &text, TextAs::String)
+    }
+
+    /// Writes all that is left of the stream `From` to the stream `To`.
+    fn copy_stream_data(machine, from: Cell, to: Cell) {
+        let from = Port::input(machine, Some(from), Content::Any)?;
+        let to = Port::output(machine, Some(to), Content::Any)?;
+        while from.reading(machine, |input| input.peek())?.is_some() {
+            let piece = from.reading(machine, |input| {
+                let piece = input.buffered().to_owned();
+                input.consume(piece.len());
+                Ok(piece)
+            })?;
+            to.write(machine, &piece)?;
+            machine.ensure_room(piece.len())?;
+        }
+        Ok(true)
+    }
+
     /// Reads `String` up to a character in `Separators`, whose code is `Found` (-1 at the end), and
     /// trims the characters in `Padding` off it.
-    fn read_string(machine, stream: Cell, separators: Cell, padding: Cell, found: Cell, string: Cell) {
+    fn read_string(
+        machine,
+        stream: Cell,
+        separators: Cell,
+        padding: Cell,
+        found: Cell,
+        string: Cell,
+    ) {
         let port = Port::input(machine, Some(stream), Content::Text)?;
         let separators = any_text(machine, separators)?.into_owned();
         let padding: Vec<char> = any_text(machine, padding)?.chars().collect();
@@ -214,6 +251,11 @@ fn read_unit(
 
 fn put(machine: &mut Machine, stream: Option<Cell>, term: Cell, unit: Unit) -> Result<bool> {
     let port = Port::output(machine, stream, Content::Text)?;
+    if let (Term::String(text), false) = (machine.heap.view(term), machine.flags.iso)
+        && let Some(character) = single_character(text)
+    {
+        return port.write(machine, character.encode_utf8(&mut [0; 4]));
+    }
     let unit = match machine.flags.iso {
         false if term.is_int() => Unit::Code,
         false if term.as_atom().is_some() => Unit::Char,

@@ -10,7 +10,13 @@ builtins! {
     /// While the flag `char_conversion` is on, read/1 takes `From` as `To` outside quotes.
     fn char_conversion(machine, from: Cell, to: Cell) {
         let character = |term: Cell| {
-            let unfit = || if term.is_var() { Error::instantiation() } else { Error::representation("character") };
+            let unfit = || {
+                if term.is_var() {
+                    Error::instantiation()
+                } else {
+                    Error::representation("character")
+                }
+            };
             Unit::Char.read(machine, term).ok_or_else(unfit)
         };
         let (from, to) = (character(from)?, character(to)?);

@@ -1,4 +1,4 @@
-//! Files, folders and the environment.
+//! Files and folders.
 
 use super::options::{bound_items, settings};
 use super::permission::{Effect, permit};
@@ -7,10 +7,11 @@ use crate::builtins::text::{any_text, unify_text};
 use crate::error::{Error, Result};
 use crate::machine::Machine;
 use crate::syntax::TextAs;
-use crate::term::Cell;
+use crate::term::{Atom, Cell};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
+use std::time::UNIX_EPOCH;
 use std::{env, fs};
 
 builtins! {
@@ -24,6 +25,55 @@ builtins! {
         Ok(reach(machine, Effect::Look, folder)?.is_dir())
     }
 
+    /// `File` may be used in this `Mode`: `exist`, `read`, `write`, `append`, `execute` or `none`.
+    fn access_file(machine, file: Cell, mode: Atom) {
+        let path = reach(machine, Effect::Look, file)?;
+        let folder =
+            path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        Ok(match machine.atoms.text(mode) {
+            "none" => true,
+            "exist" => path.exists(),
+            "read" => allows(&path, Use::Read),
+            "execute" | "search" => allows(&path, Use::Execute),
+            "write" | "append" if path.exists() => allows(&path, Use::Write),
+            "write" | "append" => folder.is_dir() && allows(folder, Use::Write),
+            _ => return Err(Error::domain("io_mode", mode)),
+        })
+    }
+
+    /// `File` was last changed at `Time`, as `get_time/1` counts it.
+    fn time_file(machine, file: Cell, time: Cell) {
+        let modified = |path| fs::metadata(path)?.modified();
+        let moment = on_path(machine, Effect::Look, file, "time", "file", modified)?;
+        let seconds = match moment.duration_since(UNIX_EPOCH) {
+            Ok(since) => since.as_secs_f64(),
+            Err(before) => -before.duration().as_secs_f64(),
+        };
+        let seconds = machine.heap.float(seconds);
+        Ok(machine.unify(time, seconds))
+    }
+
+    /// `Old` is the process's working folder, with a `/` at its end, and `New` becomes it.
+    /// `working_directory(Folder, Folder)` only asks.
+    fn working_directory(machine, old: Cell, new: Cell) {
+        permit(machine, Effect::Look, new)?;
+        let present =
+            env::current_dir().map_err(|error| file_error(&error, "read", "directory", old))?;
+        if !unify_path(machine, old, &present.join(""))? {
+            return Ok(false);
+        }
+        let new = machine.heap.deref(new);
+        if present.join(path_of(machine, new)?) != present {
+            on_path(machine, Effect::Change, new, "chdir", "directory", env::set_current_dir)?;
+        }
+        Ok(true)
+    }
+
+    /// The path `File` does not depend on the working folder.
+    fn is_absolute_file_name(machine, file: Cell) {
+        Ok(path_of(machine, file).is_ok_and(|path| path.is_absolute()))
+    }
+
     /// Removes `File`.
     fn delete_file(machine, file: Cell) {
         on_path(machine, Effect::Change, file, "delete", "file", fs::remove_file).map(|()| true)
@@ -32,7 +82,8 @@ builtins! {
     /// Gives the file `Old` the name `New`.
     fn rename_file(machine, old: Cell, new: Cell) {
         let new = path_of(machine, new)?;
-        on_path(machine, Effect::Change, old, "rename", "file", |old| fs::rename(old, new)).map(|()| true)
+        on_path(machine, Effect::Change, old, "rename", "file", |old| fs::rename(old, new))
+            .map(|()| true)
     }
 
     /// `File` holds `Size` bytes.
@@ -43,12 +94,14 @@ builtins! {
 
     /// Makes `Folder`.
     fn make_directory(machine, folder: Cell) {
-        on_path(machine, Effect::Change, folder, "create", "directory", fs::create_dir).map(|()| true)
+        on_path(machine, Effect::Change, folder, "create", "directory", fs::create_dir)
+            .map(|()| true)
     }
 
     /// Removes `Folder`, which must be empty.
     fn delete_directory(machine, folder: Cell) {
-        on_path(machine, Effect::Change, folder, "delete", "directory", fs::remove_dir).map(|()| true)
+        on_path(machine, Effect::Change, folder, "delete", "directory", fs::remove_dir)
+            .map(|()| true)
     }
 
     /// `Names` are the entries of `Folder`, in order, with `.` and `..`.
@@ -57,7 +110,8 @@ builtins! {
         let mut found: Vec<_> = on_path(machine, Effect::Look, folder, "read", "directory", list)?;
         found.extend([".".into(), "..".into()]);
         found.sort();
-        let found: Vec<_> = found.iter().map(|name| machine.atom(&name.to_string_lossy())).collect();
+        let found: Vec<_> =
+            found.iter().map(|name| machine.atom(&name.to_string_lossy())).collect();
         let found = machine.heap.list(found);
         Ok(machine.unify(names, found))
     }
@@ -104,15 +158,6 @@ builtins! {
         Ok(unify_path(machine, extension, Path::new(path.extension().unwrap_or_default()))?
             && unify_path(machine, base, &path.with_extension(""))?)
     }
-
-    /// The environment variable `Name` is set to `Value`.
-    fn getenv(machine, name: Cell, value: Cell) {
-        permit(machine, Effect::Look, name)?;
-        match env::var_os(&*any_text(machine, name)?) {
-            Some(found) => unify_text(machine, value, &found.to_string_lossy(), TextAs::Atom),
-            None => Ok(false),
-        }
-    }
 }
 
 pub(super) fn path_of(machine: &Machine, name: Cell) -> Result<PathBuf> {
@@ -152,6 +197,30 @@ fn on_path<T>(
     act: impl FnOnce(PathBuf) -> io::Result<T>,
 ) -> Result<T> {
     act(reach(machine, effect, name)?).map_err(|error| file_error(&error, action, kind, name))
+}
+
+#[derive(Clone, Copy)]
+enum Use {
+    Read,
+    Write,
+    Execute,
+}
+
+#[cfg(unix)]
+fn allows(path: &Path, wanted: Use) -> bool {
+    use rustix::fs::{Access, access};
+    let mode = match wanted {
+        Use::Read => Access::READ_OK,
+        Use::Write => Access::WRITE_OK,
+        Use::Execute => Access::EXEC_OK,
+    };
+    access(path, mode).is_ok()
+}
+
+#[cfg(not(unix))]
+fn allows(path: &Path, wanted: Use) -> bool {
+    let is_writing = matches!(wanted, Use::Write);
+    path.metadata().is_ok_and(|found| !(is_writing && found.permissions().readonly()))
 }
 
 fn unify_path(machine: &mut Machine, term: Cell, path: &Path) -> Result<bool> {

@@ -8,6 +8,7 @@ pub mod operators;
 mod options;
 pub mod permission;
 mod port;
+pub mod process;
 pub mod properties;
 pub mod read;
 pub mod streams;

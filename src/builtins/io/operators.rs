@@ -7,7 +7,8 @@ use crate::syntax::{Fixity, Specifier};
 use crate::term::{Atom, Cell};
 
 builtins! {
-    /// Declares `Names`, one or a list, as operators of `Type`, such as `xfx`. Priority 0 removes them.
+    /// Declares `Names`, one or a list, as operators of `Type`, such as `xfx`. Priority 0 removes
+    /// them.
     fn op(machine, priority: Cell, type_: Cell, names: Cell) {
         let (priority, specifier, names) = declaration(machine, priority, type_, names)?;
         for name in names {
@@ -29,11 +30,16 @@ builtins! {
             return Err(Error::type_("atom", name));
         }
         let is_wanted = |found: Atom| name.is_var() || name == found.into();
-        let operators: Vec<_> = machine.operators.iter().filter(|found| is_wanted(found.0)).collect();
+        let operators: Vec<_> =
+            machine.operators.iter().filter(|found| is_wanted(found.0)).collect();
         let mut found = Vec::new();
         for (name, operator) in operators {
             let type_ = machine.atom(operator.specifier.name());
-            found.push(machine.heap.list([Cell::int(operator.priority.into()), type_, name.into()]));
+            found.push(machine.heap.list([
+                Cell::int(operator.priority.into()),
+                type_,
+                name.into(),
+            ]));
         }
         let wanted = machine.heap.list([priority, type_, name]);
         Ok(machine.unify_each(wanted, found))

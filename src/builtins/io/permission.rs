@@ -12,6 +12,7 @@ pub enum Effect<'a> {
     /// Learns about files, folders or the environment.
     Look,
     Read(&'a Path),
+    /// Changes them, or runs a command.
     Change,
 }
 

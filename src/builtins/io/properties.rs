@@ -28,7 +28,8 @@ const PROPERTIES: [&str; 11] = [
 ];
 
 builtins! {
-    /// The open `Stream` has `Property`, such as `alias(A)`, `file_name(F)`, `mode(M)` or `position(P)`.
+    /// The open `Stream` has `Property`, such as `alias(A)`, `file_name(F)`, `mode(M)` or
+    /// `position(P)`.
     fn stream_property(machine, stream: Cell, property: Cell) -> Flow {
         let is_known = match machine.parts(property) {
             Some(("input" | "output", [])) => true,
@@ -105,6 +106,12 @@ builtins! {
         is_at_end(machine, Some(stream))
     }
 
+    /// Has `Text` written as the prompt for the next term only that is read from a terminal.
+    fn prompt1(machine, text: Cell) {
+        machine.streams.next_prompt = Some(any_text(machine, text)?.into_owned());
+        Ok(true)
+    }
+
     /// Replaces the prompt that is written when a term is read from a terminal.
     fn prompt(machine, old: Cell, new: Cell) {
         let prompt = machine.streams.prompt.clone();
@@ -153,9 +160,7 @@ fn position_of(machine: &Machine, term: Cell) -> Result<Position> {
             bytes: count(3)?,
         })
     };
-    read().ok_or_else(|| {
-        if term.is_var() { Error::instantiation() } else { Error::domain("stream_position", term) }
-    })
+    read().ok_or_else(|| Error::outside("stream_position", term))
 }
 
 fn properties(machine: &mut Machine, id: StreamId) -> Vec<Cell> {

@@ -67,9 +67,11 @@ builtins! {
     fn "$clause_source"(machine, reference: Cell, term: Cell, names: Cell) {
         let origin = referenced(machine, reference)?.and_then(|(_, clause)| clause.origin);
         let Some(origin) = origin else { return Ok(false) };
-        let (text, options) = (machine.db.source(origin.source).text.clone(), machine.read_options());
+        let (text, options) =
+            (machine.db.source(origin.source).text.clone(), machine.read_options());
         let Machine { heap, atoms, operators, .. } = &mut *machine;
-        let read = Reader::default().read(heap, atoms, operators, options, &text, origin.offset as usize);
+        let read =
+            Reader::default().read(heap, atoms, operators, options, &text, origin.offset as usize);
         let Ok(Some(read)) = read else { return Ok(false) };
         let found = bindings(machine, read.variables.iter());
         Ok(machine.unify(term, read.term) && machine.unify(names, found))
@@ -138,7 +140,7 @@ fn read_stream(
         }
         heap.truncate(top);
         if is_typed && streams.user_output().position().column == 0 {
-            let prompt = streams.prompt.clone();
+            let prompt = streams.next_prompt.take().unwrap_or_else(|| streams.prompt.clone());
             streams
                 .user_output()
                 .write(&prompt)

@@ -26,9 +26,12 @@ pub(super) const BUFFERINGS: &[(&str, Buffering)] =
     &[("full", Buffering::Full), ("line", Buffering::Line), ("false", Buffering::None)];
 pub(super) const ENCODINGS: &[(&str, Encoding)] = &[
     ("utf8", Encoding::Unicode),
+    ("UTF-8", Encoding::Unicode),
+    ("utf-8", Encoding::Unicode),
     ("text", Encoding::Unicode),
     ("default", Encoding::Unicode),
     ("iso_latin_1", Encoding::Latin1),
+    ("ISO-8859-1", Encoding::Latin1),
     ("ascii", Encoding::Latin1),
     ("octet", Encoding::Octet),
 ];
@@ -53,7 +56,7 @@ builtins! {
 
     /// `Stream` throws away all that is written to it.
     fn open_null_stream(machine, stream: Cell) {
-        let id = machine.streams.add(Output::to_writer(std::io::sink(), Buffering::Full));
+        let id = machine.streams.add(Output::to_nowhere());
         Ok(unify_stream(machine, stream, id))
     }
 
@@ -162,7 +165,8 @@ enum Change {
     EofAction(EofAction),
     Encoding(Encoding),
     Buffering(Buffering),
-    /// Files can always be repositioned, and marks are always looked for.
+    /// Files can always be repositioned, marks are always looked for, any line end is read, and
+    /// the rest is SWI-Prolog's tuning.
     Nothing,
 }
 
@@ -175,6 +179,11 @@ impl Change {
             "encoding" => Change::Encoding(setting.choice(machine, ENCODINGS)?),
             "buffer" => Change::Buffering(setting.choice(machine, BUFFERINGS)?),
             "reposition" | "bom" => setting.boolean(machine).map(|_| Change::Nothing)?,
+            "newline" | "tty" | "buffer_size" | "record_position" | "close_on_abort"
+                if !machine.flags.iso =>
+            {
+                Change::Nothing
+            }
             _ => return Ok(None),
         }))
     }

@@ -25,7 +25,8 @@ builtins! {
             return Err(Error::domain("not_less_than_zero", &seconds));
         }
         permit_waiting(machine)?;
-        let wanted = Duration::try_from_secs_f64(seconds.to_f64().max(0.0)).unwrap_or(Duration::MAX);
+        let wanted =
+            Duration::try_from_secs_f64(seconds.to_f64().max(0.0)).unwrap_or(Duration::MAX);
         // What has been written should be seen during the wait. The next write reports a failure.
         _ = machine.streams.user_output().flush();
         let start = Instant::now();

@@ -67,6 +67,19 @@ builtins! {
         write_with(machine, None, term, options)
     }
 
+    /// `write_term/2` would write `Length` characters for `Term` with these `Options`. It fails
+    /// past a `max_length`.
+    fn write_length(machine, term: Cell, length: Cell, options: Cell) {
+        let text = Style::of(machine, options, WriteOptions::PLAIN)?.text(machine, term)?;
+        let count = text.chars().count();
+        for setting in settings(machine, options, "write_option")? {
+            if setting.name(machine) == "max_length" && count > setting.count()? {
+                return Ok(false);
+            }
+        }
+        Ok(machine.unify(length, Cell::size(count)))
+    }
+
     /// Like write_term/2, to `Stream`.
     fn write_term(machine, stream: Cell, term: Cell, options: Cell) -> Flow {
         write_with(machine, Some(stream), term, options)

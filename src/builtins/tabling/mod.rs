@@ -7,6 +7,7 @@
 mod declare;
 mod tables;
 
+use crate::compile::ModuleId;
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Goal, Machine, Outcome};
 use crate::term::{Cell, Record, Tag};
@@ -18,7 +19,9 @@ builtins! {
     /// `lattice(Name/3)` or `po(Name/2)` marks an argument to keep one value of.
     fn table(machine, predicates: Goal) {
         abolish(machine);
-        super::declarations::items(machine, predicates)?.into_iter().try_for_each(|item| declare::table(machine, item))?;
+        for item in super::declarations::items(machine, predicates)? {
+            declare::table(machine, item)?;
+        }
         Ok(true)
     }
 
@@ -31,7 +34,9 @@ builtins! {
     /// Answers `Call`, which is `table(Variant, Values, Id, Worker)`, from the table of `Variant`.
     /// `Worker` finds its answers, knowing the table as `Id`. `Values` is `[]` without modes.
     fn "$tabled"(machine, call: Cell) -> Flow {
-        let parts = |machine: &Machine, call| <[Cell; 4]>::try_from(machine.heap.args(call)).map_err(|_| Error::type_("table", call));
+        let parts = |machine: &Machine, call| {
+            <[Cell; 4]>::try_from(machine.heap.args(call)).map_err(|_| Error::type_("table", call))
+        };
         let [variant, values, ..] = parts(machine, call)?;
         let (goal, template) = (machine.record(variant), template_of(machine, variant, values));
         if let Some(id) = machine.state::<Tables>().find(&goal) {
@@ -40,11 +45,13 @@ builtins! {
         let open_bags = machine.open_bags();
         let id = Cell::int(machine.state::<Tables>().begin(goal, open_bags));
         // The table is for every caller, so this one's constraints must not narrow it.
-        let call = if machine.recorder.dropped_attributes() { machine.copy_plain(call) } else { call };
+        let call =
+            if machine.recorder.dropped_attributes() { machine.copy_plain(call) } else { call };
         let [variant, values, known_as, worker] = parts(machine, call)?;
         machine.unify(known_as, id);
         let (state, own) = (machine.heap.cons(id, template), template_of(machine, variant, values));
-        let flow = machine.call_once(Goal { module: crate::compile::ModuleId::SYSTEM, term: worker }, evaluated, state);
+        let flow =
+            machine.call_once(Goal { module: ModuleId::SYSTEM, term: worker }, evaluated, state);
         machine.push_retry(schedule, &[id]);
         let state = machine.heap.cons(id, own);
         machine.delimit(add_answer, state);
@@ -54,7 +61,8 @@ builtins! {
     /// `Values` are what table `Id` has so far for the `Variables` of its goal.
     fn "$table_values"(machine, id: i64, variables: Cell, values: Cell) {
         let key = snapshot(machine, variables)?;
-        let found = machine.state::<Tables>().get(id).and_then(|table| table.answers.get(&key)?.clone());
+        let found =
+            machine.state::<Tables>().get(id).and_then(|table| table.answers.get(&key)?.clone());
         Ok(found.is_some_and(|record| {
             let found = thaw(machine, &record);
             machine.unify(values, found)

@@ -18,7 +18,8 @@ builtins! {
     /// `Atom` has `Length` characters.
     fn atom_length(machine, atom: Cell, length: Cell) {
         let is_list = atom.is_compound() && !machine.flags.iso;
-        let text = if is_list { any_text(machine, atom)? } else { atom_text(machine, atom, "text")? };
+        let text =
+            if is_list { any_text(machine, atom)? } else { atom_text(machine, atom, "text")? };
         let count = text.chars().count();
         unify_length(machine, length, count)
     }
@@ -96,7 +97,8 @@ builtins! {
     /// `Codes` spells `Atomic`, which is a number if it can be and otherwise an atom.
     fn name(machine, atomic: Cell, codes: Cell) {
         if !atomic.is_var() {
-            let text = atomic_text(machine, atomic).ok_or_else(|| Error::type_("atomic", atomic))?;
+            let text =
+                atomic_text(machine, atomic).ok_or_else(|| Error::type_("atomic", atomic))?;
             let text = text.into_owned();
             return unify_list(machine, codes, &text, Unit::Code);
         }
@@ -234,7 +236,7 @@ fn change_case(
     form: TextAs,
 ) -> Result<bool> {
     let text: String = name_or_text(machine, text)?.chars().map(case).collect();
-    unify_text(machine, changed, &text, form)
+    match_text(machine, changed, &text, form)
 }
 
 /// A letter whose capital is several letters, as for `ß`, stays as it is.

@@ -13,7 +13,8 @@ builtins! {
         concatenate::<false>(machine, front, back, whole)
     }
 
-    /// `Whole` is the string of `Front` followed by `Back`. Given only `Whole`, it gives each split.
+    /// `Whole` is the string of `Front` followed by `Back`. Given only `Whole`, it gives each
+    /// split.
     fn string_concat(machine, front: Cell, back: Cell, whole: Cell) -> Flow {
         concatenate::<true>(machine, front, back, whole)
     }

@@ -85,7 +85,7 @@ impl Unit {
     }
 }
 
-fn single_character(text: &str) -> Option<char> {
+pub fn single_character(text: &str) -> Option<char> {
     text.chars().next().filter(|first| first.len_utf8() == text.len())
 }
 

@@ -14,7 +14,14 @@ builtins! {
     }
 
     /// Like sub_atom/5, but `Part` is a string.
-    fn sub_string(machine, text: Cell, before: Cell, length: Cell, after: Cell, part: Cell) -> Flow {
+    fn sub_string(
+        machine,
+        text: Cell,
+        before: Cell,
+        length: Cell,
+        after: Cell,
+        part: Cell,
+    ) -> Flow {
         first_part::<true>(machine, [text, before, length, after, part])
     }
 

@@ -1,5 +1,5 @@
-//! Constraints as arithmetic. Programs write `M #= N - 1` where `N` is nearly always known, so such a
-//! goal gets a guard: with integers for its variables it runs in line, as `is/2` or a comparison.
+//! Constraints as arithmetic. Programs write `M #= N - 1` where `N` is nearly always known, so such
+//! a goal gets a guard: with integers for its variables it runs in line, as `is/2` or a comparison.
 
 use super::{Lowered, Lowering};
 use crate::compile::clause::{Goal, Pattern};

@@ -1,7 +1,8 @@
 //! The domains of all variables, and the quick operations on small values.
 //!
-//! A domain goes on the trail once a level. Bitsets and interval lists live in arenas and are copied
-//! on their first change in a level, so restoring the domain and truncating the arenas undoes all.
+//! A domain goes on the trail once a level. Bitsets and interval lists live in arenas and are
+//! copied on their first change in a level, so restoring the domain and truncating the arenas
+//! undoes all.
 
 mod bitset;
 mod domain;
@@ -136,7 +137,8 @@ impl Domains {
     #[inline(always)]
     pub fn remove_from_others(&mut self, vars: &[Var], own: usize, value: i64) -> Outcome {
         for (chunk, start) in vars.chunks(64).zip((0..).step_by(64)) {
-            // Which of them hold it cannot be predicted, so that is first worked out without branching.
+            // Which of them hold it cannot be predicted, so that is first worked out without
+            // branching.
             let holders = chunk
                 .iter()
                 .rev()

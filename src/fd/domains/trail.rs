@@ -47,7 +47,8 @@ impl Domains {
         }
     }
 
-    /// Joins each level that is not kept to the one before it, and corrects the marks of the others.
+    /// Joins each level that is not kept to the one before it, and corrects the marks of the
+    /// others.
     pub fn merge_levels(&mut self, marks: &mut [&mut Mark], keep: &[bool]) {
         let mut renumbered = vec![0];
         for &kept in keep {

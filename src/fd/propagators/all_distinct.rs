@@ -69,7 +69,8 @@ fn prune_in_words(domains: &mut Domains, vars: &[Var], base: i64) -> Outcome {
 }
 
 fn prune_in_general(domains: &mut Domains, vars: &[Var]) -> Outcome {
-    // A variable with a value for everyone is never short of one: it only loses those that others need.
+    // A variable with a value for everyone is never short of one: it only loses those that others
+    // need.
     let is_tight =
         |x: &Var| domains.get(*x).is_within(SMALL) && domains.size(*x) < vars.len() as u64;
     let (tight, loose): (Vec<Var>, Vec<Var>) = vars.iter().copied().partition(is_tight);

@@ -1,6 +1,7 @@
-//! Tasks never use more than a limit together, by time-tabling: a task certainly runs from its latest
-//! start to its earliest end, and no task may overlap a stretch where those parts leave it no room.
-//! It is also a conflict when the tasks inside a window need more energy than the window has.
+//! Tasks never use more than a limit together, by time-tabling: a task certainly runs from its
+//! latest start to its earliest end, and no task may overlap a stretch where those parts leave it
+//! no room. It is also a conflict when the tasks inside a window need more energy than the window
+//! has.
 
 use super::prelude::*;
 use crate::fd::Task;

@@ -1,5 +1,6 @@
 //! `value` is the item at `index`. The value keeps to the domains of the items that remain. An item
-//! is ruled out when its bounds miss those of the value, or one is fixed outside the other's domain.
+//! is ruled out when its bounds miss those of the value, or one is fixed outside the other's
+//! domain.
 
 use super::offset::equate;
 use super::prelude::*;

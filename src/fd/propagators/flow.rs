@@ -1,8 +1,8 @@
 //! Assigning variables to values that each take a least and a greatest number of them.
 //!
-//! After one assignment is found, draw an arc from value `u` to value `v` if a variable on `u` could
-//! move to `v`. Add a spare node, reached from each value with room and reaching each value that can
-//! spare a variable. A move belongs to some assignment exactly if its arc lies on a cycle.
+//! After one assignment is found, draw an arc from value `u` to value `v` if a variable on `u`
+//! could move to `v`. Add a spare node, reached from each value with room and reaching each value
+//! that can spare a variable. A move belongs to some assignment exactly if its arc lies on a cycle.
 
 use super::graph::Graph;
 use super::prelude::*;

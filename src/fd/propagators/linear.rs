@@ -114,8 +114,8 @@ impl Linear {
         (fixed, low, high, widest)
     }
 
-    /// Keeps the sum at most the constant if `AT_MOST`, at least the constant if `AT_LEAST`, and above it
-    /// if only that.
+    /// Keeps the sum at most the constant (`AT_MOST`), above it (`AT_LEAST`), or equal to it
+    /// (both).
     #[inline(always)]
     fn prune_narrow<const AT_MOST: bool, const AT_LEAST: bool>(
         &mut self,

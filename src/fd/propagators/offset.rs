@@ -1,5 +1,5 @@
-//! `y = x + offset` or `y = offset - x`. Each run makes it domain consistent, but as in SWI-Prolog a
-//! new hole waits for the next change to a bound, unless the two are plainly equal.
+//! `y = x + offset` or `y = offset - x`. Each run makes it domain consistent, but as in SWI-Prolog
+//! a new hole waits for the next change to a bound, unless the two are plainly equal.
 
 use super::Comparison;
 use super::prelude::*;

@@ -28,7 +28,8 @@ fn at_least(base: &Int, exponent: &Int) -> Int {
     power(base, exponent, MAX_BOUND_BITS).unwrap_or_else(|_| base.clone())
 }
 
-/// The greatest integer whose `degree`th power is at most `value`; if that is negative, the degree is odd.
+/// The greatest integer whose `degree`th power is at most `value`; if that is negative, the degree
+/// is odd.
 fn floor_root(value: Int, degree: usize) -> Int {
     if value < Int::ZERO {
         -((-value - 1).floor_root(degree) + 1)
@@ -41,7 +42,8 @@ fn ceil_root(value: Int, degree: usize) -> Int {
     -floor_root(-value, degree)
 }
 
-/// The greatest exponent that keeps a power of `base`, which is above 1, at most the finite `limit`.
+/// The greatest exponent that keeps a power of `base`, which is above 1, at most the finite
+/// `limit`.
 fn floor_log(limit: &Int, base: &Int) -> i64 {
     let (mut fits, mut exceeds) = (-1, (limit.bit_len() / (base.bit_len() - 1)) as i64 + 1);
     while exceeds - fits > 1 {

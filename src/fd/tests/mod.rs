@@ -7,7 +7,8 @@ use fastrand::Rng;
 use self::models::{Kind, Model};
 use super::*;
 
-/// Where the values lie: around zero, and at the edges of each way to hold and to compute with them.
+/// Where the values lie: around zero, and at the edges of each way to hold and to compute with
+/// them.
 fn centres() -> [Int; 6] {
     let power = |bits: i64| Binary::ShiftLeft.apply(Int::ONE, bits.into()).unwrap();
     [Int::ZERO, power(30), power(61), -power(62), power(63), power(70)]

@@ -1,0 +1,110 @@
+//! The environment, and running other programs.
+
+use super::permission::{Effect, permit};
+use super::port::describe;
+use crate::builtins::text::{any_text, unify_text};
+use crate::error::{Error, Result};
+use crate::machine::{Extension, Machine};
+use crate::stream::StreamId;
+use crate::syntax::TextAs;
+use crate::term::{Cell, OrderedMap};
+use std::io;
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
+/// How long a wait for a command goes without looking for an interrupt.
+const NAP: Duration = Duration::from_millis(2);
+const SHELL: [&str; 2] = if cfg!(windows) { ["cmd", "/C"] } else { ["/bin/sh", "-c"] };
+
+/// The variables that the program has set or unset. To change the process's own is not safe while
+/// its host may have other threads.
+#[derive(Default)]
+struct Environment(OrderedMap<String, Option<String>>);
+
+impl Extension for Environment {
+    fn memory_bytes(&self) -> usize {
+        let text = |(name, value): (&String, &Option<String>)| {
+            name.len() + value.as_ref().map_or(0, String::len)
+        };
+        self.0.iter().map(text).sum::<usize>() + self.0.len() * size_of::<[String; 2]>()
+    }
+}
+
+builtins! {
+    /// The environment variable `Name` is set to `Value`.
+    fn getenv(machine, name: Cell, value: Cell) {
+        permit(machine, Effect::Look, name)?;
+        let name = any_text(machine, name)?.into_owned();
+        let inherited = || Some(std::env::var_os(&name)?.to_string_lossy().into_owned());
+        match machine.state::<Environment>().0.get(&name).cloned().unwrap_or_else(inherited) {
+            Some(found) => unify_text(machine, value, &found, TextAs::Atom),
+            None => Ok(false),
+        }
+    }
+
+    /// Sets the environment variable `Name`, for `getenv/2` and `shell/1`.
+    fn setenv(machine, name: Cell, value: Cell) {
+        let value = any_text(machine, value)?.into_owned();
+        set(machine, name, Some(value))
+    }
+
+    /// Removes the environment variable `Name`, for `getenv/2` and `shell/1`.
+    fn unsetenv(machine, name: Cell) {
+        set(machine, name, None)
+    }
+
+    /// Like `shell/2`, and fails unless the status is 0.
+    fn shell(machine, command: Cell) {
+        Ok(run(machine, command)?.success())
+    }
+
+    /// Has the system's shell run `Command`, on the process's standard streams, and gives its exit
+    /// `Status`.
+    fn shell(machine, command: Cell, status: Cell) {
+        let ended = run(machine, command)?;
+        let code = ended.code().ok_or_else(|| shell_error(machine, command, ended.to_string()))?;
+        Ok(machine.unify(status, Cell::int(code.into())))
+    }
+}
+
+fn set(machine: &mut Machine, name: Cell, value: Option<String>) -> Result<bool> {
+    permit(machine, Effect::Look, name)?;
+    let text = any_text(machine, name)?.into_owned();
+    if text.is_empty() || text.contains(['=', '\0']) {
+        return Err(Error::domain("variable_name", name));
+    }
+    machine.state::<Environment>().0.insert(text, value);
+    Ok(true)
+}
+
+fn run(machine: &mut Machine, command: Cell) -> Result<ExitStatus> {
+    let mut shell = Command::new(SHELL[0]);
+    shell.args([SHELL[1], &any_text(machine, command)?]);
+    permit(machine, Effect::Change, command)?;
+    for (name, value) in &machine.state::<Environment>().0 {
+        match value {
+            Some(value) => shell.env(name, value),
+            None => shell.env_remove(name),
+        };
+    }
+    if machine.streams.by_alias("user_output") == Some(StreamId::USER_ERROR) {
+        shell.stdout(io::stderr());
+    }
+    // The command must find written what came before it. The next write reports a failure.
+    _ = machine.streams.flush_all();
+    let mut child =
+        shell.spawn().map_err(|error| shell_error(machine, command, describe(&error)))?;
+    loop {
+        match child.try_wait() {
+            Ok(Some(status)) => return Ok(status),
+            Ok(None) => std::thread::sleep(NAP),
+            Err(error) => return Err(shell_error(machine, command, describe(&error))),
+        }
+        machine.check_interrupts().inspect_err(|_| _ = child.kill().and_then(|()| child.wait()))?;
+    }
+}
+
+fn shell_error(machine: &mut Machine, command: Cell, cause: String) -> Error {
+    let action = machine.atom("execute");
+    Error::formal(machine.term("shell", &[action, command])).because(cause)
+}

@@ -1,0 +1,58 @@
+//! What a program does to its process: shell commands, the working folder, and goals at the end.
+#![cfg(unix)]
+
+mod support;
+
+use support::{run, run_with};
+
+#[test]
+fn halt_goals_run_however_the_program_ends() {
+    let program = ":- at_halt(write(c)).\n:- at_halt(write(d)).\n\
+        prepare :- at_halt(write(b)), at_halt(write(a)).\n";
+    for (ending, status) in [("true", 0), ("fail", 1), ("throw(x)", 2), ("halt(7)", 7)] {
+        let ran = run(program, &format!("prepare, {ending}"));
+        assert_eq!((ran.status, &*ran.stdout), (status, "abcd"), "{ending}");
+    }
+}
+
+#[test]
+fn a_halt_goal_that_goes_wrong_is_reported_and_the_next_runs() {
+    let ran = run("", "at_halt(write(last)), at_halt(fail), at_halt(throw(oops))");
+    assert_eq!((ran.status, &*ran.stdout), (0, "last"));
+    assert!(ran.stderr.contains("oops") && ran.stderr.contains("at_halt/1"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_command_follows_the_output_and_sees_the_programs_environment() {
+    let goal = "write(a), setenv('SAMPLE', b), shell('printf $SAMPLE'), shell('exit 3', S), \
+        write(S), \\+ shell('exit 1'), unsetenv('HOME'), shell('test -z \"$HOME\"')";
+    let ran = run("", goal);
+    assert_eq!((ran.status, &*ran.stdout), (0, "ab3"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_command_stays_out_of_json_answers() {
+    let ran = run_with(&[], &["query", "--json", "-q", "shell('echo hello')"], "");
+    assert_eq!((&*ran.stdout, &*ran.stderr), ("{\"bindings\":{},\"residual\":[]}\n", "hello\n"));
+}
+
+#[test]
+fn a_time_limit_ends_a_command() {
+    let goal = "catch(call_with_time_limit(0.05, shell('exec sleep 1000')), E, write(E))";
+    assert_eq!(run("", goal).stdout, "time_limit_exceeded");
+}
+
+#[test]
+fn check_runs_no_command_and_no_halt_goal() {
+    let program = ":- at_halt(shell('echo late')).\n:- shell('echo early').\n";
+    let ran = run_with(&[("case.pl", program)], &["check", "case.pl"], "");
+    assert_eq!((ran.status, &*ran.stdout, &*ran.stderr), (0, "", ""));
+}
+
+#[test]
+fn files_are_found_from_the_new_working_folder() {
+    let goal = "working_directory(Old, inner), consult(fact), fact, \
+        working_directory(New, New), atom_concat(Old, Step, New), write(Step)";
+    let ran = run_with(&[("inner/fact.pl", "fact.\n")], &["run", "-g", goal], "");
+    assert_eq!((ran.status, &*ran.stdout), (0, "inner/"), "{}", ran.stderr);
+}
