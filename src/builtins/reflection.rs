@@ -196,6 +196,13 @@ fn defined(
     rows.filter(|(_, functor)| name.is_none_or(|name| name == functor.name())).collect()
 }
 
+/// The libraries of what SWI-Prolog has built in, which a meta-interpreter must call and not enter.
+#[rustfmt::skip]
+const STAND_INS: &[&str] = &[
+    "attributes", "control", "directives", "edinburgh", "expansion", "freeze", "limits", "messages",
+    "records",
+];
+
 fn properties(machine: &mut Machine, called: PredId) -> Vec<Cell> {
     let pred = machine.resolve(called);
     let (module, functor) = (machine.db[pred].module, machine.db[pred].functor);
@@ -204,7 +211,9 @@ fn properties(machine: &mut Machine, called: PredId) -> Vec<Cell> {
     }
     let procedure = machine.db[pred].procedure();
     let declared = procedure.unwrap_or_default();
-    let is_system = procedure.is_none() || is_reserved(machine, functor);
+    let is_stand_in = machine.db[module].is_library
+        && STAND_INS.contains(&machine.atoms.text(machine.db[module].name));
+    let is_system = procedure.is_none() || is_stand_in || is_reserved(machine, functor);
     let flags = [
         ("interpreted", procedure.is_some()),
         ("visible", true),

@@ -97,12 +97,13 @@ builtins! {
         Ok(machine.unify(term.term, built))
     }
 
-    /// Replaces the argument of `Term` at `Position` with `Value`, until backtracking.
+    /// Replaces the argument of `Term` at `Position` with `Value`, until backtracking. If it is a
+    /// plain variable, that is bound.
     fn setarg(machine, position: Cell, term: Compound, value: Cell) {
         let Some(index) = argument_index(machine, position, term)? else { return Ok(false) };
-        // Other terms may point at an argument that is itself an unbound variable.
-        if machine.heap.get(index) == Cell::pointer(Tag::Ref, index) {
-            return Ok(machine.unify(machine.heap.get(index), value));
+        let old = machine.heap.deref(machine.heap.get(index));
+        if old.tag() == Tag::Ref {
+            return Ok(machine.unify(old, value));
         }
         machine.assign(index, value);
         Ok(true)
