@@ -98,6 +98,17 @@ fn the_time_limit_reaches_every_kind_of_work() {
     }
 }
 
+#[test]
+fn one_huge_step_of_arithmetic_can_be_given_up() {
+    for step in ["9 ** (9 ** 9)", "powm(3, 2 ** 1000000, 2 ** 1000000 + 1)"] {
+        let goal = format!("call_with_time_limit(0.1, _ is {step})");
+        let ran = run(&[], &format!("catch({goal}, Ball, true), X is 6 * 7, write(Ball-X)"));
+        assert_eq!(ran.stdout, "time_limit_exceeded-42", "{}", ran.stderr);
+    }
+    let exact = "X is 3 ** 2000000, Y is X * X, Y // X =:= X, Z is X mod 10, write(Z)";
+    assert_eq!(run(&[], exact).stdout, "1");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_wait_for_input_can_be_cut_short() {

@@ -129,7 +129,7 @@ impl Arithmetic {
             Function::Unary(function) => self.unary(function, &operands[0]),
             Function::Binary(function) => self.binary(function, &operands[0], &operands[1]),
             Function::PowerModulo => {
-                integer::power_modulo(&operands[0], &operands[1], &operands[2])
+                integer::power_modulo(self, &operands[0], &operands[1], &operands[2])
             }
         };
         result.map_err(|error| error.in_function(function.name(), function.arity()))

@@ -50,30 +50,31 @@ pub fn binary(
 ) -> Result<Number> {
     use Binary::*;
     let (x, y) = (integer(left)?, integer(right)?);
+    let (patience, bits) = (&arithmetic.patience, x.bit_len().min(y.bit_len()));
     Ok(Number::from(match function {
         Divide | Quotient | Div | Mod | Rem if y.is_zero() => {
             return Err(Error::evaluation("zero_divisor"));
         }
-        Divide => return divide(x, y),
+        Divide => return patience.wait_for(bits, || divide(x, y))?,
         Power | IntegerPower => return power(arithmetic, x, y),
         Add => x + y,
         Subtract => x - y,
         Multiply => {
             arithmetic.check_size((x.bit_len() + y.bit_len()) as f64)?;
-            x * y
+            patience.wait_for(bits, || x * y)?
         }
-        Quotient => x / y,
-        Rem => x % y,
-        Div => floor_div_rem(x, &y).0,
-        Mod => floor_div_rem(x, &y).1,
+        Quotient => patience.wait_for(bits, || x / y)?,
+        Rem => patience.wait_for(bits, || x % y)?,
+        Div => patience.wait_for(bits, move || floor_div_rem(x, &y).0)?,
+        Mod => patience.wait_for(bits, move || floor_div_rem(x, &y).1)?,
         ShiftLeft => shift_left(arithmetic, x, y)?,
         ShiftRight => shift_left(arithmetic, x, -y)?,
         And => x & y,
         Or => x | y,
         Xor => x ^ y,
         Gcd | Lcm if x.is_zero() && y.is_zero() => IBig::ZERO,
-        Gcd => x.gcd(y).into(),
-        Lcm => (&x / IBig::from((&x).gcd(&y)) * y).abs(),
+        Gcd => patience.wait_for(bits, || x.gcd(y))?.into(),
+        Lcm => patience.wait_for(bits, move || (&x / IBig::from((&x).gcd(&y)) * y).abs())?,
         GetBit => {
             let (value, bit) = (natural(left)?, usize::try_from(natural(right)?));
             u8::from(bit.is_ok_and(|bit| value.bit(bit))).into()
@@ -131,9 +132,10 @@ fn power(arithmetic: &Arithmetic, base: IBig, exponent: IBig) -> Result<Number> 
         return Ok(Number::Int(exponent.is_zero().into()));
     }
     let bits_each = magnitude.to_f64().value().log2().min(magnitude.bit_len() as f64);
-    arithmetic.check_size(bits_each * exponent.to_f64().value())?;
+    let bits = bits_each * exponent.to_f64().value();
+    arithmetic.check_size(bits)?;
     let exponent = usize::try_from(exponent).map_err(|_| Error::out_of_memory())?;
-    Ok(base.pow(exponent).into())
+    Ok(arithmetic.patience.wait_for(bits as usize / 2, move || base.pow(exponent))?.into())
 }
 
 fn shift_left(arithmetic: &Arithmetic, value: IBig, places: IBig) -> Result<IBig> {
@@ -146,13 +148,20 @@ fn shift_left(arithmetic: &Arithmetic, value: IBig, places: IBig) -> Result<IBig
     Ok(value << distance)
 }
 
-pub fn power_modulo(base: &Number, exponent: &Number, modulus: &Number) -> Result<Number> {
+pub fn power_modulo(
+    arithmetic: &Arithmetic,
+    base: &Number,
+    exponent: &Number,
+    modulus: &Number,
+) -> Result<Number> {
     let (base, exponent) = (natural(base)?, natural(exponent)?);
     let modulus = positive(modulus)?;
     if modulus.is_one() {
         return Ok(Number::Int(0));
     }
-    Ok(IBig::from(ConstDivisor::new(modulus).reduce(base).pow(&exponent).residue()).into())
+    let bits = modulus.bit_len().saturating_mul(exponent.bit_len()) / 8;
+    let step = move || ConstDivisor::new(modulus).reduce(base).pow(&exponent).residue();
+    Ok(IBig::from(arithmetic.patience.wait_for(bits, step)?).into())
 }
 
 pub fn random_below(random: &mut fastrand::Rng, bound: &Number) -> Result<Number> {

@@ -3,6 +3,7 @@
 mod float;
 mod function;
 mod integer;
+mod patience;
 
 pub use function::{Binary, Function, Unary};
 
@@ -18,6 +19,7 @@ pub struct Arithmetic {
     pub iso: bool,
     /// No integer may grow past this, so that a hopeless request is refused before it starts.
     pub max_bits: u64,
+    pub patience: patience::Patience,
     started: Instant,
     /// Working space, kept to save allocating it for each expression.
     stacks: (Vec<Step>, Vec<Number>),
@@ -41,6 +43,7 @@ impl Arithmetic {
             random: fastrand::Rng::new(),
             iso: false,
             max_bits: u64::MAX,
+            patience: Default::default(),
             started: Instant::now(),
             stacks: Default::default(),
         }

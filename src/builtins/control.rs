@@ -159,5 +159,6 @@ fn with_alarm(machine: &mut Machine, alarm: Alarm, goal: Goal) -> Flow {
         Ok(outcome.into())
     }
     machine.limits.alarms.push(alarm);
+    machine.request_safe_point();
     machine.call_once(goal, clear, Cell::size(machine.limits.alarms.len() - 1))
 }

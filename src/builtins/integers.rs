@@ -102,7 +102,7 @@ fn unify_result(
     function: Binary,
     operands: &[Number],
 ) -> Result<bool> {
-    let value = machine.arithmetic.apply(Function::Binary(function), operands)?;
+    let value = machine.compute(Function::Binary(function), operands)?;
     let value = machine.heap.number(&value);
     Ok(machine.unify(term, value))
 }

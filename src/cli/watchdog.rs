@@ -1,5 +1,5 @@
-//! The last resort of `--time-limit`, for work that cannot look at the clock, such as one huge
-//! multiplication.
+//! The last resort of `--time-limit`, for work that cannot look at the clock, such as writing
+//! one huge integer.
 
 use std::io::Write;
 use std::time::Duration;

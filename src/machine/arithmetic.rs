@@ -12,7 +12,19 @@ type OrDivert<T> = std::result::Result<T, Address>;
 impl Machine {
     #[inline]
     pub fn evaluate(&mut self, expression: Cell) -> Result<Number> {
-        self.arithmetic.evaluate(&self.heap, &self.atoms, expression)
+        let value = self.arithmetic.evaluate(&self.heap, &self.atoms, expression);
+        value.map_err(|error| self.real_cause(error))
+    }
+
+    #[inline(always)]
+    pub fn compute(&mut self, function: Function, operands: &[Number]) -> Result<Number> {
+        self.arithmetic.apply(function, operands).map_err(|error| self.real_cause(error))
+    }
+
+    /// A long step that was given up does not know whether for an interrupt or a time limit.
+    #[cold]
+    fn real_cause(&mut self, error: Error) -> Error {
+        self.check_interrupts().err().unwrap_or(error)
     }
 
     /// The operands, if one is a float and the other converts to one exactly.
@@ -64,8 +76,8 @@ impl Machine {
 
     #[inline(always)]
     fn apply(&mut self, function: Function, operands: &[Number], at: Address) -> OrDivert<Cell> {
-        let value = self.arithmetic.apply(function, operands);
-        let value = value.map_err(|error: Error| self.raise_in_arithmetic(error, at, None))?;
+        let value = self.compute(function, operands);
+        let value = value.map_err(|error| self.raise_in_arithmetic(error, at, None))?;
         if matches!(value, Number::Big(_)) {
             // One such step can take long and fill much.
             self.request_safe_point();

@@ -11,6 +11,8 @@ use std::time::Instant;
 
 /// Inferences between safe points.
 const FULL_TANK: i64 = 4096;
+/// The same under a time limit, since one inference can walk a huge term.
+const TIMED_TANK: i64 = 256;
 
 #[derive(Default)]
 pub struct Limits {
@@ -209,6 +211,15 @@ impl Machine {
         next
     }
 
+    /// Tells arithmetic when to give up a long step.
+    pub(super) fn pass_on_limits(&mut self) {
+        let patience = &mut self.arithmetic.patience;
+        patience.deadline = self.limits.timers().chain(self.limits.deadline).min();
+        if !Arc::ptr_eq(&patience.interrupt, &self.limits.interrupt) {
+            patience.interrupt = self.limits.interrupt.clone();
+        }
+    }
+
     fn refuel(&mut self) {
         let counts = self.limits.alarms.iter().filter_map(|alarm| match alarm {
             Alarm::Inferences(last) => Some(*last),
@@ -218,7 +229,12 @@ impl Machine {
             .chain(self.limits.last_inference)
             .min()
             .map(|last| last.saturating_sub(self.inferences()));
-        let full = if self.collector.stress { 1 } else { FULL_TANK };
+        self.pass_on_limits();
+        let full = match self.arithmetic.patience.deadline {
+            _ if self.collector.stress => 1,
+            Some(_) => TIMED_TANK,
+            None => FULL_TANK,
+        };
         self.set_fuel(until_limit.map_or(full, |left| left.clamp(1, full as u64) as i64));
     }
 

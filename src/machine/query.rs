@@ -26,6 +26,7 @@ impl Machine {
     /// Finds the next answer, and tells whether there was one.
     pub fn next_answer(&mut self, query: &mut Query) -> Result<bool, Raised> {
         let Some(start) = query.next.take() else { return Ok(false) };
+        self.pass_on_limits();
         if self.run(start) {
             query.next = Some(frames::BACKTRACK.address());
             return Ok(true);

@@ -6,6 +6,8 @@ use crate::term::{Cell, Tag, Visited};
 /// How many compound terms the quick, recursive unifier may enter before the careful one, which
 /// copes with any depth and with cycles, takes over.
 const QUICK_STEPS: u32 = 200;
+/// After so many steps of one unification, the machine looks at its limits.
+const LONG_UNIFICATION: usize = 1 << 14;
 
 impl Machine {
     #[inline(always)]
@@ -97,8 +99,13 @@ impl Machine {
     }
 
     fn unify_carefully(&mut self, left: Cell, right: Cell, occurs_check: bool) -> bool {
-        let (mut pairs, mut visited) = (vec![(left, right)], Visited::default());
+        let (mut pairs, mut visited, mut steps) =
+            (vec![(left, right)], Visited::default(), 0_usize);
         while let Some((left, right)) = pairs.pop() {
+            steps += 1;
+            if steps == LONG_UNIFICATION {
+                self.request_safe_point();
+            }
             let (left, right) = (self.heap.deref(left), self.heap.deref(right));
             let occurs = |var: Cell, term: Cell| {
                 var.is_var() && term.is_compound() && self.heap.contains(term, |part| part == var)
