@@ -12,13 +12,22 @@ include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 #[rustfmt::skip]
 pub const BUILT_IN_LIBRARIES: &[&str] = &[
     "apply_macros", "backcomp", "between", "charsio", "clpz", "dcgs", "dialect", "format",
-    "iso_ext", "pio", "prolog_stack", "quintus", "system", "tabling", "time", "varnumbers",
+    "iso_ext", "make", "pio", "porter_stem", "portray_text", "prolog_stack", "system", "tabling",
+    "time",
 ];
+
+/// Libraries that bring operators, or names that programs often mean for something else.
+const IMPORTED_ONLY: &[&str] = &["chr", "clpb", "record", "simplex"];
 
 impl Embedded {
     /// The file's name without its folder and extension, which for a library is its module's.
     pub fn name(&self) -> &'static str {
         self.path.rsplit('/').next().unwrap_or(self.path).trim_end_matches(".pl")
+    }
+
+    /// Whether a library's predicates stay unknown until a program asks for it.
+    pub fn needs_import(&self) -> bool {
+        IMPORTED_ONLY.contains(&self.name())
     }
 
     /// A library's `:- module(Name, Exports).`

@@ -103,3 +103,17 @@ fn a_pipe_gets_colour_only_when_it_asks() {
     };
     assert_eq!(["auto", "never", "always"].map(has_colour), [false, false, true]);
 }
+
+#[test]
+fn a_correct_program_gets_no_warning() {
+    for program in [
+        "keep(Fact) :- assertz(Fact).\ngo :- keep(seen(1)), seen(_).\n",
+        "go :- maplist(assertz, [seen(1)]), seen(_).\n",
+        "go :- ( current_predicate(hook/0) -> hook ; true ).\n",
+        "go.\nlater :- consult(facts), fact(_).\n",
+        "a-b.\nb-c.\ngo :- a-X, X-c.\n",
+    ] {
+        let ran = support::run(program, "go");
+        assert_eq!((ran.status, &*ran.stderr), (0, ""), "{program}");
+    }
+}

@@ -1,12 +1,9 @@
+% Control constructs that the machine leaves to Prolog.
+
 :- module(control,
-          [ setup_call_cleanup/3,
-            setup_call_catcher_cleanup/4,
-            '$interpret'/3,
-            '$first_member'/2,
+          [ setup_call_catcher_cleanup/4, setup_call_cleanup/3, '$first_member'/2, '$interpret'/3,
             '$no_matching_rule'/1
           ]).
-
-/** Control constructs that the machine leaves to Prolog. */
 
 :- meta_predicate
     setup_call_cleanup(0, 0, 0),

@@ -1,8 +1,9 @@
 % Classes of characters, under their names in Quintus Prolog. char_type/2 has more.
 
 :- module(ctypes,
-          [ is_alnum/1, is_alpha/1, is_csym/1, is_csymf/1, is_digit/1, is_digit/3, is_graph/1,
-            is_lower/1, is_punct/1, is_space/1, is_upper/1, is_white/1, upper_lower/2
+          [ is_alnum/1, is_alpha/1, is_csym/1, is_csymf/1, is_digit/1, is_digit/3, is_endfile/1,
+            is_graph/1, is_lower/1, is_newline/1, is_period/1, is_punct/1, is_quote/1, is_space/1,
+            is_upper/1, is_white/1, to_lower/2, to_upper/2, upper_lower/2
           ]).
 
 %!  is_alnum(?Code) is nondet.
@@ -70,3 +71,37 @@ is_digit(Code, Base, Weight) :-
 %   Upper and Lower are the codes of one letter in its two cases.
 upper_lower(Upper, Lower) :-
     code_type(Upper, upper(Lower)).
+
+%!  to_lower(+Code, -Lower) is det.
+%   Lower is Code in lower case, if that is a letter, and otherwise Code.
+to_lower(Code, Lower) :-
+    (   upper_lower(Code, Letter)
+    ->  Lower = Letter
+    ;   Lower = Code
+    ).
+
+%!  to_upper(+Code, -Upper) is det.
+%   Like to_lower/2, for upper case.
+to_upper(Code, Upper) :-
+    (   code_type(Code, lower(Letter))
+    ->  Upper = Letter
+    ;   Upper = Code
+    ).
+
+%!  is_newline(?Code) is semidet.
+%   Code ends a line.
+is_newline(0'\n).
+
+%!  is_endfile(?Code) is semidet.
+%   Code is -1, which stands for the end of the input.
+is_endfile(-1).
+
+%!  is_period(?Code) is nondet.
+%   Code ends a sentence.
+is_period(Code) :-
+    code_type(Code, period).
+
+%!  is_quote(?Code) is nondet.
+%   Code is a single, double or back quote.
+is_quote(Code) :-
+    code_type(Code, quote).

@@ -2,7 +2,7 @@
 
 :- module(date,
           [ date_time_stamp/2, date_time_value/3, day_of_the_week/2, day_of_the_year/2,
-            format_time/3, format_time/4, stamp_date_time/3
+            format_time/3, format_time/4, parse_time/2, parse_time/3, stamp_date_time/3
           ]).
 
 % Counts from 1970. Years start in March here, which puts the leap day last.
@@ -197,3 +197,50 @@ digits(w, DateTime, 1, Number mod 7) :-
     digits(u, DateTime, _, Number).
 digits(s, DateTime, 1, floor(Stamp)) :-
     date_time_stamp(DateTime, Stamp).
+
+%!  parse_time(+Text, -Stamp) is semidet.
+%!  parse_time(+Text, ?Format, -Stamp) is semidet.
+%   Stamp is the time that Text gives, such as `2021-03-04` or `2021-03-04T10:20:30+02:00`. The
+%   only Format is `iso_8601`.
+parse_time(Text, Stamp) :-
+    parse_time(Text, _, Stamp).
+
+parse_time(Text, iso_8601, Stamp) :-
+    string_codes(Text, Codes),
+    once(phrase(iso_time(DateTime), Codes)),
+    date_time_stamp(DateTime, Stamp).
+
+iso_time(date(Year, Month, Day, Hour, Minute, Second, West, -, -)) -->
+    two_digits([], Century),
+    two_digits([], Short),
+    { Year is 100*Century + Short },
+    two_digits(`-`, Month),
+    two_digits(`-`, Day),
+    (   ( "T" ; " " ),
+        two_digits([], Hour),
+        two_digits(`:`, Minute),
+        ( seconds(Second) ; [] ),
+        ( "Z" ; zone_offset(West) ; [] )
+    ;   []
+    ).
+
+seconds(Seconds) -->
+    two_digits(`:`, Whole),
+    (   ".",
+        digits([First|Rest])
+    ->  { number_codes(Fraction, [0'0, 0'., First|Rest]), Seconds is Whole + Fraction }
+    ;   { Seconds = Whole }
+    ).
+
+zone_offset(West) -->
+    ( "+", { Sign = -1 } ; "-", { Sign = 1 } ),
+    two_digits([], Hours),
+    ( two_digits(`:`, Minutes) ; { Minutes = 0 } ),
+    { West is Sign*(3600*Hours + 60*Minutes) }.
+
+% The Separator before them may be left out.
+two_digits(Separator, Number) -->
+    ( string(Separator) ; [] ),
+    digit(Tens),
+    digit(Units),
+    { number_codes(Number, [Tens, Units]) }.

@@ -1,9 +1,10 @@
 % Declarations and settings that other systems need, and that change nothing here.
 
 :- module(directives,
-          [ (public)/1, (volatile)/1, autoload/1, autoload/2, compile_predicates/1, det/1,
-            encoding/1, garbage_collect_atoms/0, load_files/1, mode/1, notrace/1,
-            redefine_system_predicate/1, require/1, set_prolog_stack/2, trim_stacks/0
+          [ autoload/1, autoload/2, compile_predicates/1, det/1, encoding/1,
+            garbage_collect_atoms/0, load_files/1, mode/1, (module_transparent)/1, notrace/1,
+            portray_text/1, (public)/1, redefine_system_predicate/1, require/1, set_prolog_stack/2,
+            trim_stacks/0, (volatile)/1
           ]).
 
 :- meta_predicate
@@ -23,6 +24,15 @@ det(_).
 %!  public(+Indicators) is det.
 %   Documents that predicates are called from elsewhere.
 public(_).
+
+%!  module_transparent(+Indicators) is det.
+%   Would run predicates in their caller's module. Declare them with meta_predicate/1 for that.
+module_transparent(_).
+
+%!  portray_text(+IsOn) is det.
+%   Would show lists of codes as text in answers. They stay lists.
+portray_text(IsOn) :-
+    must_be(boolean, IsOn).
 
 %!  volatile(+Indicators) is det.
 %   Would leave predicates out of a saved state. There are no saved states.

@@ -31,7 +31,7 @@ expand_term(Module:Term, Expanded) :-
 
 % The module's own hook comes first, and then those that every module has.
 hook_modules(Module, Name/Arity, Hooks) :-
-    list_to_set([Module, user, arithmetic], Modules),
+    list_to_set([Module, user, arithmetic, chr], Modules),
     functor(Head, Name, Arity),
     include(defines(Head), Modules, Hooks).
 

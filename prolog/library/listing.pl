@@ -60,27 +60,35 @@ list_predicate(Module, Head) :-
         format(":- dynamic ~q.~n~n", [Name/Arity])
     ;   true
     ),
-    forall(clause(Module:Head, Body, Reference), list_clause((Head :- Body), Reference)),
+    forall(( clause(Module:Head, Body, Reference), Body \= '$no_matching_rule'(_) ),
+           list_clause((Head :- Body), Reference)),
     nl.
 
-% Variables keep the names that they have in the source, unless loading rewrote the clause.
 list_clause(Clause, Reference) :-
     (   '$clause_source'(Reference, Written, SourceNames),
-        stored_form(Written, Source),
-        Source =@= Clause
-    ->  (   Written = (_ --> _),
-            terminals_in_head(Clause, Shown)
-        ->  Names = []
-        ;   Source-Shown-Names = Clause-Clause-SourceNames
-        )
+        as_written(Written, Clause, SourceNames, Shown, Names)
+    ->  true
     ;   Shown-Names = Clause-[]
     ),
     portray_clause(current_output, Shown, [variable_names(Names)]).
 
-stored_form(Clause, Clause).
-stored_form(Fact, (Fact :- true)).
-stored_form((Head --> Body), Clause) :-
-    dcg_translate_rule((Head --> Body), Clause).
+% Variables keep the names that they have in the source, unless loading has added some.
+as_written((Head => Body), _, Names, (Head => Body), Names).
+as_written((_ --> _), Clause, _, Shown, []) :-
+    terminals_in_head(Clause, Shown).
+as_written(Written, Clause, Names, Clause, Names) :-
+    (   Written = (Head --> Body)
+    ->  dcg_translate_rule((Head --> Body), Source)
+    ;   Written = (_ :- _)
+    ->  Source = Written
+    ;   Source = (Written :- true)
+    ),
+    arg(1, Source, SourceHead),
+    arg(1, Clause, StoredHead),
+    SourceHead =@= StoredHead,
+    term_variables(Source, Named),
+    term_variables(Clause, Variables),
+    Named = Variables.
 
 % The terminals that a grammar rule starts with read best as part of its head.
 terminals_in_head((Head :- Body), (Head :- Rest)) :-

@@ -1,14 +1,12 @@
 % Names from older Prologs, which textbooks still use.
 
 :- module(old_names,
-          [ abs/2, acos/2, asin/2, atan/2, atan2/3, atom_char/2,
-            atom_prefix/2, atomic_concat/3, 'C'/3, ceiling/2, checklist/2, concat/3,
-            concat_atom/2, concat_atom/3, cos/2, display/1, display/2, displayq/1, displayq/2,
-            floor/2, flush/0, free_variables/2, genarg/3, hash_term/2, log/2, log10/2, merge/3,
-            merge_set/3, on_exception/3, otherwise/0, pow/3, prolog_flag/2, proper_list/1,
-            raise_exception/1, reconsult/1, round/2, sformat/2, sformat/3, sign/2, simple/1, sin/2,
-            sqrt/2, string_to_atom/2, string_to_list/2, sublist/3, substring/4, sumlist/2, tan/2,
-            write_ln/1
+          [ atom_char/2, atom_prefix/2, atomic_concat/3, 'C'/3, checklist/2, concat/3,
+            concat_atom/2, concat_atom/3, display/1, display/2, displayq/1, displayq/2, flush/0,
+            free_variables/2, genarg/3, hash_term/2, merge/3, merge_set/3, on_exception/3,
+            otherwise/0, prolog_flag/2, proper_list/1, raise_exception/1, reconsult/1, sformat/2,
+            sformat/3, simple/1, string_to_atom/2, string_to_list/2, sublist/3, substring/4,
+            sumlist/2, write_ln/1
           ]).
 
 :- meta_predicate
@@ -167,86 +165,6 @@ displayq(Term) :-
 %   Like displayq/1, to Stream.
 displayq(Stream, Term) :-
     write_term(Stream, Term, [quoted(true), ignore_ops(true)]).
-
-%!  abs(+X, -Y) is det.
-%   Y is the absolute value of X.
-abs(X, Y) :-
-    Y is abs(X).
-
-%!  sign(+X, -Y) is det.
-%   Y is the sign of X.
-sign(X, Y) :-
-    Y is sign(X).
-
-%!  sqrt(+X, -Y) is det.
-%   Y is the square root of X.
-sqrt(X, Y) :-
-    Y is sqrt(X).
-
-%!  floor(+X, -Y) is det.
-%   Y is the floor of X.
-floor(X, Y) :-
-    Y is floor(X).
-
-%!  ceiling(+X, -Y) is det.
-%   Y is the ceiling of X.
-ceiling(X, Y) :-
-    Y is ceiling(X).
-
-%!  round(+X, -Y) is det.
-%   Y is the nearest integer to X.
-round(X, Y) :-
-    Y is round(X).
-
-%!  sin(+X, -Y) is det.
-%   Y is the sine of X.
-sin(X, Y) :-
-    Y is sin(X).
-
-%!  cos(+X, -Y) is det.
-%   Y is the cosine of X.
-cos(X, Y) :-
-    Y is cos(X).
-
-%!  tan(+X, -Y) is det.
-%   Y is the tangent of X.
-tan(X, Y) :-
-    Y is tan(X).
-
-%!  asin(+X, -Y) is det.
-%   Y is the arc sine of X.
-asin(X, Y) :-
-    Y is asin(X).
-
-%!  acos(+X, -Y) is det.
-%   Y is the arc cosine of X.
-acos(X, Y) :-
-    Y is acos(X).
-
-%!  atan(+X, -Y) is det.
-%   Y is the arc tangent of X.
-atan(X, Y) :-
-    Y is atan(X).
-
-%!  log(+X, -Y) is det.
-%   Y is the natural logarithm of X.
-log(X, Y) :-
-    Y is log(X).
-
-%!  log10(+X, -Y) is det.
-%   Y is the decimal logarithm of X.
-log10(X, Y) :-
-    Y is log10(X).
-
-%!  atan2(+Y, +X, -Angle) is det.
-%   Angle is the direction of the point (X, Y).
-atan2(Y, X, Angle) :-
-    Angle is atan2(Y, X).
-
-%!  pow(+Base, +Exponent, -Power) is det.
-%   Power is Base raised to Exponent.
-pow(Base, Exponent, Power) :-
-    Power is Base ** Exponent.
 
 %!  atom_prefix(+Atom, +Prefix) is semidet.
 %   Atom starts with Prefix.

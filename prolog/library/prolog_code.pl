@@ -1,13 +1,12 @@
 % Programs as terms, for meta-interpreters.
 
 :- module(prolog_code,
-          [ blob/2, comma_list/2, mkconj/3, mkdisj/3, nth_clause/3, pi_head/2, semicolon_list/2,
-            tnot/1, varnumbers/2
+          [ comma_list/2, extend_goal/3, head_name_arity/3, mkconj/3, mkdisj/3, most_general_goal/2,
+            nth_clause/3, pi_head/2, semicolon_list/2
           ]).
 
 :- meta_predicate
-    nth_clause(:, ?, ?),
-    tnot(0).
+    nth_clause(:, ?, ?).
 
 %!  comma_list(?Conjunction, ?Goals) is semidet.
 %   Goals are the parts of Conjunction.
@@ -87,30 +86,30 @@ nth_clause(Qualified, Number, Reference) :-
     findall(Each, clause(Module:Any, _, Each), References),
     nth1(Number, References, Reference).
 
-%!  tnot(:Goal) is semidet.
-%   The tabled Goal has no solution. It is an error if Goal depends on this negation in turn.
-tnot(Goal) :-
-    findall(found, Goal, []).
-
-%!  blob(@Term, ?Type) is semidet.
-%   Term is an atom, whose Type is `text`, or `reserved_symbol` for `[]`.
-blob(Term, Type) :-
-    atom(Term),
-    (   Term == []
-    ->  Type = reserved_symbol
-    ;   Type = text
+%!  head_name_arity(?Head, ?Name, ?Arity) is det.
+%   Like functor/3, and a module may stand before Head and Name.
+head_name_arity(Head, Name, Arity) :-
+    (   ( subsumes_term(_:_, Head) ; subsumes_term(_:_, Name) )
+    ->  Head-Name = (Module:Goal)-(Module:Plain),
+        head_name_arity(Goal, Plain, Arity)
+    ;   functor(Head, Name, Arity)
     ).
 
-%!  varnumbers(+Numbered, -Term) is det.
-%   Term is Numbered with a fresh variable for each '$VAR'(N). It undoes numbervars/3.
-varnumbers(Numbered, Term) :-
-    unnumbered(_Variables, Numbered, Term).
+%!  most_general_goal(+Goal, -General) is det.
+%   General is Goal with a fresh variable for each argument.
+most_general_goal(Goal, General) :-
+    head_name_arity(Goal, Name, Arity),
+    head_name_arity(General, Name, Arity).
 
-unnumbered(Variables, Numbered, Term) :-
-    (   \+ compound(Numbered)
-    ->  Term = Numbered
-    ;   Numbered = '$VAR'(Number),
-        integer(Number)
-    ->  memberchk(Number-Term, Variables)
-    ;   mapargs(unnumbered(Variables), Numbered, Term)
+%!  extend_goal(+Closure, +Arguments, -Goal) is det.
+%   Goal is Closure with Arguments added, as call/N would run it.
+extend_goal(Closure, Arguments, Goal) :-
+    (   var(Closure)
+    ->  Goal =.. [call, Closure|Arguments]
+    ;   Closure = Module:Plain
+    ->  Goal = Module:Extended,
+        extend_goal(Plain, Arguments, Extended)
+    ;   Closure =.. Parts,
+        append(Parts, Arguments, Whole),
+        Goal =.. Whole
     ).

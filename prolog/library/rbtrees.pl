@@ -4,7 +4,7 @@
           [ is_rbtree/1, list_to_rbtree/2, ord_list_to_rbtree/2, rb_apply/4, rb_del_max/4,
             rb_del_min/4, rb_delete/3, rb_delete/4, rb_empty/1, rb_fold/4, rb_in/3, rb_insert/4,
             rb_insert_new/4, rb_keys/2, rb_lookup/3, rb_map/2, rb_map/3, rb_max/3, rb_min/3,
-            rb_new/1, rb_size/2, rb_update/4, rb_update/5, rb_visit/2
+            rb_new/1, rb_next/4, rb_previous/4, rb_size/2, rb_update/4, rb_update/5, rb_visit/2
           ]).
 
 :- meta_predicate
@@ -58,6 +58,26 @@ rb_min(Tree, Key, Value) :-
 %   Key is the greatest key, and has Value.
 rb_max(Tree, Key, Value) :-
     max_assoc(Tree, Key, Value).
+
+%!  rb_next(+Tree, +Key, -Next, -Value) is semidet.
+%   Next is the key after Key, which must be there, and has Value.
+rb_next(Tree, Key, Next, Value) :-
+    get_assoc(Key, Tree, _),
+    nearest(Tree, >, Key, none, Next-Value).
+
+%!  rb_previous(+Tree, +Key, -Previous, -Value) is semidet.
+%   Like rb_next/4, for the key before.
+rb_previous(Tree, Key, Previous, Value) :-
+    get_assoc(Key, Tree, _),
+    nearest(Tree, <, Key, none, Previous-Value).
+
+nearest(t, _, _, Pair, Pair).
+nearest(t(Here, Value, _, Left, Right), Side, Key, Best, Pair) :-
+    memberchk(Side-Nearer-Further, [(>)-Left-Right, (<)-Right-Left]),
+    (   compare(Side, Here, Key)
+    ->  nearest(Nearer, Side, Key, Here-Value, Pair)
+    ;   nearest(Further, Side, Key, Best, Pair)
+    ).
 
 %!  rb_insert(+Tree0, +Key, +Value, -Tree) is det.
 %   Tree is Tree0 in which Key has Value.

@@ -1,8 +1,6 @@
-:- module(table_modes,
-          [ '$tabled_with_modes'/5
-          ]).
+% Tables that keep one value of an argument, and not every answer.
 
-/** Tables that keep one value of an argument, and not every answer. */
+:- module(table_modes, ['$tabled_with_modes'/5]).
 
 % '$tabled_with_modes'(+Variant, :Worker, +Modes, ?Found, ?Results)
 %

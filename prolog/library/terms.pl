@@ -1,10 +1,10 @@
 % Mapping over terms and comparing their shapes.
 
 :- module(terms,
-          [ foldsubterms/4, foldsubterms/5, is_most_general_term/1, mapargs/3, mapsubterms/3,
-            mapsubterms_var/3, numbervars/1, numbervars/4, same_functor/2, same_functor/3,
-            same_functor/4, subsumes/2, subsumes_chk/2, term_factorized/3, term_hash/4,
-            term_size/2, term_subsumer/3, var_number/2, variant/2
+          [ blob/2, foldsubterms/4, foldsubterms/5, functor/4, is_most_general_term/1, mapargs/3,
+            mapsubterms/3, mapsubterms_var/3, same_functor/2, same_functor/3, same_functor/4,
+            subsumes/2, subsumes_chk/2, term_factorized/3, term_hash/4, term_size/2,
+            term_subsumer/3, variant/2
           ]).
 
 :- meta_predicate
@@ -183,49 +183,6 @@ is_most_general_term(Term) :-
     term_variables(Items, Variables),
     Variables == Items.
 
-%!  numbervars(+Term) is det.
-%   Like numbervars/3, from 0.
-numbervars(Term) :-
-    numbervars(Term, 0, _).
-
-%!  numbervars(+Term, +Start, -End, +Options) is det.
-%   Like numbervars/3. Options are functor_name(Name), singletons(true), which binds a variable
-%   that occurs once to '$VAR'('_'), and attvar(Action): `error`, `skip` or `bind`.
-numbervars(Term, Start, End, Options) :-
-    must_be(integer, Start),
-    option(functor_name(Name), Options, '$VAR'),
-    option(attvar(Action), Options, error),
-    must_be(oneof([error, skip, bind]), Action),
-    term_variables(Term, All),
-    partition(attvar, All, Constrained, Free),
-    (   Action == error,
-        Constrained \== []
-    ->  type_error(free_of_attvar, Term)
-    ;   Action == bind
-    ->  maplist(del_attrs, Constrained),
-        Variables = All
-    ;   Variables = Free
-    ),
-    (   option(singletons(true), Options)
-    ->  term_singletons(Term, Singletons),
-        exclude(attvar, Singletons, Lone),
-        Anonymous =.. [Name, '_'],
-        maplist(=(Anonymous), Lone)
-    ;   true
-    ),
-    include(var, Variables, Unnamed),
-    foldl(number_variable(Name), Unnamed, Start, End).
-
-number_variable(Name, Variable, Number, Next) :-
-    Variable =.. [Name, Number],
-    Next is Number + 1.
-
-%!  var_number(@Term, -Number) is semidet.
-%   Term is '$VAR'(Number).
-var_number(Term, Number) :-
-    nonvar(Term),
-    Term = '$VAR'(Number).
-
 %!  term_hash(@Term, +Depth, +Range, -Hash) is det.
 %   Hash is below Range, and depends only on the top Depth levels of Term. It stays unbound if
 %   there is a variable in those.
@@ -247,3 +204,21 @@ top_levels(Depth, Term, Top) :-
         mapargs(top_levels(Below), Term, Top)
     ;   Top = Term
     ).
+
+%!  blob(@Term, ?Type) is semidet.
+%   Term is an atom, whose Type is `text`, or `reserved_symbol` for `[]`.
+blob(Term, Type) :-
+    atom(Term),
+    (   Term == []
+    ->  Type = reserved_symbol
+    ;   Type = text
+    ).
+
+%!  functor(?Term, ?Name, ?Arity, ?Type) is semidet.
+%   Like functor/3. Type is `atom`, `atomic` or `compound`, which tells `a` from `a()`.
+functor(Term, Name, Arity, Type) :-
+    (   ( compound(Term) ; var(Term), Type == compound )
+    ->  compound_name_arity(Term, Name, Arity)
+    ;   functor(Term, Name, Arity)
+    ),
+    once(( member(Type, [compound, atom, callable, atomic]), call(Type, Term) )).

@@ -140,12 +140,4 @@ lambda_calls(Shared/Body, Arguments, Goal) :-
     lambda_calls(Shared/[]>>Body, Arguments, Goal).
 lambda_calls(Head>>Body, Arguments, Goal) :-
     lambda_goal(Head, Body, Arguments, Partial, Extra),
-    extended(Partial, Extra, Goal).
-
-extended(Module:Partial, Extra, Module:Goal) :-
-    !,
-    extended(Partial, Extra, Goal).
-extended(Partial, Extra, Goal) :-
-    Partial =.. Parts,
-    append(Parts, Extra, Whole),
-    Goal =.. Whole.
+    extend_goal(Partial, Extra, Goal).

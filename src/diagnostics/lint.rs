@@ -32,11 +32,18 @@ pub fn check_definition(machine: &mut Machine, pred: PredId, origin: Origin) {
     let text = &machine.db.source(origin.source).text;
     let between = gap.map_or("", |gap| &text[gap.range()]);
     let is_name = |term| machine.heap.deref(term).as_atom().is_some();
+    // A fact such as `a-b.` is a fair way to write an edge.
+    let is_pair = |right| head.term == read.term && !machine.heap.deref(right).is_compound();
     let (report, span) = match (machine.parts(head.term), gap) {
-        (Some(("-", &[left, _])), Some(gap)) if between == "-" && is_name(left) => (
-            Report::warning("a name cannot hold a hyphen, so this defines `-/2`").help("write `_`"),
-            gap,
-        ),
+        (Some(("-", &[left, right])), Some(gap))
+            if between == "-" && is_name(left) && !is_pair(right) =>
+        {
+            (
+                Report::warning("a name cannot hold a hyphen, so this defines `-/2`")
+                    .help("write `_`"),
+                gap,
+            )
+        }
         (Some(("..", _)), Some(gap)) if between.starts_with("..") && between.contains('\n') => (
             Report::warning("two full stops join this clause to the next").help("remove one"),
             Span::new(gap.start, gap.start + 2),

@@ -1,6 +1,6 @@
 //! What each predicate does, from the doc comments of the builtins and the libraries.
 
-use super::atom_text;
+use super::{atom_text, suggest};
 use crate::embedded::{Embedded, LIBRARIES};
 use crate::machine::{Builtin, Machine};
 use crate::syntax::Fixity;
@@ -119,13 +119,13 @@ pub fn entries(machine: &Machine) -> Vec<Entry<'static>> {
         entries
             .extend(commented(library.text).map(|entry| Entry { library: Some(library), ..entry }));
     }
-    entries.retain(|entry| !entry.name.starts_with('$'));
+    entries.retain(|entry| !suggest::is_internal(entry.name));
     entries
 }
 
 /// How to call `functor`, unless the program has a predicate of its own by that name.
 pub fn usage(machine: &mut Machine, functor: Functor) -> Option<String> {
-    if super::suggest::own_predicates(machine).any(|pred| machine.db[pred].functor == functor) {
+    if suggest::own_predicates(machine).any(|pred| machine.db[pred].functor == functor) {
         return None;
     }
     let name = machine.atoms.text(functor.name());
@@ -142,13 +142,15 @@ pub fn purpose(library: &Embedded) -> String {
 mod tests {
     use super::*;
     use crate::diagnostics::{known_predicates, name_of};
+    use crate::embedded::EXPORTS;
     use crate::toplevel::new_machine;
 
     const INTRODUCTION: &str = "\
 # Predicates
 
 This page is made from the predicates' doc comments, which `help(Name)` shows at the prompt. None
-needs `use_module`. [constraints.md](constraints.md) says more about the constraints.
+needs `use_module` unless its section says so. [constraints.md](constraints.md) says more about the
+constraints.
 
 | mark | means |
 |---|---|
@@ -191,7 +193,10 @@ needs `use_module`. [constraints.md](constraints.md) says more about the constra
     #[test]
     fn every_public_predicate_is_described_and_nothing_else() {
         let machine = &mut new_machine();
-        let (known, entries) = (known_predicates(machine), entries(machine));
+        let (mut known, entries) = (known_predicates(machine), entries(machine));
+        for export in EXPORTS.iter().filter(|export| export.library().needs_import()) {
+            known.push(Functor::new(machine.atoms.intern(export.name()), export.arity()));
+        }
         let describes = |entry: &Entry, functor: &Functor| {
             entry.name == machine.atoms.text(functor.name())
                 && entry.has_arity(functor.arity())

@@ -37,13 +37,12 @@ pub fn known_predicates(machine: &mut Machine) -> Vec<Functor> {
         (0..=4).flat_map(|arity| Atom::well_known().map(move |name| Functor::new(name, arity)));
     known.extend(inline.filter(|&functor| machine.primitive(functor).is_some()));
     let atoms = &mut machine.atoms;
-    known.extend(
-        EXPORTS.iter().map(|export| Functor::new(atoms.intern(export.name()), export.arity())),
-    );
+    let at_hand = EXPORTS.iter().filter(|export| !export.library().needs_import());
+    known.extend(at_hand.map(|export| Functor::new(atoms.intern(export.name()), export.arity())));
     let mut seen = Set::default();
     known.retain(|&functor| {
         let name = atoms.text(functor.name());
-        !name.starts_with('$') && !name.contains(' ') && seen.insert(functor)
+        !is_internal(name) && !name.contains(' ') && seen.insert(functor)
     });
     known
 }
@@ -51,4 +50,9 @@ pub fn known_predicates(machine: &mut Machine) -> Vec<Functor> {
 /// The advice in the row of `table` that lists `name`. A row's names are parted by spaces.
 pub fn look_up(table: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
     table.iter().find(|(names, _)| names.split(' ').any(|other| other == name)).map(|row| row.1)
+}
+
+/// Whether only the system and its libraries call a predicate of this name.
+pub fn is_internal(name: &str) -> bool {
+    name.starts_with('$') && name != "$"
 }

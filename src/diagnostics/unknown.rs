@@ -4,7 +4,7 @@ use super::locate::{self, Written};
 use super::{Messages, Place, Report, atom_text, listed, manual, name_of, suggest};
 use crate::compile::{ModuleId, PredId};
 use crate::database::SourceId;
-use crate::embedded::PROGRAMS;
+use crate::embedded::{Export, PROGRAMS};
 use crate::machine::{Frame, Machine};
 use crate::syntax::{Span, chars};
 use crate::term::{Atom, Functor};
@@ -12,6 +12,14 @@ use crate::term::{Atom, Functor};
 /// Names from other languages and other Prologs, with the way to say them here.
 const FOREIGN_NAMES: &[(&str, &str)] = &[
     ("exit/0 quit/0 bye/0 exit/1", "`halt.` exits"),
+    ("gtrace/0 guitracer/0 noguitracer/0 step/0 tdebug/0", "`trace, Goal` shows each step as text"),
+    (
+        "debugging/0",
+        "`tracing` tells whether the tracer is on: `trace` starts it, `nodebug` stops it",
+    ),
+    ("trace/1 trace/2 gspy/1 breakpoint/1", "`spy(Name)` starts the tracer at a predicate"),
+    ("untrace/0 stoptrace/0", "`notrace` stops the tracer"),
+    ("explain/1", "`why(Goal)` says why a goal fails, and `help(Name)` describes a predicate"),
     ("load/1 import/1", "`consult(file)` loads a file"),
     ("println/1 puts/1 echo/1 writeline/1", "`writeln/1` writes a term and ends the line"),
     ("printf/1 printf/2 sprintf/3", "`format(\"~w~n\", [X])` writes formatted text"),
@@ -169,6 +177,7 @@ impl<'a> Call<'a> {
             Self::asserted_later,
             Self::in_bundled_program,
             Self::foreign,
+            Self::not_imported,
             Self::library_with_other_arity,
             Self::misspelt,
             Self::expression,
@@ -253,6 +262,13 @@ impl<'a> Call<'a> {
 
     fn foreign(&mut self) -> Option<String> {
         suggest::look_up(FOREIGN_NAMES, &name_of(self.machine, self.functor)).map(String::from)
+    }
+
+    fn not_imported(&mut self) -> Option<String> {
+        let name = self.machine.atoms.text(self.functor.name());
+        let library = Export::find(name, self.functor.arity())?.library();
+        let directive = format!(":- use_module(library({})).", library.name());
+        library.needs_import().then(|| format!("a library has it: import that with `{directive}`"))
     }
 
     fn library_with_other_arity(&mut self) -> Option<String> {

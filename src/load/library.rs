@@ -8,11 +8,11 @@ use crate::embedded::{BUILT_IN_LIBRARIES, Embedded, Export, LIBRARIES};
 use crate::error::{Error, Result};
 use crate::machine::{Extension, Goal, Machine, Run};
 use crate::syntax::{Operators, ReadOptions, Reader};
-use crate::term::{Atom, Cell, Functor, Term};
+use crate::term::{Atom, Cell, Functor, Map, Term};
 
 #[derive(Default)]
 struct Libraries {
-    loaded: Vec<(&'static str, ModuleId)>,
+    loaded: Map<&'static str, ModuleId>,
     standard_operators: Option<Operators>,
 }
 
@@ -25,9 +25,14 @@ pub fn autoload(machine: &mut Machine, functor: Functor) -> Option<PredId> {
     Some(machine.predicate(module, functor))
 }
 
-/// The library that exports `functor`.
-pub fn exporter(machine: &Machine, functor: Functor) -> Option<&'static Embedded> {
-    Export::find(machine.atoms.text(functor.name()), functor.arity()).map(Export::library)
+/// The library that exports `functor`, unless that still waits to be imported.
+pub fn exporter(machine: &mut Machine, functor: Functor) -> Option<&'static Embedded> {
+    let library = Export::find(machine.atoms.text(functor.name()), functor.arity())?.library();
+    (!library.needs_import() || loaded(machine, library).is_some()).then_some(library)
+}
+
+fn loaded(machine: &mut Machine, library: &Embedded) -> Option<ModuleId> {
+    machine.state::<Libraries>().loaded.get(library.path).copied()
 }
 
 /// What `library(Name)` stands for: a file, or nothing that needs loading.
@@ -38,13 +43,16 @@ pub fn find(machine: &mut Machine, name: &str, spec: Cell) -> Result<Option<&'st
     }
     match LIBRARIES.iter().find(|library| library.name() == name) {
         None if !BUILT_IN_LIBRARIES.contains(&&*name) => Err(Error::existence("source_sink", spec)),
+        Some(library) if library.needs_import() => {
+            load(machine, library);
+            Ok(Some(library))
+        }
         found => Ok(found),
     }
 }
 
 pub fn load(machine: &mut Machine, library: &'static Embedded) -> ModuleId {
-    let loaded = &machine.state::<Libraries>().loaded;
-    if let Some(&(_, module)) = loaded.iter().find(|(path, _)| *path == library.path) {
+    if let Some(module) = loaded(machine, library) {
         return module;
     }
     // A program may have a module of its own with the library's name.
@@ -54,7 +62,7 @@ pub fn load(machine: &mut Machine, library: &'static Embedded) -> ModuleId {
     let name = if is_taken { machine.atoms.intern(library.path) } else { name };
     let module = machine.db.module(&mut machine.atoms, name).unwrap_or(ModuleId::SYSTEM);
     machine.db[module].is_library = true;
-    machine.state::<Libraries>().loaded.push((library.path, module));
+    machine.state::<Libraries>().loaded.insert(library.path, module);
     let caller = std::mem::replace(&mut machine.context, module);
     read_each(machine, library.text, |machine, term| {
         match machine.heap.view(term) {

@@ -12,7 +12,7 @@ pub fn warn_of_undefined(machine: &mut Machine, first: SourceId) {
     if machine.flags.unknown != crate::machine::Unknown::Error {
         return;
     }
-    let (mut calls, mut made_later) = (OrderedMap::default(), Set::default());
+    let (mut calls, mut made_later) = (OrderedMap::default(), MadeLater::default());
     let is_the_programs = |&pred: &PredId| !machine.db[machine.db[pred].module].is_library;
     let is_new = |origin: &Origin| origin.source.0 >= first.0;
     for pred in machine.db.predicates().filter(is_the_programs).collect::<Vec<_>>() {
@@ -25,7 +25,7 @@ pub fn warn_of_undefined(machine: &mut Machine, first: SourceId) {
             let top = machine.heap.top();
             let rule = machine.heap.restore(&clause.term);
             let body = Goal { module: machine.db[pred].module, term: machine.heap.args(rule)[1] };
-            note_changed_predicates(machine, body.term, &mut made_later);
+            made_later.note(machine, body.term);
             if clause.origin.as_ref().is_some_and(is_new) {
                 let goals = goals_of(machine, body);
                 for (position, &(Goal { module, term }, site)) in goals.iter().enumerate() {
@@ -44,7 +44,7 @@ pub fn warn_of_undefined(machine: &mut Machine, first: SourceId) {
         }
     }
     for ((module, functor), call) in calls {
-        if !made_later.contains(&functor.name()) && is_unknown(machine, module, functor) {
+        if !made_later.may_include(functor) && is_unknown(machine, module, functor) {
             let problem = match functor == call.site.goal {
                 true => Problem::Undefined { call },
                 false => Problem::UndefinedClosure { call, functor },
@@ -57,7 +57,7 @@ pub fn warn_of_undefined(machine: &mut Machine, first: SourceId) {
         new_sources.filter_map(|(id, source)| Some((id, source.module?))).collect();
     for (source, module) in modules {
         for functor in machine.db[module].exports.clone() {
-            if !made_later.contains(&functor.name()) && is_unknown(machine, module, functor) {
+            if !made_later.may_include(functor) && is_unknown(machine, module, functor) {
                 diagnostics::report(machine, Problem::UndefinedExport { source, functor });
             }
         }
@@ -114,17 +114,47 @@ fn called_through(machine: &mut Machine, Goal { module, term }: Goal) -> Vec<(Mo
         .collect()
 }
 
-/// Adds the names that `body` asserts or declares, which may exist by the time they are called.
-fn note_changed_predicates(machine: &Machine, body: Cell, names: &mut Set<Atom>) {
-    machine.heap.contains(body, |part| {
-        if let Some(("assert" | "asserta" | "assertz" | "retractall" | "dynamic", [what, ..])) =
-            machine.parts(part)
-        {
-            machine.heap.contains(*what, |inner| {
-                names.extend(machine.heap.functor(inner).map(Functor::name));
-                false
-            });
-        }
-        false
-    });
+/// The predicates that may exist by the time they are called, though the files define none of them.
+#[derive(Default)]
+struct MadeLater {
+    /// Those that the program asserts, declares or asks about.
+    names: Set<Atom>,
+    /// It loads a file as it runs, or asserts a clause that it does not spell out.
+    any: bool,
+}
+
+impl MadeLater {
+    fn may_include(&self, functor: Functor) -> bool {
+        self.any || self.names.contains(&functor.name())
+    }
+
+    fn note(&mut self, machine: &Machine, body: Cell) {
+        machine.heap.contains(body, |part| {
+            match machine.parts(part) {
+                Some((
+                    "consult" | "reconsult" | "ensure_loaded" | "use_module" | "load_files",
+                    [_, ..],
+                )) => self.any = true,
+                Some(("assert" | "asserta" | "assertz", arguments)) => {
+                    // With no arguments it is a closure, as in `maplist(assertz, Facts)`.
+                    self.any |=
+                        arguments.first().is_none_or(|&clause| machine.heap.deref(clause).is_var());
+                    arguments.iter().for_each(|&clause| self.note_names(machine, clause));
+                }
+                Some((
+                    "retractall" | "dynamic" | "current_predicate" | "predicate_property",
+                    &[what, ..],
+                )) => self.note_names(machine, what),
+                _ => {}
+            }
+            false
+        });
+    }
+
+    fn note_names(&mut self, machine: &Machine, term: Cell) {
+        machine.heap.contains(term, |part| {
+            self.names.extend(machine.heap.functor(part).map(Functor::name));
+            false
+        });
+    }
 }

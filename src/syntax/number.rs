@@ -1,7 +1,7 @@
 //! Numbers as text.
 
 use super::lexer::skip_layout;
-use super::quoted;
+use super::quoted::{self, Lexed};
 use crate::term::Number;
 use dashu_int::IBig;
 use nom::branch::alt;
@@ -12,8 +12,6 @@ use nom::multi::many0_count;
 use nom::sequence::{preceded, terminated};
 use nom::{Err, Parser};
 use std::fmt::Write;
-
-type Lexed<'text, T> = nom::IResult<&'text str, T, ()>;
 
 /// The number that `text` spells, after any layout and one sign.
 pub fn parse_number(text: &str, iso: bool) -> Option<Number> {

@@ -10,7 +10,7 @@ use nom::sequence::{preceded, terminated};
 use std::borrow::Cow;
 use std::fmt::Write;
 
-type Lexed<'text, T> = nom::IResult<&'text str, T, ()>;
+pub(super) type Lexed<'text, T> = nom::IResult<&'text str, T, ()>;
 
 /// The control characters that a letter after a backslash stands for.
 const CONTROL_ESCAPES: [(char, char); 7] = [

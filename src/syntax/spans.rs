@@ -41,10 +41,7 @@ impl SubtermSpans {
 
     /// The span of the argument that is stored at a heap index.
     pub fn of_slot(&self, index: usize) -> Option<Span> {
-        find(&self.arguments, index)
+        let found = self.arguments.binary_search_by_key(&index, |entry| entry.0).ok()?;
+        Some(self.arguments[found].1)
     }
-}
-
-fn find(spans: &[(usize, Span)], index: usize) -> Option<Span> {
-    spans.binary_search_by_key(&index, |entry| entry.0).ok().map(|found| spans[found].1)
 }

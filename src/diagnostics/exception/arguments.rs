@@ -10,12 +10,16 @@ const WANTED: &[(&str, &str)] = &[
     ("not_less_than_zero nonneg", "an integer that is not negative"),
     ("not_less_than_one positive_integer", "a positive integer"),
     ("callable", "a goal"),
+    ("text", "text"),
     ("atomic", "an atom, a number or a string"),
     ("compound", "a compound term"),
     ("pair", "a `Key-Value` pair"),
     ("predicate_indicator", "`Name/Arity`"),
     ("clpfd_expression", "an integer expression"),
     ("clpfd_domain", "a domain such as `1..9`"),
+    ("clpb_expr", "a formula over 0 and 1"),
+    ("clpb_variable", "0 or 1"),
+    ("linear_constraint", "a constraint such as `[2*x, y] =< 10`"),
     ("scalar_product_relation", "a constraint such as `#=`"),
     ("labeling_option", "an option such as `ff`, `down` or `min(Cost)`"),
     ("aggregate_template", "`count`, `sum(X)`, `max(X)`, `min(X)`, `bag(X)` or `set(X)`"),
@@ -123,14 +127,30 @@ impl Circumstances<'_> {
             Some(_) => format!("({})", self.show(culprit)),
             None => self.show(culprit),
         };
-        let is_unifying = self.goal_name() == "=" && wanted == "an integer";
-        let mut report = Report::error(match is_unifying {
-            true => format!("a constrained variable can only be an integer, and not `{shown}`"),
-            false => format!("{} needs {wanted}, and got `{shown}`", self.subject()),
-        });
-        report.place = self.place_of(culprit);
+        let title = format!("{} needs {wanted}, and got `{shown}`", self.subject());
+        let report = Report { place: self.place_of(culprit), ..Report::error(title) };
+        let is_range = matches!(self.machine.parts(culprit), Some(("..", _)));
+        let wants_number =
+            is_range || ["integer", "number", "negative"].iter().any(|end| wanted.ends_with(end));
+        if wants_number && let Some(advice) = self.uncomputed(culprit) {
+            return report.help(advice);
+        }
         let advice = self.advice(&self.text(kind), culprit).map(String::from);
         report.helps(advice.or_else(|| self.usage().filter(|_| self.message.is_none())))
+    }
+
+    pub(super) fn not_an_integer(&mut self, culprit: Cell) -> Report {
+        let shown = self.show(culprit);
+        let title = format!("a constrained variable can only be an integer, and not `{shown}`");
+        let help = match self.machine.heap.view(culprit) {
+            Term::Number(_) => Some("constraints are over integers: scale the numbers up"),
+            Term::Atom(_) | Term::String(_) => {
+                Some("number the choices, as in `Red = 1, Blue = 2`")
+            }
+            _ => self.uncomputed(culprit).and(Some("`=` computes nothing: write `#=`")),
+        };
+        Report { place: self.place_of(culprit), ..Report::error(title) }
+            .helps(help.map(String::from))
     }
 
     /// Where the goal has the `culprit` written out, if just one argument is that.

@@ -5,6 +5,7 @@ mod arguments;
 mod arithmetic;
 mod formal;
 mod runaway;
+mod uncomputed;
 
 use super::locate::{self, Located, Written};
 use super::{Place, Report, clauses, name_of, show};
@@ -89,7 +90,7 @@ fn callers(machine: &mut Machine, trace: &[Frame]) -> Vec<String> {
     counts.into_iter().take(CALLERS_SHOWN).map(with_count).collect()
 }
 
-fn describe_abort(machine: &Machine, abort: Abort, trace: &[Frame]) -> Report {
+fn describe_abort(machine: &mut Machine, abort: Abort, trace: &[Frame]) -> Report {
     match abort {
         Abort::Interrupt => Report::error("interrupted"),
         Abort::TimeLimit => runaway::out_of_time(machine, trace),
@@ -103,6 +104,9 @@ fn describe_abort(machine: &Machine, abort: Abort, trace: &[Frame]) -> Report {
 /// The predicate or function that an error is about: the unknown one, or the one that raised it.
 fn blamed(machine: &mut Machine, ball: Cell) -> Option<Functor> {
     let [formal, context] = machine.heap.args_of(ball, Atom::ERROR)?;
+    if refused_binding(machine, formal, context).is_some() {
+        return Some(Functor::new(machine.atoms.intern("="), 2));
+    }
     let named = match (machine.parts(formal), machine.parts(context)) {
         (Some(("existence_error" | "type_error", &[kind, culprit])), _)
             if matches!(machine.parts(kind), Some(("procedure" | "evaluable", []))) =>
@@ -113,6 +117,16 @@ fn blamed(machine: &mut Machine, ball: Cell) -> Option<Functor> {
         _ => return None,
     };
     functor_named(machine, named)
+}
+
+/// What a constrained variable was unified with, if that is the error. The solver objects between
+/// two goals, so the context names no predicate.
+fn refused_binding(machine: &Machine, formal: Cell, context: Cell) -> Option<Cell> {
+    let ("type_error", &[kind, culprit]) = machine.parts(formal)? else { return None };
+    let ("context", &[predicate, _]) = machine.parts(context)? else { return None };
+    let is_solvers =
+        machine.operators.constraints_shown() && machine.heap.deref(predicate).is_var();
+    (is_solvers && matches!(machine.parts(kind), Some(("integer", [])))).then_some(culprit)
 }
 
 /// What `Name/Arity` stands for, in whatever module.
@@ -143,6 +157,9 @@ impl Circumstances<'_> {
                 _ => Report::error(format!("nothing caught the exception `{}`", self.show(ball))),
             };
         };
+        if let Some(culprit) = refused_binding(self.machine, formal, context) {
+            return self.not_an_integer(culprit);
+        }
         if let Some(("context", &[predicate, text])) = self.machine.parts(context) {
             self.goal = functor_named(self.machine, predicate);
             self.message =

@@ -1,5 +1,6 @@
 //! A computation that met a limit, and the predicates that it was going round in.
 
+use super::uncomputed;
 use crate::compile::PredId;
 use crate::diagnostics::{Report, listed, name_of};
 use crate::machine::{Frame, Machine};
@@ -8,48 +9,49 @@ use indexmap::IndexSet;
 const BASE_CASE: &str = "check that a base case comes first, and that each call gets closer to it";
 
 /// The predicates that fill the backtrace.
-fn looping(machine: &Machine, trace: &[Frame]) -> IndexSet<String> {
+fn looping(machine: &Machine, trace: &[Frame]) -> IndexSet<PredId> {
     let db = &machine.db;
     let repeats = |frame: &&Frame| trace.iter().filter(|other| other == frame).count() > 4;
     // One whose last goal goes on with the loop leaves no frame, and is seen only as a callee.
     let callee = |frame: &Frame| db.find(db[frame.pred].module, frame.site.goal);
     let is_own = |&pred: &PredId| db[pred].procedure().is_some();
     let preds = trace.iter().filter(repeats).flat_map(|frame| [Some(frame.pred), callee(frame)]);
-    preds.flatten().filter(is_own).map(|pred| name_of(machine, db[pred].functor)).collect()
+    preds.flatten().filter(is_own).collect()
 }
 
 /// The predicate that was calling itself, which leaves no frames if that is its last goal.
-fn calling_itself(machine: &Machine, trace: &[Frame]) -> Option<String> {
+fn calling_itself(machine: &Machine, trace: &[Frame]) -> Option<PredId> {
     let frame = trace.first().filter(|frame| machine.db[frame.pred].functor == frame.site.goal)?;
-    Some(name_of(machine, frame.site.goal))
+    Some(frame.pred)
 }
 
-fn with_remedies(report: Report, name: &str) -> Report {
-    report.help(BASE_CASE).help(format!(
+fn with_remedies(machine: &mut Machine, report: Report, pred: PredId) -> Report {
+    let name = name_of(machine, machine.db[pred].functor);
+    report.helps(uncomputed::unified_in(machine, pred, None)).help(BASE_CASE).help(format!(
         "for left recursion, or a search that goes in circles, declare `:- table {name}.`"
     ))
 }
 
-pub fn out_of_time(machine: &Machine, trace: &[Frame]) -> Report {
+pub fn out_of_time(machine: &mut Machine, trace: &[Frame]) -> Report {
     let report = Report::error("the time limit was reached");
-    match calling_itself(machine, trace) {
-        Some(name) => with_remedies(report.note(format!("`{name}` was calling itself")), &name),
-        None => report,
-    }
+    let Some(pred) = calling_itself(machine, trace) else { return report };
+    let note = format!("`{}` was calling itself", name_of(machine, machine.db[pred].functor));
+    with_remedies(machine, report.note(note), pred)
 }
 
-pub fn out_of_memory(machine: &Machine, trace: &[Frame]) -> Report {
+pub fn out_of_memory(machine: &mut Machine, trace: &[Frame]) -> Report {
     let limit = match machine.limits.memory() {
         bytes @ 0x4000_0000.. => format!("{} GiB", bytes as f64 / f64::from(1 << 30)),
         bytes => format!("{} MiB", bytes >> 20),
     };
     let mut looping = looping(machine, trace);
     looping.extend(calling_itself(machine, trace));
-    let Some(first) = looping.first() else {
+    let Some(&first) = looping.first() else {
         return Report::error(format!("out of memory: the limit is {limit}"))
             .help("look for a recursion or a list that never ends, or raise `--memory-limit`");
     };
-    let names = listed(&looping, "and");
+    let names = looping.iter().map(|&pred| name_of(machine, machine.db[pred].functor));
+    let names = listed(names.collect::<IndexSet<_>>(), "and");
     let title = format!("runaway recursion in {names} used up the memory limit of {limit}");
-    with_remedies(Report::error(title), first)
+    with_remedies(machine, Report::error(title), first)
 }

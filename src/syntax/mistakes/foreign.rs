@@ -88,6 +88,7 @@ impl Scene<'_> {
             Self::percent_for_remainder,
             Self::entity,
             Self::line_number,
+            Self::library_operator,
             Self::negation,
             Self::operator,
             Self::keyword,
@@ -149,6 +150,22 @@ impl Scene<'_> {
                 )
             },
         )
+    }
+
+    /// An operator that is missing because its library has not been imported.
+    fn library_operator(&self) -> Option<Mistake> {
+        let is_formula = || (0..self.at).any(|index| matches!(self.source(index), "sat" | "taut"));
+        (self.at.saturating_sub(1)..=self.at).find_map(|index| {
+            let library = match self.source(index) {
+                "~" | "#" if is_formula() => "clpb",
+                "chr_constraint" => "chr",
+                "record" if index == 1 && self.source(0) == ":-" => "record",
+                _ => return None,
+            };
+            let cause = format!("{} is an operator of `library({library})`", self.show(index));
+            let fix = format!("write `:- use_module(library({library})).` above this");
+            Some(mistake(self.tokens[index].span, cause, fix))
+        })
     }
 
     fn negation(&self) -> Option<Mistake> {

@@ -1,0 +1,55 @@
+% Goals that other systems spread over threads. Here they run one after another.
+
+:- module(thread,
+          [ concurrent/3, concurrent_forall/2, concurrent_forall/3, concurrent_maplist/2,
+            concurrent_maplist/3, concurrent_maplist/4
+          ]).
+
+:- meta_predicate
+    concurrent(+, :, +),
+    concurrent_forall(0, 0),
+    concurrent_forall(0, 0, +),
+    concurrent_maplist(1, +),
+    concurrent_maplist(2, ?, ?),
+    concurrent_maplist(3, ?, ?, ?).
+
+%!  concurrent(+Workers, :Goals, +Options) is semidet.
+%   Calls each of Goals once.
+concurrent(Workers, Module:Goals, _) :-
+    must_be(positive_integer, Workers),
+    must_be(list, Goals),
+    maplist(once_in(Module), Goals).
+
+once_in(Module, Goal) :-
+    once(Module:Goal).
+
+%!  concurrent_forall(:Generator, :Test) is semidet.
+%!  concurrent_forall(:Generator, :Test, +Options) is semidet.
+%   The same as forall/2.
+concurrent_forall(Generator, Test) :-
+    forall(Generator, Test).
+
+concurrent_forall(Generator, Test, _) :-
+    forall(Generator, Test).
+
+%!  concurrent_maplist(:Goal, +Xs) is semidet.
+%!  concurrent_maplist(:Goal, ?Xs, ?Ys) is semidet.
+%!  concurrent_maplist(:Goal, ?Xs, ?Ys, ?Zs) is semidet.
+%   Like maplist/2 and its kin, with only the first solution of each call.
+concurrent_maplist(Goal, Xs) :-
+    maplist(first(Goal), Xs).
+
+concurrent_maplist(Goal, Xs, Ys) :-
+    maplist(first(Goal), Xs, Ys).
+
+concurrent_maplist(Goal, Xs, Ys, Zs) :-
+    maplist(first(Goal), Xs, Ys, Zs).
+
+first(Goal, X) :-
+    once(call(Goal, X)).
+
+first(Goal, X, Y) :-
+    once(call(Goal, X, Y)).
+
+first(Goal, X, Y, Z) :-
+    once(call(Goal, X, Y, Z)).

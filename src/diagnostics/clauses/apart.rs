@@ -1,0 +1,33 @@
+//! Clauses of one predicate that are not together.
+
+use super::is_directive;
+use crate::compile::PredId;
+use crate::diagnostics::locate::{self, reread};
+use crate::diagnostics::{Place, Report, name_of, suggest};
+use crate::machine::Machine;
+use crate::term::Functor;
+
+pub fn apart(machine: &mut Machine, place: Place, pred: PredId) -> Report {
+    let (functor, name) = (machine.db[pred].functor, name_of(machine, machine.db[pred].functor));
+    let report = Report::warning(format!("the clauses of `{name}` are not together"))
+        .at(locate::head(machine, place))
+        .labelled("it is loaded all the same");
+    let holder = machine.db[pred].procedure().and_then(|found| found.tabled).unwrap_or(pred);
+    let earlier = machine.db[holder].clauses.iter().rev().nth(1).and_then(|clause| clause.origin);
+    let between = earlier.and_then(|origin| {
+        let end = reread(machine, origin.source, origin.offset as usize)?.span.end;
+        let next =
+            reread(machine, origin.source, end).filter(|next| !is_directive(machine, next))?;
+        let head = locate::head_of(machine, &next);
+        Some((head.functor(machine), Place { source: origin.source, span: head.span }))
+    });
+    let declare = format!("move them together, or declare `:- discontiguous {name}.`");
+    let Some((other, at)) = between else { return report.help(declare) };
+    let (other_name, at) = (name_of(machine, other), at.file_and_line(&machine.db));
+    let text = |functor: Functor| machine.atoms.text(functor.name());
+    let is_alike = suggest::nearest(text(other), [text(functor)].into_iter()).is_some();
+    report
+        .note(format!("`{other_name}` at {at} comes between them"))
+        .helps(is_alike.then(|| format!("is that meant to be `{name}` too?")))
+        .help(declare)
+}
