@@ -1,7 +1,7 @@
 % Reading whole lines, streams and files. read_line_to_string/2 is built in.
 
 :- module(readutil,
-          [ read_file_to_codes/3, read_file_to_string/3, read_file_to_terms/3,
+          [ read_clause/3, read_file_to_codes/3, read_file_to_string/3, read_file_to_terms/3,
             read_line_to_codes/2, read_line_to_codes/3, read_stream_to_codes/2,
             read_stream_to_codes/3
           ]).
@@ -65,3 +65,8 @@ read_terms(Stream, Terms, Tail) :-
 
 with_file(File, Options, Stream, Goal) :-
     setup_call_cleanup(open(File, read, Stream, Options), Goal, close(Stream)).
+
+%!  read_clause(+Stream, -Term, +Options) is det.
+%   The same as read_term/3.
+read_clause(Stream, Term, Options) :-
+    read_term(Stream, Term, Options).

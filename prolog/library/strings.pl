@@ -1,8 +1,8 @@
 % Texts of several lines, and of mixed kinds.
 
 :- module(strings,
-          [ dedent_lines/3, indent_lines/3, indent_lines/4, interpolate_string/4, string_lines/2,
-            text_concat/3
+          [ dedent_lines/3, get_string_code/3, indent_lines/3, indent_lines/4, interpolate_string/4,
+            string_lines/2, text_concat/3
           ]).
 
 :- meta_predicate
@@ -115,4 +115,13 @@ fill_text(Kind, Text, String) :-
     ->  Sink =.. [Kind, Text],
         format(Sink, "~s", [String])
     ;   true
+    ).
+
+%!  get_string_code(+Index, +Text, -Code) is semidet.
+%   Like string_code/3, but an Index outside Text is an error.
+get_string_code(Index, Text, Code) :-
+    (   string_code(Index, Text, Found)
+    ->  Code = Found
+    ;   string_length(Text, Length),
+        domain_error(range(1, Length), Index)
     ).

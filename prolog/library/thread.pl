@@ -2,7 +2,7 @@
 
 :- module(thread,
           [ concurrent/3, concurrent_forall/2, concurrent_forall/3, concurrent_maplist/2,
-            concurrent_maplist/3, concurrent_maplist/4
+            concurrent_maplist/3, concurrent_maplist/4, first_solution/3
           ]).
 
 :- meta_predicate
@@ -11,7 +11,8 @@
     concurrent_forall(0, 0, +),
     concurrent_maplist(1, +),
     concurrent_maplist(2, ?, ?),
-    concurrent_maplist(3, ?, ?, ?).
+    concurrent_maplist(3, ?, ?, ?),
+    first_solution(-, :, +).
 
 %!  concurrent(+Workers, :Goals, +Options) is semidet.
 %   Calls each of Goals once.
@@ -22,6 +23,13 @@ concurrent(Workers, Module:Goals, _) :-
 
 once_in(Module, Goal) :-
     once(Module:Goal).
+
+%!  first_solution(-Result, :Goals, +Options) is semidet.
+%   Calls the first of Goals once. They are meant as different ways to the same Result.
+first_solution(_, Module:Goals, _) :-
+    must_be(list, Goals),
+    Goals = [First|_],
+    once(Module:First).
 
 %!  concurrent_forall(:Generator, :Test) is semidet.
 %!  concurrent_forall(:Generator, :Test, +Options) is semidet.
