@@ -1,9 +1,6 @@
-:- module(bags,
-          [ bagof/3,
-            setof/3
-          ]).
+% All solutions, grouped by the values of the goal's free variables.
 
-/** All solutions, grouped by the values of the goal's free variables. */
+:- module(bags, [bagof/3, setof/3]).
 
 :- meta_predicate
     bagof(?, ^, -),

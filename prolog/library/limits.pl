@@ -171,9 +171,7 @@ inner_goals(Goal, Module, Depth, Depths, at_depth(Home:Extended, Depth, Depths))
     Goal =.. [call, Closure|Extra],
     strip_module(Module:Closure, Home, Plain),
     must_be(callable, Plain),
-    Plain =.. Parts,
-    append(Parts, Extra, All),
-    Extended =.. All.
+    extend_goal(Plain, Extra, Extended).
 inner_goals(Goal, Module, Depth, Depths, Wrapped) :-
     with_inner(Goal, Inner, Wrapped, at_depth(Module:Inner, Depth, Depths)).
 

@@ -54,7 +54,7 @@ special(0'\\, put_code(Code), Arguments, Arguments) -->
 
 action(0'w, Term, write(Term)).
 action(0'q, Term, writeq(Term)).
-action(0'd, Term, print(Term)).
+action(0'd, Term, displayq(Term)).
 action(0'p, Term, print(Term)).
 action(0's, Text, format("~s", [Text])).
 action(0'n, Code, put_code(Code)).
