@@ -2,7 +2,7 @@
 
 :- module(attributes,
           [ call_residue_vars/2, copy_term/3, frozen/2,
-            '$wake'/2, '$suspend'/3, '$suspended_goals'/4
+            '$answer_goals'/3, '$wake'/2, '$suspend'/3, '$suspended_goals'/4
           ]).
 
 :- meta_predicate
@@ -36,6 +36,15 @@ copy_term(Term, Copy, Goals) :-
               copy_term_nat(Term-Found, Plain)
             ),
             [Copy-Goals]).
+
+% Like copy_term/3, with the store of library(chr) before the other goals.
+'$answer_goals'(Term, Copy, Goals) :-
+    (   current_predicate(chr:stored_constraints/1)
+    ->  chr:stored_constraints(Stored)
+    ;   Stored = []
+    ),
+    copy_term(Term-Stored, Copy-Copied, Attached),
+    append(Copied, Attached, Goals).
 
 %!  frozen(@Term, -Goal) is det.
 %   Goal is the conjunction of all that waits on the variables of Term, or `true`.

@@ -114,6 +114,14 @@ store(Store) :-
     ;   empty_assoc(Store)
     ).
 
+stored_constraints(Constraints) :-
+    store(Store),
+    assoc_to_values(Store, Lists),
+    append(Lists, Entries),
+    maplist(plain_constraint, Entries, Constraints).
+
+plain_constraint(stored(_, _:Constraint, _, _), Constraint).
+
 entries(Key, Entries) :-
     store(Store),
     (   get_assoc(Key, Store, Found)

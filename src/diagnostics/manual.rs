@@ -1,7 +1,7 @@
 //! What each predicate does, from the doc comments of the builtins and the libraries.
 
 use super::{atom_text, suggest};
-use crate::embedded::{Embedded, LIBRARIES};
+use crate::embedded::{Embedded, Export, LIBRARIES};
 use crate::machine::{Builtin, Machine};
 use crate::syntax::Fixity;
 use crate::term::Functor;
@@ -130,7 +130,13 @@ pub fn usage(machine: &mut Machine, functor: Functor) -> Option<String> {
     }
     let name = machine.atoms.text(functor.name());
     let is_wanted = |entry: &Entry| entry.name == name && entry.has_arity(functor.arity());
-    Some(entries(machine).into_iter().find(is_wanted)?.usage(machine))
+    // Only the texts that can have it are read, as a program may print many messages.
+    let builtin = machine.builtins().find(|&(_, named)| named == functor);
+    let entry = builtin.map(|(builtin, _)| Entry::of_builtin(builtin)).or_else(|| {
+        let library = Export::find(name, functor.arity()).map(Export::library);
+        commented(library.map_or(COMPILED, |library| library.text)).find(is_wanted)
+    });
+    Some(entry.filter(|entry| !suggest::is_internal(entry.name))?.usage(machine))
 }
 
 /// What a library is for: the paragraph that opens its file.

@@ -29,14 +29,17 @@ builtins! {
 
 fn copy_answer(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
     let (values, answer) = machine.heap.uncons(state[0]).expect("left by '$answer'");
-    if !machine.heap.contains(values, |part| machine.is_constrained(part)) {
+    // The store of library(chr) is part of an answer, though no variable leads to it.
+    let rules = machine.atoms.intern("chr");
+    let may_have_store = machine.db.find_module(rules).is_some_and(|id| machine.db[id].is_library);
+    if !may_have_store && !machine.heap.contains(values, |part| machine.is_constrained(part)) {
         let plain = machine.heap.cons(values, Cell::NIL);
         return Ok(machine.unify(answer, plain).into());
     }
     let (copy, goals) = (machine.heap.new_var(), machine.heap.new_var());
     let both = machine.heap.cons(copy, goals);
     machine.unify(answer, both);
-    Ok(Flow::Call(machine.library_goal("copy_term", &[values, copy, goals])))
+    Ok(Flow::Call(machine.library_goal("$answer_goals", &[values, copy, goals])))
 }
 
 /// Loads a file as `consult/1` does.
