@@ -181,7 +181,7 @@ impl Style {
 
     /// What `list` makes of the options `base`. A later option overrides an earlier one.
     pub fn of(machine: &Machine, list: Cell, base: WriteOptions<'static>) -> Result<Style> {
-        let mut style = Style::new(base);
+        let (mut style, mut numbervars) = (Style::new(base), None);
         for setting in settings(machine, list, "write_option")? {
             let options = &mut style.options;
             match setting.name(machine) {
@@ -191,7 +191,7 @@ impl Style {
                     options.dotlists |= options.ignore_ops && machine.flags.iso;
                     options.brace_terms |= !machine.flags.iso;
                 }
-                "numbervars" => options.numbervars = setting.boolean(machine)?,
+                "numbervars" => numbervars = Some(setting.boolean(machine)?),
                 "dotlists" | "no_lists" => options.dotlists = setting.boolean(machine)?,
                 "brace_terms" => options.brace_terms = setting.boolean(machine)?,
                 "max_depth" => options.max_depth = setting.count()?,
@@ -208,6 +208,7 @@ impl Style {
                 _ => setting.unknown(machine)?,
             }
         }
+        style.options.numbervars = numbervars.unwrap_or(base.numbervars || style.portray);
         Ok(style)
     }
 

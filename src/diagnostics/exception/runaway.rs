@@ -25,9 +25,12 @@ fn calling_itself(machine: &Machine, trace: &[Frame]) -> Option<PredId> {
     Some(frame.pred)
 }
 
-fn with_remedies(machine: &mut Machine, report: Report, pred: PredId) -> Report {
+fn with_remedies(machine: &mut Machine, report: Report, pred: PredId, trace: &[Frame]) -> Report {
     let name = name_of(machine, machine.db[pred].functor);
-    report.helps(uncomputed::unified_in(machine, pred, None)).help(BASE_CASE).help(format!(
+    let is_recursive = |frame: &&Frame| frame.site.goal == machine.db[pred].functor;
+    let passed = trace.iter().find(is_recursive).and_then(|&it| uncomputed::passed_on(machine, it));
+    let uncomputed = passed.or_else(|| uncomputed::unified_in(machine, pred, None));
+    report.helps(uncomputed).help(BASE_CASE).help(format!(
         "for left recursion, or a search that goes in circles, declare `:- table {name}.`"
     ))
 }
@@ -36,7 +39,7 @@ pub fn out_of_time(machine: &mut Machine, trace: &[Frame]) -> Report {
     let report = Report::error("the time limit was reached");
     let Some(pred) = calling_itself(machine, trace) else { return report };
     let note = format!("`{}` was calling itself", name_of(machine, machine.db[pred].functor));
-    with_remedies(machine, report.note(note), pred)
+    with_remedies(machine, report.note(note), pred, trace)
 }
 
 pub fn out_of_memory(machine: &mut Machine, trace: &[Frame]) -> Report {
@@ -53,5 +56,5 @@ pub fn out_of_memory(machine: &mut Machine, trace: &[Frame]) -> Report {
     let names = looping.iter().map(|&pred| name_of(machine, machine.db[pred].functor));
     let names = listed(names.collect::<IndexSet<_>>(), "and");
     let title = format!("runaway recursion in {names} used up the memory limit of {limit}");
-    with_remedies(machine, Report::error(title), first)
+    with_remedies(machine, Report::error(title), first, trace)
 }

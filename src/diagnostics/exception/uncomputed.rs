@@ -2,9 +2,9 @@
 
 use super::Circumstances;
 use crate::compile::PredId;
-use crate::diagnostics::locate::{self, Written};
+use crate::diagnostics::locate::{self, Located, Written};
 use crate::diagnostics::{Place, suggest};
-use crate::machine::Machine;
+use crate::machine::{Frame, Machine};
 use crate::syntax::ReadTerm;
 use crate::term::{Cell, Functor, Term};
 
@@ -49,6 +49,17 @@ pub fn unified_in(machine: &mut Machine, pred: PredId, wanted: Option<Functor>) 
         let clause = locate::reread(machine, origin.source, origin.offset as usize)?;
         advice_in(machine, Place { source: origin.source, span: clause.span }, &clause, wanted)
     })
+}
+
+/// Advice on a goal such as `count(N - 1)`, whose argument gets longer and not smaller.
+pub fn passed_on(machine: &mut Machine, frame: Frame) -> Option<String> {
+    let Located { place, goal, .. } = locate::goal(machine, frame, None)?;
+    let (goal, clause) = goal?;
+    let is_sum = |&arg: &Cell| operation(machine, arg).is_some();
+    let position = machine.heap.args(goal.term).iter().position(is_sum)?;
+    let span = clause.subterm_spans.of_argument(&machine.heap, goal.term, position)?;
+    let sum = &machine.db.source(place.source).text[span.range()];
+    Some(format!("an argument is not computed: write `Next is {sum}` first, and pass `Next`"))
 }
 
 impl Circumstances<'_> {

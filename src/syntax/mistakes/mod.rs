@@ -96,6 +96,9 @@ pub(super) fn no_stop(text: &str, tokens: &[Token]) -> Mistake {
         let span = tokens.last().map_or(Span::new(text.len(), text.len()), |last| last.span);
         let fix = match &text[span.range()] {
             last @ (";" | ",") => format!("end each clause with a full stop, not `{last}`"),
+            last if last.len() > 1 && last.ends_with('.') => {
+                format!("`{last}` is read as one name: is something missing before the full stop?")
+            }
             _ => "end the clause with a full stop".into(),
         };
         SyntaxError::new("end_of_file", span, "the text ends in the middle of a clause")
