@@ -9,7 +9,7 @@
     ;   Shown = Term,
         Names = []
     ),
-    append(Options, [portray(false), variable_names(Names)], Plain),
+    append([numbervars(true)|Options], [portray(false), variable_names(Names)], Plain),
     write_term(Stream, Shown, Plain).
 
 portrayed(Term, Shown, Names, Tail) :-

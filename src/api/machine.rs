@@ -36,7 +36,8 @@ pub struct Interrupter(Arc<AtomicBool>);
 
 impl Interrupter {
     /// Ends the query or the load that is under way with [`ErrorKind::Interrupted`], which the
-    /// program cannot catch. It has no effect on one that is made later.
+    /// program cannot catch. It has no effect on one that is made later. If a query's first
+    /// interrupt meets an optimisation that has a solution, that is given and the query goes on.
     pub fn interrupt(&self) {
         self.0.store(true, Relaxed);
     }

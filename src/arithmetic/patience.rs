@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 
 /// A step on integers of fewer bits is over too soon to be worth a thread.
 const LONG_STEP: usize = 1 << 20;
+/// How many steps that were given up may still be running when another starts.
+const MAX_ABANDONED: usize = 2;
 const GLANCE: Duration = Duration::from_millis(20);
 
 /// When to give up waiting.
@@ -16,6 +18,8 @@ const GLANCE: Duration = Duration::from_millis(20);
 pub struct Patience {
     pub interrupt: Arc<AtomicBool>,
     pub deadline: Option<Instant>,
+    /// Each running step holds a clone.
+    steps: Arc<()>,
 }
 
 impl Patience {
@@ -29,22 +33,27 @@ impl Patience {
         if bits < LONG_STEP {
             return Ok(step());
         }
-        let (sender, receiver) = channel();
-        let spawned = std::thread::Builder::new().spawn(move || sender.send(step()).is_ok());
+        while Arc::strong_count(&self.steps) > 1 + MAX_ABANDONED {
+            self.check()?;
+            std::thread::sleep(GLANCE);
+        }
+        let ((sender, receiver), running) = (channel(), self.steps.clone());
+        let spawned = std::thread::Builder::new().spawn(move || {
+            _ = sender.send(step());
+            drop(running);
+        });
         spawned.map_err(|_| Error::resource("threads"))?;
         loop {
             match receiver.recv_timeout(GLANCE) {
                 Ok(result) => return Ok(result),
                 Err(RecvTimeoutError::Disconnected) => return Err(Error::out_of_memory()),
-                Err(RecvTimeoutError::Timeout) if self.is_over() => {
-                    return Err(Abort::Interrupt.into());
-                }
-                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Timeout) => self.check()?,
             }
         }
     }
 
-    fn is_over(&self) -> bool {
-        self.interrupt.load(Relaxed) || self.deadline.is_some_and(|due| Instant::now() >= due)
+    fn check(&self) -> Result<()> {
+        let is_due = self.deadline.is_some_and(|due| Instant::now() >= due);
+        if is_due || self.interrupt.load(Relaxed) { Err(Abort::Interrupt.into()) } else { Ok(()) }
     }
 }

@@ -42,7 +42,9 @@ builtins! {
     fn apropos(machine, word: Cell) {
         let sought = self::word(machine, word)?.to_lowercase();
         let mut found = manual::entries(machine);
-        found.retain(|entry| entry.name.contains(&sought) || entry.text.to_lowercase().contains(&sought));
+        found.retain(|entry| {
+            entry.name.contains(&sought) || entry.text.to_lowercase().contains(&sought)
+        });
         found.sort_by_key(|entry| !entry.name.contains(&sought));
         if found.is_empty() {
             return print(machine, &format!("No description mentions {sought}."));

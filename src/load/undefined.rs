@@ -103,7 +103,7 @@ fn called_through(machine: &mut Machine, Goal { module, term }: Goal) -> Vec<(Mo
         term = inner;
     }
     let mut goals = goals_of(machine, Goal { module, term });
-    // Anything but a plain name, such as a lambda or a grammar body, takes arguments in its own way.
+    // What is no plain name, such as a lambda or a grammar body, takes arguments in its own way.
     let is_plain = |(name, _): (&str, _)| name.starts_with(char::is_alphabetic);
     goals.retain(|_| !is_own && (added == 0 || machine.parts(term).is_some_and(is_plain)));
     let callees = goals.into_iter().take(if added == 0 { usize::MAX } else { 1 });

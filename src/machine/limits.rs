@@ -26,8 +26,6 @@ pub struct Limits {
     pub alarms: Vec<Alarm>,
     /// Is told how the work stands, many times a second.
     pub onlooker: Option<Onlooker>,
-    /// The deadline that cleanup goals were given when the last one passed.
-    end_of_grace: Option<Instant>,
     /// How often the running query has been told to stop.
     pub(super) aborts: usize,
     memory: usize,
@@ -62,14 +60,18 @@ impl Limits {
 
     /// Whether an interrupt or a time limit is waiting for [`Machine::check_interrupts`].
     pub fn is_time_to_stop(&self) -> bool {
-        let is_due = |due| Instant::now() >= due;
-        self.interrupt.load(Relaxed) || self.timers().chain(self.deadline).any(is_due)
+        self.interrupt.load(Relaxed)
+            || self.nearest_deadline().is_some_and(|due| Instant::now() >= due)
     }
 
-    /// When a time limit next runs out, unless it has already and only cleaning up is left.
+    /// When a time limit next runs out.
     pub fn nearest_deadline(&self) -> Option<Instant> {
-        let is_over = self.deadline.is_some() && self.deadline == self.end_of_grace;
-        self.timers().chain(self.deadline).min().filter(|_| !is_over)
+        self.timers().chain(self.deadline).min()
+    }
+
+    /// Whether the running query has been told to stop more than once.
+    pub fn is_insistent(&self) -> bool {
+        self.aborts > 1
     }
 
     fn abort(&mut self, abort: Abort) -> Error {
@@ -178,7 +180,6 @@ impl Machine {
         if self.limits.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             // Cleanup goals get a moment, and then the same treatment.
             self.limits.deadline = Some(Instant::now() + std::time::Duration::from_millis(250));
-            self.limits.end_of_grace = self.limits.deadline;
             return Err(self.limits.abort(Abort::TimeLimit));
         }
         if self.limits.last_inference.is_some_and(|last| inferences >= last) {
@@ -214,7 +215,7 @@ impl Machine {
     /// Tells arithmetic when to give up a long step.
     pub(super) fn pass_on_limits(&mut self) {
         let patience = &mut self.arithmetic.patience;
-        patience.deadline = self.limits.timers().chain(self.limits.deadline).min();
+        patience.deadline = self.limits.nearest_deadline();
         if !Arc::ptr_eq(&patience.interrupt, &self.limits.interrupt) {
             patience.interrupt = self.limits.interrupt.clone();
         }

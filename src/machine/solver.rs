@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::fd::{Choice, Constraint, Int, Outcome, Poll, Progress, Search, Stop, Store, Var};
 use crate::term::{Cell, Heap, Number, Tag, Term};
 
-/// A store smaller than this is compacted at every collection, and a larger one when it has doubled.
+/// A smaller store is compacted at every collection, and a larger one when it has doubled.
 const SMALL_STORE: usize = 1 << 16;
 
 #[derive(Default)]
@@ -212,8 +212,8 @@ impl Machine {
         }
     }
 
-    /// Searches on to a solution or a wake-up. Each choice that is left open becomes a choice point,
-    /// at which `retry` runs with the arguments that `state` makes.
+    /// Searches on to a solution or a wake-up. Each choice that is left open becomes a choice
+    /// point, at which `retry` runs with the arguments that `state` makes.
     pub fn run_search<const N: usize>(
         &mut self,
         search: &mut Search,

@@ -138,7 +138,7 @@ impl Operators {
         operators
     }
 
-    /// Makes the constraint operators ordinary ones, which the writer uses and `current_op/3` lists.
+    /// Makes the constraint operators ordinary, so the writer uses and `current_op/3` lists them.
     pub fn show_constraints(&mut self) {
         self.constraints_shown = true;
     }

@@ -260,6 +260,7 @@ builtins! {
         machine.solver.store.tally.best = None;
         let outcome = outcome.map_err(|error| machine.exception(error, None));
         let cause = match &outcome {
+            _ if machine.limits.is_insistent() => None,
             Err(Raised { thrown: Thrown::Abort(Abort::Interrupt), .. }) => {
                 Some("the search was interrupted")
             }

@@ -161,7 +161,12 @@ builtins! {
         for earlier in machine.constraints_of(goal.term)?.1 {
             log::add(machine, earlier, None);
         }
-        let inquiry = Inquiry { furthest: None, inferences_before: machine.inferences(), allowance: log::FIRST_ALLOWANCE, ahead: Default::default() };
+        let inquiry = Inquiry {
+            furthest: None,
+            inferences_before: machine.inferences(),
+            allowance: log::FIRST_ALLOWANCE,
+            ahead: Default::default(),
+        };
         change(machine, |observers| observers.inquiries.push(inquiry));
         let flow = machine.call_once(goal, conclude, outer);
         machine.then(|machine, _| Ok(ahead::stop(machine)), Cell::NIL);

@@ -1,15 +1,18 @@
 //! The four-port tracer.
 
+mod settings;
+
+pub use settings::BUILTINS;
+
 use super::call::{Call, Field, Kind};
 use super::sketch::{Unnamed, sketch};
 use super::{Observers, change};
-use crate::builtins::arguments::{Argument, indicator};
 use crate::builtins::io::{self, Content};
-use crate::diagnostics::{self, Report};
-use crate::error::{Abort, Error, Result};
-use crate::machine::{Goal, Machine};
+use crate::error::{Abort, Result};
+use crate::machine::Machine;
 use crate::stream::{StreamId, key_by_key};
-use crate::term::{Atom, Cell, Term};
+use crate::term::{Atom, Functor, Term};
+use settings::Ports;
 
 const KEYS: &str = "\
     c, space or Enter  creep: go to the next port
@@ -52,53 +55,12 @@ enum Pace {
     Rewind(usize),
 }
 
-/// A set of ports, as a mask.
-#[derive(Clone, Copy)]
-struct Ports(u8);
-
-impl Default for Ports {
-    fn default() -> Ports {
-        Ports(0b1111)
-    }
-}
-
-impl Ports {
-    fn has(self, port: Port) -> bool {
-        self.0 >> port as u8 & 1 == 1
-    }
-
-    /// After a change such as `+call`, `-all` or a list of those. A bare name replaces the set.
-    fn changed(mut self, machine: &mut Machine, changes: Cell) -> Result<Ports> {
-        let is_list = machine.heap.uncons(changes).is_some() || changes == Cell::NIL;
-        for change in if is_list { Vec::fetch(machine, changes)? } else { vec![changes] } {
-            let (sign, name) = match machine.heap.view(change) {
-                Term::Compound(sign @ (Atom::PLUS | Atom::MINUS), &[name]) => (Some(sign), name),
-                _ => (is_list.then_some(Atom::PLUS), change),
-            };
-            let name = Atom::fetch(machine, name)?;
-            let named = match machine.atoms.text(name) {
-                "call" => 0b0001,
-                "exit" => 0b0010,
-                "redo" => 0b0100,
-                "fail" => 0b1000,
-                "half" => 0b0101,
-                "tight" => 0b1101,
-                "all" | "full" => 0b1111,
-                "none" | "unify" | "exception" => 0,
-                _ => return Err(Error::domain("port", name)),
-            };
-            self.0 = match sign {
-                Some(Atom::PLUS) => self.0 | named,
-                Some(_) => self.0 & !named,
-                None => named,
-            };
-        }
-        Ok(self)
-    }
-}
-
 /// A name, and an arity unless any will do.
 type SpyPoint = (Atom, Option<usize>);
+
+fn covers((name, arity): SpyPoint, functor: Functor) -> bool {
+    name == functor.name() && arity.is_none_or(|arity| arity == functor.arity())
+}
 
 #[derive(Default)]
 pub(super) struct Tracer {
@@ -148,11 +110,7 @@ pub(super) fn pass(machine: &mut Machine, port: Port, call: Call) -> Result<Deci
     let level = call.number(&machine.heap, Field::Level);
     let tracer = &mut machine.state::<Observers>().tracer;
     let is_spied = !tracer.is_dormant
-        && functor.is_some_and(|functor| {
-            [None, Some(functor.arity())]
-                .iter()
-                .any(|&arity| tracer.spy_points.contains(&(functor.name(), arity)))
-        });
+        && tracer.spy_points.iter().any(|&point| functor.is_some_and(|it| covers(point, it)));
     match tracer.pace {
         Pace::Rewind(retried) if port == Port::Fail && level == retried => {
             tracer.pace = Pace::Creep;
@@ -247,91 +205,4 @@ fn say(machine: &mut Machine, text: &str) -> Result<()> {
         }
     })?;
     io::Port::output(machine, Some(error), Content::Any)?.write(machine, text).map(|_| ())
-}
-
-/// `Name`, `Name/Arity` or a list of those.
-fn spy_points(machine: &mut Machine, Goal { term, .. }: Goal) -> Result<Vec<SpyPoint>> {
-    let is_list = machine.heap.uncons(term).is_some() || term == Cell::NIL;
-    let items = if is_list { Vec::fetch(machine, term)? } else { vec![term] };
-    let point = |item: Cell| match item.as_atom() {
-        Some(name) => Ok((name, None)),
-        None => indicator(machine, item).map(|functor| (functor.name(), Some(functor.arity()))),
-    };
-    items.into_iter().map(point).collect()
-}
-
-fn set(machine: &mut Machine, setting: impl FnOnce(&mut Tracer)) -> Result<bool> {
-    change(machine, |observers| setting(&mut observers.tracer));
-    Ok(true)
-}
-
-builtins! {
-    /// Starts the tracer, which shows each goal as it is called, exits, is redone and fails. On a
-    /// terminal it waits for a key at each: press `h` for the keys.
-    fn trace(machine) {
-        set(machine, |tracer| tracer.switch(true))
-    }
-
-    /// Stops tracing, until the next spy point.
-    fn notrace(machine) {
-        set(machine, |tracer| tracer.switch(false))
-    }
-
-    /// The tracer is showing each step.
-    fn tracing(machine) {
-        Ok(machine.state::<Observers>().tracer.pace != Pace::Leap)
-    }
-
-    /// Makes the tracer heed its spy points again, after `nodebug/0`.
-    fn debug(machine) {
-        set(machine, |tracer| tracer.is_dormant = false)
-    }
-
-    /// Stops tracing, also at spy points, so that the program runs at full speed.
-    fn nodebug(machine) {
-        set(machine, Tracer::sleep)
-    }
-
-    /// Starts the tracer whenever one of `Predicates` is reached: a `Name`, a `Name/Arity` or a list.
-    fn spy(machine, predicates: Goal) {
-        let (points, known) = (spy_points(machine, predicates)?, diagnostics::known_predicates(machine));
-        for &(name, arity) in &points {
-            machine.atoms.pin(name);
-            if !known.iter().any(|known| known.name() == name && arity.is_none_or(|arity| arity == known.arity())) {
-                let arity = arity.map_or(String::new(), |arity| format!("/{arity}"));
-                let title = format!("nothing defines `{}{arity}` yet", machine.atoms.text(name));
-                diagnostics::deliver(machine, Report::warning(title));
-            }
-        }
-        set(machine, |tracer| {
-            tracer.spy_points.retain(|point| !points.contains(point));
-            tracer.spy_points.extend(points);
-            tracer.is_dormant = false;
-        })
-    }
-
-    /// Removes the spy points on `Predicates`.
-    fn nospy(machine, predicates: Goal) {
-        let points = spy_points(machine, predicates)?;
-        let is_meant = |point: &SpyPoint| points.contains(point) || points.contains(&(point.0, None));
-        set(machine, |tracer| tracer.spy_points.retain(|point| !is_meant(point)))
-    }
-
-    /// Removes all spy points.
-    fn nospyall(machine) {
-        set(machine, |tracer| tracer.spy_points.clear())
-    }
-
-    /// Sets the `Ports` at which the tracer waits for a key, as in `leash(-all)` or
-    /// `leash([-exit, +fail])`.
-    fn leash(machine, ports: Cell) {
-        let ports = { machine.state::<Observers>().tracer.leashed }.changed(machine, ports)?;
-        set(machine, |tracer| tracer.leashed = ports)
-    }
-
-    /// Sets the `Ports` that the tracer shows, as for `leash/1`.
-    fn visible(machine, ports: Cell) {
-        let ports = { machine.state::<Observers>().tracer.visible }.changed(machine, ports)?;
-        set(machine, |tracer| tracer.visible = ports)
-    }
 }
