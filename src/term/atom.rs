@@ -80,7 +80,8 @@ enum Life {
 /// must [`pin`](Atoms::pin) it.
 pub struct Atoms {
     entries: Vec<Entry>,
-    lookup: HashTable<Atom>,
+    /// Each with its hash, so that growing need not visit every text.
+    lookup: HashTable<(Atom, u32)>,
     hasher: foldhash::fast::RandomState,
     free: Vec<Atom>,
     bytes: usize,
@@ -111,8 +112,10 @@ impl Atoms {
     const OVERHEAD: usize = size_of::<Entry>() + 24;
 
     pub fn intern(&mut self, text: &str) -> Atom {
-        let hash = self.hasher.hash_one(text);
-        if let Some(&atom) = self.lookup.find(hash, |atom| self.text(*atom) == text) {
+        let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let hash = self.hasher.hash_one(text) as u32;
+        let is_it = |&(atom, other): &(Atom, u32)| other == hash && self.text(atom) == text;
+        if let Some(&(atom, _)) = self.lookup.find(widened(hash), is_it) {
             return atom;
         }
         let entry = Entry { text: text.into(), is_ascii: text.is_ascii(), life: Life::Collectable };
@@ -121,8 +124,7 @@ impl Atoms {
             Some(freed) => *freed = entry,
             None => self.entries.push(entry),
         }
-        let rehash = |atom: &Atom| self.hasher.hash_one(&*self.entries[atom.index()].text);
-        self.lookup.insert_unique(hash, atom, rehash);
+        self.lookup.insert_unique(widened(hash), (atom, hash), |&(_, hash)| widened(hash));
         self.bytes += text.len() + Atoms::OVERHEAD;
         atom
     }
@@ -177,7 +179,7 @@ impl Atoms {
 
     /// Frees every atom that is neither marked nor pinned.
     pub fn sweep(&mut self, marks: &AtomMarks) {
-        self.lookup.retain(|atom| {
+        self.lookup.retain(|(atom, _)| {
             let entry = &mut self.entries[atom.index()];
             if entry.life == Life::Pinned || marks.0[atom.index()] {
                 return true;
