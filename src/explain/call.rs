@@ -35,8 +35,9 @@ pub enum Field {
     /// For `why/1`: the two parts of its rank.
     Path,
     Distance,
-    /// For the tree: the branch that it was called on, and its unbound arguments as a mask.
+    /// For the tree: the height that it was called at, or `[]` if nothing in it is drawn.
     Branch,
+    /// The arguments that were unbound, as a mask.
     Unbound,
 }
 

@@ -86,8 +86,9 @@ fn add_branch(machine: &mut Machine, fork: Cell, sign: &str, value: Cell) {
 
 /// Takes back the branch that `take` added, unless a woken goal has grown it.
 fn withdraw_newest(machine: &mut Machine) {
-    let Some(height) = height(machine).filter(|_| is_growing(machine)) else { return };
-    if let Some(growing) = &mut machine.state::<Observers>().tree
+    let height = height(machine);
+    if is_growing(machine)
+        && let Some(growing) = &mut machine.state::<Observers>().tree
         && growing.0.len() == height + 1
         && growing.0.pop_if(|newest| height > 0 && newest.branches.is_empty()).is_some()
     {

@@ -81,8 +81,9 @@ pub fn begin(machine: &mut Machine) {
 
 /// Marks the answer that has just been found.
 pub fn add_solution(machine: &mut Machine) {
-    if let Some(node) = present(machine) {
-        node.add_solution();
+    let height = height(machine);
+    if let Some(growing) = &mut machine.state::<Observers>().tree {
+        growing.back_to(height).add_solution();
     }
 }
 
@@ -90,29 +91,27 @@ pub fn add_solution(machine: &mut Machine) {
 pub fn finish(machine: &mut Machine, is_whole: bool) -> Option<Tree> {
     let mut growing = change(machine, |observers| observers.tree.take())?;
     if !is_whole {
-        growing.back_to(usize::MAX - 1).leave_open();
+        growing.back_to(growing.0.len()).leave_open();
     }
     Some(Tree(std::mem::take(growing.back_to(0)).into_root()))
 }
 
-/// There is none inside a self-contained search.
-fn height(machine: &Machine) -> Option<usize> {
-    usize::try_from(machine.note(Note::Branch).as_int().unwrap_or(0)).ok()
+fn height(machine: &Machine) -> usize {
+    machine.note(Note::Branch).as_int().map_or(0, |height| height as usize)
+}
+
+/// Whether a choice that is made in `scope` is drawn.
+fn is_drawn(machine: &mut Machine, scope: Scope) -> bool {
+    let is_hidden = |call: Call| call.get(&machine.heap, Field::Branch) == Cell::NIL;
+    !scope.call.is_some_and(is_hidden) && machine.state::<Observers>().tree.is_some()
 }
 
 fn is_growing(machine: &mut Machine) -> bool {
-    let is_hidden = |call: Call| call.get(&machine.heap, Field::Branch) == Cell::NIL;
-    !Scope::present(machine).call.is_some_and(is_hidden)
-        && machine.state::<Observers>().tree.is_some()
-}
-
-fn present(machine: &mut Machine) -> Option<&mut Node> {
-    let height = height(machine)?;
-    Some(machine.state::<Observers>().tree.as_mut()?.back_to(height))
+    is_drawn(machine, Scope::present(machine))
 }
 
 fn grow(machine: &mut Machine, node: Node) {
-    let Some(height) = height(machine) else { return };
+    let height = height(machine);
     let Some(growing) = &mut machine.state::<Observers>().tree else { return };
     growing.back_to(height);
     growing.0.push(node);
@@ -124,7 +123,7 @@ pub(super) fn called(machine: &mut Machine, call: Call) {
     let goal = call.term(&machine.heap);
     let is_self_contained = call.kind(&machine.heap) == Kind::System
         && machine.parts(goal).is_some_and(|(name, _)| SELF_CONTAINED.contains(&name));
-    let height = height(machine).filter(|_| !is_self_contained && is_growing(machine));
+    let height = (!is_self_contained && is_growing(machine)).then(|| height(machine));
     call.set(&mut machine.heap, Field::Branch, height.map_or(Cell::NIL, Cell::size));
     let args = machine.heap.args(goal).iter().take(32).rev();
     let unbound =
@@ -132,15 +131,16 @@ pub(super) fn called(machine: &mut Machine, call: Call) {
     call.set(&mut machine.heap, Field::Unbound, Cell::size(unbound));
 }
 
-/// What a call has given the arguments that were unbound, an atomic value first.
-fn chosen(machine: &Machine, call: Call) -> Option<Cell> {
+/// The text of the values that a call gave its unbound arguments: the atomic ones, or the rest.
+fn chosen(machine: &mut Machine, call: Call, atomic: bool) -> Option<String> {
     let (heap, unbound) = (&machine.heap, call.number(&machine.heap, Field::Unbound));
     let args = heap.args(call.term(heap)).iter().take(32).enumerate();
-    let values =
-        args.filter(|(position, _)| unbound >> position & 1 == 1).map(|(_, &arg)| heap.deref(arg));
-    values
-        .filter(|value| !value.is_var())
-        .min_by_key(|&value| value.is_compound() || value == Cell::NIL)
+    let bound = args.filter(|(position, _)| unbound >> position & 1 == 1);
+    let is_atomic = |value: Cell| !value.is_compound() && value != Cell::NIL;
+    let values = bound.map(|(_, &arg)| heap.deref(arg));
+    let values: Vec<_> = values.filter(|&it| !it.is_var() && is_atomic(it) == atomic).collect();
+    let texts = values.into_iter().map(|value| sketch(machine, value, Unnamed::Blank));
+    texts.reduce(|all, text| all + ", " + &text)
 }
 
 pub(super) fn take_clause(machine: &mut Machine, call: Call, clause: Clause) {
@@ -149,42 +149,28 @@ pub(super) fn take_clause(machine: &mut Machine, call: Call, clause: Clause) {
     }
     let (goal, origin) = (call.term(&machine.heap), clause.origin(&machine.heap));
     let is_fact = clause.head_and_body(&machine.heap)[1] == Atom::TRUE.into();
-    let value = chosen(machine, call).filter(|value| is_fact || !value.is_compound());
-    let name = machine.parts(goal).map_or("", |(name, _)| name).to_owned();
-    let label = match (value, origin) {
-        (Some(value), _) => sketch(machine, value, Unnamed::Blank),
-        (None, Some(origin)) => {
-            format!("{name}:{}", machine.db.source(origin.source).line_at(origin.offset as usize))
-        }
-        (None, None) => name,
-    };
-    let node = Node::new(label, sketch(machine, goal, Unnamed::Blank), value.is_some());
+    let values = chosen(machine, call, true)
+        .or_else(|| is_fact.then(|| chosen(machine, call, false)).flatten());
+    let is_telling = values.is_some();
+    let label = values.unwrap_or_else(|| {
+        let name = machine.parts(goal).map_or("", |(name, _)| name);
+        let line = origin.map(|it| machine.db.source(it.source).line_at(it.offset as usize));
+        line.map_or(name.into(), |line| format!("{name}:{line}"))
+    });
+    let node = Node::new(label, sketch(machine, goal, Unnamed::Blank), is_telling);
     grow(machine, node);
 }
 
 pub(super) fn take_solution(machine: &mut Machine, call: Call) {
     // If the choice was made further in, that has its branch.
     let before = call.get(&machine.heap, Field::Branch);
-    let is_new = before == Cell::NIL || height(machine).map(Cell::size) == Some(before);
-    let outside = call.caller(&machine.heap).call.map(|it| it.get(&machine.heap, Field::Branch));
-    let is_labeling =
-        machine.parts(call.term(&machine.heap)).is_some_and(|(name, _)| name.starts_with("label"));
-    if is_new
-        && !is_labeling
-        && outside != Some(Cell::NIL)
-        && machine.state::<Observers>().tree.is_some()
-    {
-        let (goal, value) = (call.term(&machine.heap), chosen(machine, call));
-        let [label, detail] =
-            [value.unwrap_or(goal), goal].map(|term| sketch(machine, term, Unnamed::Blank));
-        grow(
-            machine,
-            Node::new(
-                label,
-                detail,
-                value.is_some_and(|value| !value.is_compound() && value != Cell::NIL),
-            ),
-        );
+    let is_new = before == Cell::NIL || before == Cell::size(height(machine));
+    if is_new && is_drawn(machine, call.caller(&machine.heap)) {
+        let detail = sketch(machine, call.term(&machine.heap), Unnamed::Blank);
+        let values = chosen(machine, call, true);
+        let is_telling = values.is_some();
+        let label = values.or_else(|| chosen(machine, call, false));
+        grow(machine, Node::new(label.unwrap_or_else(|| detail.clone()), detail, is_telling));
     }
 }
 
