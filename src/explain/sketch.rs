@@ -8,6 +8,8 @@ use crate::term::{Atom, Cell, Map, OrderedMap, Term};
 const PARTS: usize = 32;
 const ITEMS: usize = 10;
 const BYTES: usize = 300;
+/// The priorities of comparisons, and of the connectives between constraints.
+const RELATIONS: std::ops::Range<u16> = 700..800;
 
 /// What to call the variables that the query does not name.
 #[derive(Clone, Copy, PartialEq)]
@@ -64,16 +66,17 @@ pub fn spaced(machine: &Machine, goal: Cell, names: &Map<Cell, String>, bytes: u
         let named = names.get(&machine.heap.deref(term)).cloned();
         named.unwrap_or_else(|| machine.writer(options).text(term))
     };
-    match machine.heap.view(goal) {
-        Term::Compound(name, &[left, right]) if is_relation(machine, name) => {
-            format!("{} {} {}", write(left, 699), machine.atoms.text(name), write(right, 699))
+    let Term::Compound(name, &[left, right]) = machine.heap.view(goal) else {
+        return write(goal, 999);
+    };
+    match machine.operators.get(name, Fixity::Infix).filter(|it| RELATIONS.contains(&it.priority)) {
+        Some(operator) => {
+            let left = write(left, operator.left_priority());
+            let right = write(right, operator.right_priority());
+            format!("{left} {} {right}", machine.atoms.text(name))
         }
-        _ => write(goal, 999),
+        None => write(goal, 999),
     }
-}
-
-fn is_relation(machine: &Machine, name: Atom) -> bool {
-    machine.operators.get(name, Fixity::Infix).is_some_and(|operator| operator.priority == 700)
 }
 
 /// A copy of `term` with `...` for what there is no room for. Each argument of a whole goal gets

@@ -146,7 +146,10 @@ fn blame(machine: &mut Machine, call: Call, rank: Option<Rank>, is_conflict: boo
         let posted = machine.heap.skip_list(machine.note(Note::Constraints)).0;
         Conflict { log: log::snapshot(machine), posted }
     });
-    inquiry(machine).map(|it| it.furthest = Some(Furthest { rank, dead_end, conflict })).is_some()
+    if let Some(inquiry) = inquiry(machine) {
+        inquiry.furthest = Some(Furthest { rank, dead_end, conflict });
+    }
+    true
 }
 
 /// The notes that an inquiry starts afresh.
