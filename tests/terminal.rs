@@ -19,10 +19,14 @@ fn spawn(state: &Path, arguments: &[&str], options: Options) -> PtySession {
     session
 }
 
-/// Types `keys`, and waits for each of `replies` in turn.
-fn exchange(session: &mut PtySession, keys: &str, replies: &[&str]) {
+fn type_in(session: &mut PtySession, keys: &str) {
     session.send(keys).unwrap();
     session.flush().unwrap();
+}
+
+/// Types `keys`, and waits for each of `replies` in turn.
+fn exchange(session: &mut PtySession, keys: &str, replies: &[&str]) {
+    type_in(session, keys);
     for reply in replies {
         session.exp_string(reply).unwrap();
     }
@@ -126,8 +130,7 @@ fn make_loads_again_only_what_has_changed() {
 
 /// Presses `keys`, and gives all that is shown up to `reply`.
 fn press(session: &mut PtySession, keys: &str, reply: &str) -> String {
-    session.send(keys).unwrap();
-    session.flush().unwrap();
+    type_in(session, keys);
     session.exp_string(reply).unwrap()
 }
 

@@ -37,12 +37,7 @@ builtins! {
         let mut counts = OrderedMap::<Cell, usize>::default();
         let cycles = machine.heap.cycle_entries(term);
         for root in std::iter::once(term).chain(cycles) {
-            machine.heap.contains(root, |part| {
-                if part.is_var() {
-                    *counts.entry(part).or_default() += 1;
-                }
-                false
-            });
+            machine.heap.count_variables(root, &mut counts);
         }
         let list = machine
             .heap

@@ -14,9 +14,10 @@ pub struct Place {
 impl Place {
     /// The line and the column, both from 1, at which it starts.
     pub fn line_and_column(self, db: &Database) -> (usize, usize) {
-        let before = &db.source(self.source).text[..self.span.start];
+        let source = db.source(self.source);
+        let before = &source.text[..self.span.start];
         let line = before.rsplit('\n').next().unwrap_or(before);
-        (before.matches('\n').count() + 1, line.chars().count() + 1)
+        (source.line_at(self.span.start), line.chars().count() + 1)
     }
 
     /// `file:line`.

@@ -117,17 +117,13 @@ impl Clause {
     }
 
     pub fn head_and_body(self, heap: &Heap) -> [Cell; 2] {
-        head_and_body(heap, self.term(heap))
+        heap.head_and_body(self.term(heap))
     }
 
     pub fn origin(self, heap: &Heap) -> Option<Origin> {
         let [source, offset] = [1, 2].map(|position| heap.args(self.0)[position].as_int());
         Some(Origin { source: SourceId(source? as u32), offset: offset? as u32 })
     }
-}
-
-pub fn head_and_body(heap: &Heap, clause: Cell) -> [Cell; 2] {
-    heap.args_of(clause, Atom::NECK).unwrap_or([clause, Atom::TRUE.into()])
 }
 
 /// Where a goal stands: in which call, in which clause of it, and after how many other goals.

@@ -38,13 +38,10 @@ pub fn query_names(machine: &Machine) -> Map<Cell, String> {
     named.into_iter().rev().filter(|(_, var)| var.is_var()).map(|(name, var)| (var, name)).collect()
 }
 
-pub fn name_the_rest(machine: &Machine, term: Cell, names: &mut Map<Cell, String>) {
+fn name_the_rest(machine: &Machine, term: Cell, names: &mut Map<Cell, String>) {
     let mut counts = OrderedMap::<Cell, usize>::default();
-    machine.heap.contains(term, |part| {
-        (part.is_var() && !names.contains_key(&part))
-            .then(|| *counts.entry(part).or_default() += 1);
-        false
-    });
+    machine.heap.count_variables(term, &mut counts);
+    counts.retain(|var, _| !names.contains_key(var));
     let mut letters = (0..).map(numbered_variable_name);
     for (var, count) in counts {
         names.insert(

@@ -28,8 +28,7 @@ impl Machine {
 
     /// A clause that means `clause` with the check. It may be changed in place.
     pub(super) fn with_occurs_checks(&mut self, clause: Cell) -> Cell {
-        let [mut head, mut body] =
-            self.heap.args_of(clause, Atom::NECK).unwrap_or([clause, Atom::TRUE.into()]);
+        let [mut head, mut body] = self.heap.head_and_body(clause);
         // A head in which no variable is repeated cannot make a cycle.
         let mut seen = Set::default();
         if self.heap.contains(head, |part| part.is_pointer() && !seen.insert(part)) {

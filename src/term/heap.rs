@@ -207,6 +207,11 @@ impl Heap {
         matches.then(|| std::array::from_fn(|index| self.args(term)[index]))
     }
 
+    /// The two parts of a clause. The body of a fact is `true`.
+    pub fn head_and_body(&self, clause: Cell) -> [Cell; 2] {
+        self.args_of(clause, Atom::NECK).unwrap_or([clause, Atom::TRUE.into()])
+    }
+
     #[inline(always)]
     pub fn new_var(&mut self) -> Cell {
         let var = Cell::pointer(Tag::Ref, self.top());

@@ -91,6 +91,16 @@ impl Heap {
         !self.contains(term, Cell::is_var)
     }
 
+    /// Adds to the count of each variable in `term`, once for each time that a walk meets it.
+    pub fn count_variables(&self, term: Cell, counts: &mut super::OrderedMap<Cell, usize>) {
+        self.contains(term, |part| {
+            if part.is_var() {
+                *counts.entry(part).or_default() += 1;
+            }
+            false
+        });
+    }
+
     /// The distinct variables of `term`, in order of first appearance.
     pub fn variables(&self, term: Cell) -> Vec<Cell> {
         let (mut vars, mut seen) = (Vec::new(), Set::default());

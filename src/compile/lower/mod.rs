@@ -18,10 +18,7 @@ const MAX_DEPTH: usize = 150;
 const SMALL_TERM: usize = 12;
 
 pub fn lower(linker: &mut impl Linker, module: ModuleId, term: Cell, number: usize) -> Clause {
-    let (head, body) = match linker.heap().args_of(term, Atom::NECK) {
-        Some([head, body]) => (head, body),
-        None => (term, Atom::TRUE.into()),
-    };
+    let [head, body] = linker.heap().head_and_body(term);
     let vars = linker.heap().variables(term);
     let mut lowering = Lowering {
         weight: vars.len(),

@@ -78,7 +78,11 @@ pub(super) struct Tracer {
 impl Tracer {
     /// Whether it may have a port to show.
     pub fn is_alert(&self) -> bool {
-        self.pace != Pace::Leap || !(self.is_dormant || self.spy_points.is_empty())
+        self.pace != Pace::Leap || self.is_spying()
+    }
+
+    fn is_spying(&self) -> bool {
+        !self.is_dormant && !self.spy_points.is_empty()
     }
 
     pub fn begin_query(&mut self) {
@@ -98,9 +102,8 @@ impl Tracer {
 
 /// What the prompt says of the tracer.
 pub fn mode(machine: &mut Machine) -> Option<&'static str> {
-    let tracer = &mut machine.state::<Observers>().tracer;
-    tracer.begin_query();
-    tracer.is_alert().then_some(if tracer.is_on { "trace" } else { "debug" })
+    let tracer = &machine.state::<Observers>().tracer;
+    if tracer.is_on { Some("trace") } else { tracer.is_spying().then_some("debug") }
 }
 
 /// Shows a port if it is to be shown, and asks what to do there.

@@ -5,7 +5,7 @@ use super::page::{Page, place_of_clause};
 use crate::compile::PredId;
 use crate::database::Origin;
 use crate::diagnostics::name_of;
-use crate::explain::call::{Call, Kind, head_and_body};
+use crate::explain::call::{Call, Kind};
 use crate::explain::site::frame_of;
 use crate::explain::sketch::{Unnamed, sketch};
 use crate::explain::{counted, with_commas};
@@ -94,7 +94,7 @@ fn mismatches(machine: &mut Machine, pred: PredId, goal: Cell) -> Vec<(Option<Or
     let mut heads = Vec::new();
     for clause in clauses {
         let term = machine.heap.restore(&clause.term);
-        let head = head_and_body(&machine.heap, term)[0];
+        let head = machine.heap.head_and_body(term)[0];
         let pairs = args.iter().zip(machine.heap.args(head).to_vec());
         let misses = pairs.filter(|&(&arg, wanted)| !machine.can_unify(arg, wanted)).count();
         heads.push((misses, heads.len(), clause.origin, head));

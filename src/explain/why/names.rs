@@ -2,10 +2,10 @@
 //! and grids that hold them. The names nearest to the query win.
 
 use super::log::Snapshot;
+use crate::diagnostics::locate;
 use crate::explain::call::Clause;
 use crate::explain::site::frame_of;
 use crate::machine::Machine;
-use crate::syntax::{ReadOptions, Reader};
 use crate::term::{Cell, Heap, Map, Set};
 use std::ops::ControlFlow;
 
@@ -174,19 +174,12 @@ fn namers_of(heap: &Heap, named: Vec<(String, Cell)>) -> (Vec<Namer>, Vec<Namer>
 
 /// The values of a clause's named variables, found by reading it again.
 fn variables_of(machine: &mut Machine, clause: Clause) -> Vec<(String, Cell)> {
-    let (options, origin) = (
-        ReadOptions { stop_optional: true, ..machine.read_options() },
-        clause.origin(&machine.heap),
-    );
-    let Machine { heap, atoms, operators, db, .. } = machine;
-    let Some(read) = origin.and_then(|origin| {
-        let text = &db.source(origin.source).text;
-        Reader::default()
-            .read(heap, atoms, operators, options, text, origin.offset as usize)
-            .ok()?
-    }) else {
+    let origin = clause.origin(&machine.heap);
+    let Some(read) = origin.and_then(|it| locate::reread(machine, it.source, it.offset as usize))
+    else {
         return Vec::new();
     };
+    let Machine { heap, atoms, .. } = machine;
     let mut values = Map::default();
     // It stops where a translation has changed the clause.
     _ = heap.walk_pair((read.term, clause.term(heap)), false, |written, value| {
