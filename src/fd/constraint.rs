@@ -51,6 +51,12 @@ pub struct Task {
     pub usage: Var,
 }
 
+impl Task {
+    pub fn vars(&self) -> [Var; 4] {
+        [self.start, self.duration, self.end, self.usage]
+    }
+}
+
 /// Tokens in postfix order.
 pub type Expression = Vec<Token>;
 
@@ -73,6 +79,33 @@ pub enum Relation {
 }
 
 impl Relation {
+    pub const ALL: [Relation; 6] = {
+        use Relation::*;
+        [Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual]
+    };
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Relation::Equal => "#=",
+            Relation::NotEqual => "#\\=",
+            Relation::Less => "#<",
+            Relation::LessEqual => "#=<",
+            Relation::Greater => "#>",
+            Relation::GreaterEqual => "#>=",
+        }
+    }
+
+    pub fn negated(self) -> Relation {
+        match self {
+            Relation::Equal => Relation::NotEqual,
+            Relation::NotEqual => Relation::Equal,
+            Relation::Less => Relation::GreaterEqual,
+            Relation::LessEqual => Relation::Greater,
+            Relation::Greater => Relation::LessEqual,
+            Relation::GreaterEqual => Relation::Less,
+        }
+    }
+
     pub fn holds<T: Ord>(self, left: &T, right: &T) -> bool {
         match self {
             Relation::Equal => left == right,

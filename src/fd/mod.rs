@@ -1,5 +1,5 @@
 //! The finite-domain solver. It knows no Prolog: constraints come in as [`Constraint`]s through
-//! [`Store::post`], and go back out as [`Goal`]s.
+//! [`Store::post`], and go back out as [`Primitive`]s.
 
 mod agenda;
 mod collect;
@@ -11,9 +11,11 @@ mod number;
 mod operation;
 mod optimise;
 mod post;
+mod primitive;
 mod propagators;
 mod search;
 mod set;
+mod snapshot;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -26,9 +28,11 @@ pub use goal::Goal;
 pub use int::Int;
 pub use operation::{Binary, Unary};
 pub use optimise::Objective;
-pub use propagators::Rows;
+pub use primitive::{Condition, Primitive};
+pub use propagators::{Comparison, Literal, Rows};
 pub use search::{Branching, Choice, Order, Progress, Search, Selection, Strategy};
 pub use set::IntSet;
+pub use snapshot::Snapshot;
 pub use store::{Store, Tally};
 
 /// Why the solver gave up. Only `Conflict` says anything about the solutions.

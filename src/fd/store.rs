@@ -94,7 +94,7 @@ impl Store {
 
     /// The goal that would post one of [`Store::constraints_of`] again.
     pub fn goal(&self, id: Id) -> Goal {
-        self.propagators[id as usize].goal(&self.domains)
+        self.propagators[id as usize].export().into_goal(&self.domains)
     }
 
     /// The variables that became fixed since [`Store::forget_fixed`], in order.

@@ -10,15 +10,7 @@ use crate::term::{Atom, Cell, Tag};
 const SHALLOW: u32 = 6;
 
 pub fn relation(name: &str) -> Option<Relation> {
-    Some(match name {
-        "#=" => Relation::Equal,
-        "#\\=" => Relation::NotEqual,
-        "#<" => Relation::Less,
-        "#=<" => Relation::LessEqual,
-        "#>" => Relation::Greater,
-        "#>=" => Relation::GreaterEqual,
-        _ => return None,
-    })
+    Relation::ALL.into_iter().find(|relation| relation.name() == name)
 }
 
 #[inline]

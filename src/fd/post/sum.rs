@@ -7,7 +7,7 @@ use crate::fd::propagators::{
     Application, Comparison, Equals, LessEqual, Linear, Literal, NARROW, NotEqual, Offset, Reified,
     Times,
 };
-use crate::fd::{Binary, Goal, Int, Outcome, Store, Var, require};
+use crate::fd::{Binary, Int, Outcome, Store, Var, require};
 
 /// Larger coefficients and constants get a variable of their own.
 const MAX_COEFFICIENT: i64 = 1 << 59;
@@ -54,37 +54,6 @@ impl Sum {
             }
         }
         self.terms.retain(|(factor, _)| *factor != Int::ZERO);
-    }
-
-    /// The comparison, written with positive coefficients on both sides.
-    pub fn goal(mut self, comparison: Comparison, domains: &Domains) -> Goal {
-        self.simplify(domains);
-        let side = |sign: i64| {
-            let terms = self.terms.iter().filter(|(factor, _)| factor.signum() == sign).map(
-                |(factor, x)| {
-                    let weight = factor.clone().abs();
-                    if weight == Int::ONE { (*x).into() } else { Goal::infix(weight, "*", *x) }
-                },
-            );
-            terms
-                .chain((self.constant.signum() == sign).then(|| self.constant.clone().abs().into()))
-                .collect::<Vec<_>>()
-        };
-        let (mut left, mut right) = (side(1), side(-1));
-        let is_lone = |side: &[Goal]| matches!(side, [] | [Goal::Var(_) | Goal::Int(_)]);
-        if comparison == Comparison::Equal && is_lone(&left) && !is_lone(&right) {
-            std::mem::swap(&mut left, &mut right);
-        }
-        let name = match comparison {
-            Comparison::Equal => "#=",
-            Comparison::NotEqual => "#\\=",
-            Comparison::AtMost if matches!(left[..], [] | [Goal::Int(_)]) => {
-                std::mem::swap(&mut left, &mut right);
-                "#>="
-            }
-            Comparison::AtMost => "#=<",
-        };
-        Goal::infix(Goal::Sum(left), name, Goal::Sum(right))
     }
 }
 

@@ -1,6 +1,7 @@
 //! `z = abs(x)`, domain consistent.
 
 use super::prelude::*;
+use crate::fd::Unary;
 
 #[derive(Clone)]
 pub struct Abs {
@@ -45,7 +46,7 @@ impl Propagator for Abs {
         Ok(Status::AtFixpoint.unless_entailed(domains.is_fixed(z)))
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        Goal::infix(self.z, "#=", Goal::Apply("abs", vec![self.x.into()]))
+    fn export(&self) -> Primitive {
+        Primitive::Unary { operation: Unary::Abs, x: self.x, z: self.z }
     }
 }

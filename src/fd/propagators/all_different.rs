@@ -37,8 +37,8 @@ impl Propagator for AllDifferent {
         Ok(Status::AtFixpoint)
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        Goal::Apply("all_different", vec![Goal::list(&self.0)])
+    fn export(&self) -> Primitive {
+        Primitive::AllDifferent(self.0.clone())
     }
 
     fn is_entailed(&self, domains: &Domains) -> bool {

@@ -132,8 +132,8 @@ impl Propagator for AllDistinct {
         self.prune::<N>(domains, memo)
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        Goal::Apply("all_distinct", vec![Goal::list(&self.0.0)])
+    fn export(&self) -> Primitive {
+        Primitive::AllDistinct(self.0.0.clone())
     }
 
     fn is_entailed(&self, domains: &Domains) -> bool {

@@ -53,9 +53,7 @@ impl Propagator for Cardinality {
         Ok(Status::Active.unless_entailed(open.is_empty()))
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        let pairs =
-            self.counts.iter().map(|(key, count)| Goal::infix(key.clone(), "-", *count)).collect();
-        Goal::Apply("global_cardinality", vec![Goal::list(&self.vars), Goal::List(pairs)])
+    fn export(&self) -> Primitive {
+        Primitive::Cardinality { vars: self.vars.clone(), counts: self.counts.clone() }
     }
 }

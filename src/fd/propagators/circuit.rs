@@ -38,7 +38,7 @@ impl Propagator for Circuit {
         Ok(Status::AtFixpoint.unless_entailed(all_fixed(domains, self.successors())))
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        Goal::Apply("circuit", vec![Goal::list(self.successors())])
+    fn export(&self) -> Primitive {
+        Primitive::Circuit(self.successors().to_vec())
     }
 }

@@ -115,15 +115,7 @@ impl Propagator for Cumulative {
         Ok(Status::Active.unless_entailed(placed))
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        let task = |(task, number): (&Task, i64)| {
-            let vars = [task.start, task.duration, task.end, task.usage].map(Goal::from);
-            Goal::Apply("task", vars.into_iter().chain([number.into()]).collect())
-        };
-        let options = Goal::List(vec![Goal::Apply("limit", vec![self.limit.into()])]);
-        Goal::Apply(
-            "cumulative",
-            vec![Goal::List(self.tasks.iter().zip(1..).map(task).collect()), options],
-        )
+    fn export(&self) -> Primitive {
+        Primitive::Cumulative { tasks: self.tasks.clone(), limit: self.limit }
     }
 }

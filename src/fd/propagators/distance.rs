@@ -31,11 +31,7 @@ impl Propagator for Distance {
         Ok(Status::AtFixpoint)
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        Goal::infix(
-            Goal::Apply("abs", vec![Goal::infix(self.x, "-", self.y)]),
-            "#>=",
-            self.least.clone(),
-        )
+    fn export(&self) -> Primitive {
+        Primitive::Distance { x: self.x, y: self.y, least: self.least.clone() }
     }
 }

@@ -94,7 +94,7 @@ impl Propagator for Divide {
         Ok(Status::Active)
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        self.0.equation()
+    fn export(&self) -> Primitive {
+        self.0.export()
     }
 }

@@ -63,7 +63,7 @@ impl Propagator for Element {
         Ok(Status::Active)
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        Goal::Apply("element", vec![self.index.into(), Goal::list(&self.items), self.value.into()])
+    fn export(&self) -> Primitive {
+        Primitive::Element { index: self.index, items: self.items.clone(), value: self.value }
     }
 }

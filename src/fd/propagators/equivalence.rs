@@ -28,7 +28,7 @@ impl Propagator for Equivalence {
         Ok(Status::Entailed)
     }
 
-    fn goal(&self, domains: &Domains) -> Goal {
-        self.truth.goal_for(Goal::infix(self.a, "#<==>", self.b), domains)
+    fn export(&self) -> Primitive {
+        Primitive::Reified(Condition::Equivalent(self.a, self.b), self.truth)
     }
 }

@@ -49,7 +49,7 @@ impl Propagator for Extremum {
         Ok(Status::Active.unless_entailed(reached(x) || reached(y)))
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        Goal::infix(self.0.z, "#=", self.0.term())
+    fn export(&self) -> Primitive {
+        self.0.export()
     }
 }

@@ -28,14 +28,6 @@ impl Application {
             visitor(x, events);
         }
     }
-
-    pub fn term(&self) -> Goal {
-        Goal::infix(self.x, self.operation.name(), self.y)
-    }
-
-    pub fn equation(&self) -> Goal {
-        Goal::infix(self.term(), "#=", self.z)
-    }
 }
 
 impl Propagator for Application {
@@ -58,8 +50,9 @@ impl Propagator for Application {
         Ok(Status::Active)
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        Goal::infix(self.z, "#=", self.term())
+    fn export(&self) -> Primitive {
+        let Application { operation, x, y, z } = *self;
+        Primitive::Binary { operation, x, y, z }
     }
 }
 
@@ -82,7 +75,7 @@ impl Propagator for UnaryFunction {
         Ok(Status::Entailed)
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        Goal::infix(self.z, "#=", Goal::Apply(self.operation.name(), vec![self.x.into()]))
+    fn export(&self) -> Primitive {
+        Primitive::Unary { operation: self.operation, x: self.x, z: self.z }
     }
 }

@@ -45,11 +45,8 @@ impl Propagator for LessEqual {
         self.prune::<N>(domains)
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        match self.offset {
-            0 => Goal::infix(self.y, "#>=", self.x),
-            offset => Goal::infix(self.x, "#=<", Goal::shifted(self.y, -offset)),
-        }
+    fn export(&self) -> Primitive {
+        Primitive::Holds(self.condition())
     }
 
     fn is_entailed(&self, domains: &Domains) -> bool {
@@ -62,6 +59,10 @@ impl Propagator for LessEqual {
 }
 
 impl Reifiable for LessEqual {
+    fn condition(&self) -> Condition {
+        Condition::LessEqual { x: self.x, offset: self.offset, y: self.y }
+    }
+
     fn events(&self) -> Events {
         Events::BOUNDS
     }

@@ -30,7 +30,7 @@ impl Propagator for LexLessEqual {
         Ok(Status::Entailed)
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        Goal::Apply("lex_chain", vec![Goal::List(vec![Goal::list(&self.xs), Goal::list(&self.ys)])])
+    fn export(&self) -> Primitive {
+        Primitive::Lex(self.xs.clone(), self.ys.clone())
     }
 }

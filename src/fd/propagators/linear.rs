@@ -221,10 +221,14 @@ impl Linear {
         Ok(Status::Entailed)
     }
 
-    fn sum(&self) -> Sum {
+    fn posted_terms(&self) -> Vec<(i64, Var)> {
         let mut terms = self.terms.to_vec();
         terms.sort_unstable_by_key(|term| term.position);
-        Sum::new(terms.iter().map(|term| (term.coefficient, term.x)), -self.constant)
+        terms.iter().map(|term| (term.coefficient, term.x)).collect()
+    }
+
+    fn sum(&self) -> Sum {
+        Sum::new(self.posted_terms(), -self.constant)
     }
 }
 
@@ -271,8 +275,8 @@ impl Propagator for Linear {
         self.enforce::<N>(true, domains, memo)
     }
 
-    fn goal(&self, domains: &Domains) -> Goal {
-        self.sum().goal(self.comparison, domains)
+    fn export(&self) -> Primitive {
+        Primitive::Holds(self.condition())
     }
 
     fn is_entailed(&self, domains: &Domains) -> bool {
@@ -285,6 +289,14 @@ impl Propagator for Linear {
 }
 
 impl Reifiable for Linear {
+    fn condition(&self) -> Condition {
+        Condition::Linear {
+            terms: self.posted_terms(),
+            comparison: self.comparison,
+            constant: self.constant,
+        }
+    }
+
     fn events(&self) -> Events {
         if self.comparison == Comparison::AtMost { Events::BOUNDS } else { Events::DOMAIN }
     }

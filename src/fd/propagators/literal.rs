@@ -20,37 +20,11 @@ impl Literal {
     pub fn set(self, domains: &mut Domains, truth: bool) -> Outcome {
         domains.fix_small(self.var, i64::from(truth != self.negated))
     }
-
-    /// The goal that `proposition` has this truth value.
-    pub fn goal_for(self, proposition: Goal, domains: &Domains) -> Goal {
-        match self.value(domains) {
-            Some(true) => proposition,
-            Some(false) => negation(proposition),
-            None if self.negated => Goal::infix(negation(proposition), "#<==>", self.var),
-            None => Goal::infix(proposition, "#<==>", self.var),
-        }
-    }
-}
-
-fn negation(proposition: Goal) -> Goal {
-    match proposition {
-        Goal::Apply("#=", sides) => Goal::Apply("#\\=", sides),
-        Goal::Apply("#\\=", sides) => Goal::Apply("#=", sides),
-        Goal::Apply("#=<", sides) => Goal::Apply("#>", sides),
-        Goal::Apply("#>=", sides) => Goal::Apply("#<", sides),
-        other => Goal::Apply("#\\", vec![other]),
-    }
 }
 
 impl From<Var> for Literal {
     fn from(var: Var) -> Literal {
         Literal { var, negated: false }
-    }
-}
-
-impl From<Literal> for Goal {
-    fn from(literal: Literal) -> Goal {
-        if literal.negated { negation(literal.var.into()) } else { literal.var.into() }
     }
 }
 

@@ -24,12 +24,16 @@ impl Propagator for Equals {
         self.enforce::<N>(true, domains, memo)
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        Goal::infix(self.x, "#=", self.value)
+    fn export(&self) -> Primitive {
+        Primitive::Holds(self.condition())
     }
 }
 
 impl Reifiable for Equals {
+    fn condition(&self) -> Condition {
+        Condition::Equals(self.x, self.value)
+    }
+
     fn events(&self) -> Events {
         Events::DOMAIN
     }
@@ -74,12 +78,16 @@ impl Propagator for Membership {
         self.enforce::<N>(true, domains, memo)
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        Goal::infix(self.x, "in", Goal::Set(self.set.clone()))
+    fn export(&self) -> Primitive {
+        Primitive::Holds(self.condition())
     }
 }
 
 impl Reifiable for Membership {
+    fn condition(&self) -> Condition {
+        Condition::In(self.x, self.set.clone())
+    }
+
     fn events(&self) -> Events {
         Events::DOMAIN
     }

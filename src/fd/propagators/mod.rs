@@ -45,7 +45,7 @@ pub use self::{
 use super::agenda::{Agenda, Id, State};
 use super::domains::{Domains, Events, Var};
 use super::number::Number;
-use super::{Goal, Int, Outcome, Stop, Store, require};
+use super::{Condition, Int, Outcome, Primitive, Stop, Store, require};
 
 /// With all bounds within this, a product of two and a sum of many fit an `i64`.
 pub const NARROW: i64 = 1 << 30;
@@ -95,7 +95,7 @@ pub trait Propagator: Clone + Send + 'static {
     /// if one variable stands in several places.
     fn propagate<N: Number>(&mut self, domains: &mut Domains, memo: &mut Memo) -> Outcome<Status>;
 
-    fn goal(&self, domains: &Domains) -> Goal;
+    fn export(&self) -> Primitive;
 
     /// Whether `propagate::<i64>` is safe from overflow.
     fn is_narrow(&mut self, domains: &Domains) -> bool {
@@ -124,7 +124,7 @@ pub trait Installed: Send {
     fn visit(&mut self, visitor: Visitor);
     fn run_narrow(&mut self, domains: &mut Domains, memo: &mut Memo) -> Outcome<Status>;
     fn run_wide(&mut self, domains: &mut Domains, state: &mut State) -> Outcome<Status>;
-    fn goal(&self, domains: &Domains) -> Goal;
+    fn export(&self) -> Primitive;
     fn is_entailed(&self, domains: &Domains) -> bool;
     fn inline(&self, id: Id, agenda: &mut Agenda, domains: &Domains);
     fn duplicate(&self) -> Box<dyn Installed>;
@@ -149,8 +149,8 @@ impl<P: Propagator> Installed for P {
         }
     }
 
-    fn goal(&self, domains: &Domains) -> Goal {
-        Propagator::goal(self, domains)
+    fn export(&self) -> Primitive {
+        Propagator::export(self)
     }
 
     fn is_entailed(&self, domains: &Domains) -> bool {
@@ -181,7 +181,7 @@ fn all_fixed(domains: &Domains, vars: &[Var]) -> bool {
 /// What every propagator's file needs.
 mod prelude {
     pub(super) use super::{
-        Cost, Domains, Events, Goal, Int, Memo, Number, Outcome, Propagator, Status, Stop, Store,
-        Var, Visitor, all_fixed, require, visit_all,
+        Condition, Cost, Domains, Events, Int, Memo, Number, Outcome, Primitive, Propagator,
+        Status, Stop, Store, Var, Visitor, all_fixed, require, visit_all,
     };
 }

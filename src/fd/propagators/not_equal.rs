@@ -28,12 +28,8 @@ impl Propagator for NotEqual {
         Ok(Status::AtFixpoint)
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        if self.offset < 0 {
-            Goal::infix(self.y, "#\\=", Goal::shifted(self.x, -self.offset))
-        } else {
-            Goal::infix(self.x, "#\\=", Goal::shifted(self.y, self.offset))
-        }
+    fn export(&self) -> Primitive {
+        Primitive::Holds(Condition::NotEqual { x: self.x, y: self.y, offset: self.offset })
     }
 
     fn is_entailed(&self, domains: &Domains) -> bool {

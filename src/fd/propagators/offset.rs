@@ -75,12 +75,9 @@ impl Propagator for Offset {
         equate(domains, self.x, self.mirrored, N::from(self.offset), self.y)
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        match (self.mirrored, self.offset) {
-            (true, sum) => Goal::infix(Goal::infix(self.x, "+", self.y), "#=", sum),
-            (false, offset @ 0..) => Goal::infix(Goal::shifted(self.x, offset), "#=", self.y),
-            (false, offset) => Goal::infix(Goal::shifted(self.y, -offset), "#=", self.x),
-        }
+    fn export(&self) -> Primitive {
+        let Offset { x, mirrored, offset, y } = *self;
+        Primitive::Holds(Condition::Offset { x, mirrored, offset, y })
     }
 
     fn post_again(self, store: &mut Store) -> Outcome {

@@ -31,11 +31,7 @@ impl Propagator for Or {
         Ok(Status::Entailed)
     }
 
-    fn goal(&self, domains: &Domains) -> Goal {
-        match (self.a.negated, self.b.negated) {
-            (true, true) => (!self.truth).goal_for(Goal::infix(!self.a, "#/\\", !self.b), domains),
-            (true, false) => self.truth.goal_for(Goal::infix(!self.a, "#==>", self.b), domains),
-            _ => self.truth.goal_for(Goal::infix(self.a, "#\\/", self.b), domains),
-        }
+    fn export(&self) -> Primitive {
+        Primitive::Reified(Condition::Or(self.a, self.b), self.truth)
     }
 }

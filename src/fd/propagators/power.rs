@@ -129,7 +129,7 @@ impl Propagator for Power {
         Ok(Status::Active)
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        self.0.equation()
+    fn export(&self) -> Primitive {
+        self.0.export()
     }
 }

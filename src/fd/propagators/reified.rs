@@ -5,6 +5,8 @@ use super::prelude::*;
 
 /// A constraint that can be tested, and whose negation can be enforced too.
 pub trait Reifiable: Propagator {
+    fn condition(&self) -> Condition;
+
     /// The events that may decide it, or matter to either side.
     fn events(&self) -> Events;
 
@@ -53,8 +55,8 @@ impl<C: Reifiable> Propagator for Reified<C> {
         Ok(Status::Entailed)
     }
 
-    fn goal(&self, domains: &Domains) -> Goal {
-        self.truth.goal_for(self.condition.goal(domains), domains)
+    fn export(&self) -> Primitive {
+        Primitive::Reified(self.condition.condition(), self.truth)
     }
 
     fn is_entailed(&self, domains: &Domains) -> bool {

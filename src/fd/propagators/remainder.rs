@@ -58,7 +58,7 @@ impl Propagator for Remainder {
         Ok(Status::Active)
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        self.0.equation()
+    fn export(&self) -> Primitive {
+        self.0.export()
     }
 }

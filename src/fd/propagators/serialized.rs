@@ -123,8 +123,7 @@ impl Propagator for Serialized {
         Ok(Status::Active.unless_entailed(placed))
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        let (starts, durations): (Vec<Var>, Vec<Var>) = self.0.iter().copied().unzip();
-        Goal::Apply("serialized", vec![Goal::list(&starts), Goal::list(&durations)])
+    fn export(&self) -> Primitive {
+        Primitive::Serialized(self.0.clone())
     }
 }

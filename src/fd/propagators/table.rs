@@ -31,6 +31,11 @@ impl Rows {
         Rows { count: rows.count(), arity, entries, cells }
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = impl Iterator<Item = &Int> + Clone> {
+        let value = |&entry: &u32| &self.entries[entry as usize].1;
+        (0..self.count as u32).map(move |row| self.row(row).iter().map(value))
+    }
+
     #[inline]
     fn row(&self, row: u32) -> &[u32] {
         &self.cells[row as usize * self.arity..][..self.arity]
@@ -108,19 +113,8 @@ impl Propagator for Table {
         Ok(Status::AtFixpoint.unless_entailed(open <= 1))
     }
 
-    fn goal(&self, domains: &Domains) -> Goal {
-        let entries =
-            |row| self.rows.row(row).iter().map(|&entry| &self.rows.entries[entry as usize]);
-        let fits = |&row: &u32| {
-            entries(row).all(|(column, value)| domains.contains(self.vars[*column], value))
-        };
-        let rows = (0..self.rows.count as u32).filter(fits);
-        let rows = rows
-            .map(|row| Goal::List(entries(row).map(|(_, value)| value.clone().into()).collect()));
-        Goal::Apply(
-            "tuples_in",
-            vec![Goal::List(vec![Goal::list(&self.vars)]), Goal::List(rows.collect())],
-        )
+    fn export(&self) -> Primitive {
+        Primitive::Table(self.vars.clone(), self.rows.clone())
     }
 
     fn post_again(self, store: &mut Store) -> Outcome {

@@ -114,8 +114,8 @@ impl Propagator for Times {
         Ok(Status::Active)
     }
 
-    fn goal(&self, _: &Domains) -> Goal {
-        self.0.equation()
+    fn export(&self) -> Primitive {
+        self.0.export()
     }
 
     fn post_again(self, store: &mut Store) -> Outcome {

@@ -20,13 +20,14 @@ impl Machine {
             let constraints = store.constraints_of(x);
             let domain = store.domain(x);
             let is_worth_saying = constraints.is_empty() || !domain.complement().is_empty();
-            let own: Vec<Goal> = (is_worth_saying
-                .then(|| Goal::infix(x, "in", Goal::Set(domain)))
-                .into_iter())
-            .chain(
-                constraints.into_iter().filter(|&id| described.insert(id)).map(|id| store.goal(id)),
-            )
-            .collect();
+            let own: Vec<Goal> = (is_worth_saying.then(|| Goal::membership(x, domain)).into_iter())
+                .chain(
+                    constraints
+                        .into_iter()
+                        .filter(|&id| described.insert(id))
+                        .map(|id| store.goal(id)),
+                )
+                .collect();
             goals.extend(own.iter().map(|goal| self.goal_term(goal, &mut names)));
         }
         Ok(goals)
@@ -49,6 +50,10 @@ impl Machine {
             Goal::List(items) => {
                 let items = terms(items);
                 self.heap.list(items)
+            }
+            Goal::Compare(relation, sides) => {
+                let sides = terms(&sides[..]);
+                self.term(relation.name(), &sides)
             }
             Goal::Apply(name, arguments) => {
                 let arguments = terms(arguments);

@@ -1,0 +1,41 @@
+//! A part of the store, copied out as plain values.
+
+use foldhash::HashSet;
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+
+use super::{IntSet, Primitive, Store, Var};
+
+#[derive(Clone, Debug, Default)]
+pub struct Snapshot {
+    /// Every variable of the constraints, constants too.
+    pub domains: IndexMap<Var, IntSet, FixedState>,
+    pub constraints: Vec<Primitive>,
+}
+
+impl Store {
+    /// The `roots`, and all that live constraints link them to.
+    pub fn snapshot(&self, roots: &[Var]) -> Snapshot {
+        let (mut snapshot, mut seen, mut next) = (Snapshot::default(), HashSet::default(), 0);
+        let mut reached = roots.to_vec();
+        while let Some(&x) = reached.get(next) {
+            next += 1;
+            if snapshot.domains.contains_key(&x) {
+                continue;
+            }
+            snapshot.domains.insert(x, self.domain(x));
+            if self.domains.is_fixed(x) {
+                continue;
+            }
+            for id in self.agenda.propagators_of(x) {
+                let propagator = &self.propagators[id as usize];
+                if seen.insert(id) && !propagator.is_entailed(&self.domains) {
+                    let constraint = propagator.export();
+                    reached.extend(constraint.vars());
+                    snapshot.constraints.push(constraint);
+                }
+            }
+        }
+        snapshot
+    }
+}
