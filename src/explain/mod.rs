@@ -42,7 +42,7 @@ fn change<T>(machine: &mut Machine, change: impl FnOnce(&mut Observers) -> T) ->
         call: interpreter::call,
         bound: why::variable_was_bound,
         backtrace: site::backtrace,
-        label: observers.tree.is_some().then_some(tree::label),
+        label: tree::spectator,
     };
     machine.set_watcher(is_needed.then_some(watcher));
     result

@@ -6,7 +6,7 @@ use crate::term::{Atom, Cell, Map, OrderedMap, Term};
 
 /// How many parts of each argument are shown, and how many items of each list.
 const PARTS: usize = 32;
-const ITEMS: usize = 10;
+pub const ITEMS: usize = 10;
 const BYTES: usize = 300;
 /// The priorities of comparisons, and of the connectives between constraints.
 const RELATIONS: std::ops::Range<u16> = 700..800;

@@ -227,6 +227,7 @@ impl Agenda {
             return self.exclude_large_value(watchers, &domains.min(x), domains);
         }
         let value: i64 = domains.min(x);
+        domains.spend(watchers.exclusions.len());
         for exclusion in &watchers.exclusions {
             domains.remove_pattern(exclusion.other, value + exclusion.offset, exclusion.pattern)?;
         }

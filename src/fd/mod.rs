@@ -9,7 +9,6 @@ mod goal;
 mod int;
 mod number;
 mod operation;
-mod optimise;
 mod post;
 mod primitive;
 mod propagators;
@@ -27,10 +26,12 @@ pub use domains::Var;
 pub use goal::Goal;
 pub use int::Int;
 pub use operation::{Binary, Unary};
-pub use optimise::Objective;
 pub use primitive::{Condition, Primitive};
 pub use propagators::{Comparison, Literal, Rows};
-pub use search::{Branching, Choice, Order, Progress, Search, Selection, Strategy};
+pub use search::{
+    Branching, Choice, Event, Objective, Observer, Operand, Optimum, Order, Progress, Restriction,
+    Search, Selection, Strategy, Waiting,
+};
 pub use set::IntSet;
 pub use snapshot::Snapshot;
 pub use store::{Store, Tally};

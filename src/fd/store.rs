@@ -12,6 +12,12 @@ use super::{Goal, Int, IntSet, Outcome, Poll, Stop};
 const CLIMB_LIMIT: u32 = 16;
 /// What a change to a big bound counts for, since each may multiply the number of digits.
 const BIG_CLIMB: u32 = 6;
+/// How many of the steps of [`Domains::spend`] make a unit of [`Store::work`].
+const STEPS_A_UNIT: usize = 8;
+/// What a run on unbounded integers takes on top, in those steps.
+const WIDE_RUN: usize = 32;
+/// How many units of work go by between two polls.
+const POLL_INTERVAL: usize = 4096;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Level {
@@ -24,6 +30,8 @@ pub(super) struct Level {
 pub struct Tally {
     /// How many choices labeling has made.
     pub nodes: u64,
+    /// How often a propagator has run. Limits on inferences count these.
+    pub runs: u64,
     /// The best value so far, while an optimisation is under way.
     pub best: Option<Int>,
 }
@@ -40,12 +48,17 @@ pub struct Store {
     /// How many of `fixed` have run their disequalities.
     excluded: usize,
     climbs: BTreeMap<Var, u32>,
-    steps: u32,
+    /// What [`Domains::spent`] was at the last poll.
+    polled_at: u64,
 }
 
 impl Store {
-    /// How many steps go by between two polls.
-    pub const POLL_INTERVAL: u32 = 4096;
+    /// All the work done so far, which is the same on every run. A unit is one run of a cheap
+    /// propagator, or about 25 ns.
+    #[inline]
+    pub fn work(&self) -> u64 {
+        self.domains.spent() / STEPS_A_UNIT as u64
+    }
 
     /// A new variable that may be any integer.
     pub fn new_var(&mut self) -> Var {
@@ -219,12 +232,13 @@ impl Store {
 
     #[inline(always)]
     fn step(&mut self, poll: Poll) -> Outcome {
-        self.steps = self.steps.wrapping_add(1);
-        if self.steps.is_multiple_of(Store::POLL_INTERVAL) && !poll(self) {
-            Err(Stop::Interrupted)
-        } else {
-            Ok(())
+        self.tally.runs += 1;
+        self.domains.spend(STEPS_A_UNIT);
+        if self.domains.spent() - self.polled_at < (POLL_INTERVAL * STEPS_A_UNIT) as u64 {
+            return Ok(());
         }
+        self.polled_at = self.domains.spent();
+        if poll(self) { Ok(()) } else { Err(Stop::Interrupted) }
     }
 
     #[inline(always)]
@@ -235,6 +249,7 @@ impl Store {
         let status = if state.narrow {
             propagator.run_narrow(&mut self.domains, &mut state.memo)
         } else {
+            self.domains.spend(WIDE_RUN);
             propagator.run_wide(&mut self.domains, &mut state)
         };
         if status == Ok(Status::Entailed) {

@@ -105,8 +105,8 @@ impl Machine {
     }
 
     /// Counts a builtin's own steps, so that limits on inferences bound it too.
-    pub(super) fn count_inferences(&mut self, count: u32) {
-        self.fuel -= i64::from(count);
+    pub(super) fn count_inferences(&mut self, count: u64) {
+        self.fuel -= count as i64;
     }
 
     /// Makes the next call a safe point.

@@ -33,6 +33,7 @@ pub use flags::{Flags, Unknown};
 pub use limits::{Alarm, Limits, Status};
 pub use query::Query;
 pub use search::Purpose;
+pub use solver::Spectator;
 pub use watch::{Note, Watcher};
 
 use crate::arithmetic::Arithmetic;

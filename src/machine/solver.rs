@@ -4,14 +4,17 @@
 //! has a level for each marker on the trail. Whenever Prolog runs, a solver variable that is fixed
 //! has had its Prolog variable bound.
 
+mod differences;
+mod host;
 mod residue;
 
-use std::cell::RefCell;
+pub use host::Spectator;
 
-use super::builtin::Step;
+use std::ops::Range;
+
 use super::{Machine, trail};
 use crate::error::{Error, Result};
-use crate::fd::{Choice, Constraint, Int, Outcome, Poll, Progress, Search, Stop, Store, Var};
+use crate::fd::{Constraint, Int, Observer, Store, Var};
 use crate::term::{Cell, Heap, Number, Tag, Term};
 
 /// A smaller store is compacted at every collection, and a larger one when it has doubled.
@@ -27,6 +30,8 @@ pub struct Solver {
     levels: Vec<usize>,
     /// The size of the store after it was last compacted.
     compacted_bytes: usize,
+    /// How many of the store's runs have been counted as inferences.
+    counted_runs: u64,
 }
 
 impl Solver {
@@ -168,79 +173,20 @@ impl Machine {
 
     /// The one way in for all constraints: posts, propagates, and binds what became fixed.
     pub fn post_constraint(&mut self, constraint: Constraint) -> Result<bool> {
-        let consistent = self.run_solver(|store, poll, _| store.post(constraint, poll))?.is_some();
+        let posted =
+            self.run_solver(|store, host| store.post(constraint, &mut |it| host.go_on(it)));
+        let consistent = posted?.is_some();
         if consistent {
-            self.bind_fixed(0..self.solver.store.newly_fixed().len());
+            self.bind_fixed(0..self.solver.store.newly_fixed().len(), Machine::bind);
         }
         self.solver.store.forget_fixed();
         Ok(consistent)
     }
 
-    /// Runs `work` within the machine's limits, and gives nothing for a conflict. Its last argument
-    /// tells whether binding some variables would wake a goal.
+    /// Binds the variables at these places among the newly fixed: by `bind`, if they have
+    /// attributes.
     #[inline]
-    pub fn run_solver<T>(
-        &mut self,
-        work: impl FnOnce(&mut Store, Poll, &mut dyn FnMut(&[Var]) -> bool) -> Outcome<T>,
-    ) -> Result<Option<T>> {
-        let mut store = std::mem::take(&mut self.solver_mut().store);
-        let (machine, mut reason) = (RefCell::new(&mut *self), None);
-        let mut poll = |store: &Store| {
-            let mut machine = machine.borrow_mut();
-            machine.count_inferences(Store::POLL_INTERVAL);
-            machine.solver.store.tally.clone_from(&store.tally);
-            reason = machine
-                .check_interrupts()
-                .and_then(|()| machine.ensure_room(store.memory_bytes()))
-                .err();
-            reason.is_none()
-        };
-        let mut wakes = |fixed: &[Var]| {
-            let machine = machine.borrow();
-            let mut cells =
-                fixed.iter().filter_map(|&x| machine.solver.unbound_cell(&machine.heap, x));
-            cells.any(|cell| machine.attributes(cell) != Cell::NIL)
-        };
-        let outcome = work(&mut store, &mut poll, &mut wakes);
-        self.solver.store = store;
-        match outcome {
-            Ok(result) => Ok(Some(result)),
-            Err(Stop::Conflict) => Ok(None),
-            Err(Stop::Interrupted | Stop::TooLarge) => Err(reason.unwrap_or_else(|| {
-                Error::out_of_memory().because("an integer in a constraint is too large")
-            })),
-        }
-    }
-
-    /// Searches on to a solution or a wake-up. Each choice that is left open becomes a choice
-    /// point, at which `retry` runs with the arguments that `state` makes.
-    pub fn run_search<const N: usize>(
-        &mut self,
-        search: &mut Search,
-        resume: Option<Choice>,
-        retry: Step,
-        mut state: impl FnMut(&mut Machine, &Choice) -> [Cell; N],
-    ) -> Result<Option<Progress>> {
-        let progress =
-            self.run_solver(|store, poll, wakes| search.run(store, resume, wakes, poll))?;
-        if progress.is_some() {
-            let mut bound = 0;
-            for choice in &search.open {
-                self.bind_fixed(bound..choice.fixed_before);
-                bound = choice.fixed_before;
-                let state = state(self, choice);
-                self.push_retry(retry, &state);
-                self.mark_solver_level();
-            }
-            self.bind_fixed(bound..self.solver.store.newly_fixed().len());
-        }
-        self.solver.store.forget_fixed();
-        Ok(progress)
-    }
-
-    /// Binds the variables at these places among the newly fixed.
-    #[inline]
-    fn bind_fixed(&mut self, places: std::ops::Range<usize>) {
+    fn bind_fixed(&mut self, places: Range<usize>, bind: fn(&mut Machine, Cell, Cell)) {
         for place in places {
             let x = self.solver.store.newly_fixed()[place];
             let (Some(cell), Some(value)) =
@@ -252,7 +198,7 @@ impl Machine {
             if self.attributes(cell) == Cell::NIL {
                 self.bind_quietly(cell, value)
             } else {
-                self.bind(cell, value)
+                bind(self, cell, value)
             }
         }
     }

@@ -3,8 +3,7 @@
 //! While there is a watcher, the predicates of the program's modules stay unlinked, and linking one
 //! hands the call over. So the emulator knows nothing of this, and it costs nothing when off.
 
-use super::builtin::Step;
-use super::{Flow, Frame, Goal, Machine, Purpose, frames};
+use super::{Flow, Frame, Goal, Machine, Purpose, Spectator, frames};
 use crate::compile::{Address, PredId};
 use crate::database::Definition;
 use crate::error::Result;
@@ -18,8 +17,8 @@ pub struct Watcher {
     pub bound: fn(&mut Machine, Cell, bool),
     /// The goals that are running, innermost first.
     pub backtrace: fn(&mut Machine) -> Vec<Frame>,
-    /// Labels a list by a strategy in the solver's place, if each step is to be seen.
-    pub label: Option<Step>,
+    /// Gives what follows the labeling of a list, if its steps are to be seen.
+    pub label: fn(&mut Machine, Cell) -> Option<Box<dyn Spectator>>,
 }
 
 /// What a watcher keeps on the heap, so that backtracking restores it. Each starts as `[]`.

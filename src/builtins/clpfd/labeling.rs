@@ -3,7 +3,7 @@
 use crate::builtins::arguments::Argument;
 use crate::error::{Abort, Error, Result};
 use crate::fd::{
-    Branching, Choice, Int, Objective, Order, Progress, Search, Selection, Strategy, Var,
+    Branching, Choice, Int, Objective, Optimum, Order, Progress, Search, Selection, Strategy, Var,
 };
 use crate::machine::{Flow, Machine, Raised, Thrown};
 use crate::term::{Atom, Cell};
@@ -125,7 +125,7 @@ impl Argument for Finite {
     }
 }
 
-pub fn solver_vars(machine: &Machine, list: Cell) -> Vec<Option<Var>> {
+fn solver_vars(machine: &Machine, list: Cell) -> Vec<Option<Var>> {
     let mut vars = Vec::with_capacity(64);
     machine.heap.walk_list(list, |item| vars.push(machine.known_solver_var(item)));
     vars
@@ -134,28 +134,30 @@ pub fn solver_vars(machine: &Machine, list: Cell) -> Vec<Option<Var>> {
 /// Where a search starts.
 enum Start {
     Afresh,
-    /// After a pause for wake-ups, with the position of the variable that was being enumerated.
+    /// After a pause for wake-ups, with the position of the variable that had just lost a value.
     Woken(Option<usize>),
     SecondBranch(Choice),
 }
 
 fn label(machine: &mut Machine, list: Finite, strategy: Strategy, start: Start) -> Result<Flow> {
-    if let (Start::Afresh, Some(label)) = (&start, machine.watcher().and_then(|its| its.label)) {
-        return label(machine, &[list.0, pack(strategy)]);
-    }
+    let spectator = machine.watcher().and_then(|watcher| (watcher.label)(machine, list.0));
     let vars = solver_vars(machine, list.0);
     let mut search = Search::new(&vars, strategy);
     let mut resume = None;
     match start {
         Start::Afresh => {}
-        Start::Woken(enumerating) => search.enumerating = enumerating,
+        Start::Woken(narrowed) => search.narrowed = narrowed,
         Start::SecondBranch(choice) => resume = Some(choice),
     }
     let packed = pack(strategy);
+    // From the left, all before a choice are fixed, and its retry need not look at them, unless
+    // positions go into random values or into names.
+    let drops_fixed = strategy.selection == Selection::Leftmost
+        && strategy.order != Order::Random
+        && spectator.is_none();
     let (mut rest, mut skipped) = (list.0, 0);
     let state = |machine: &mut Machine, choice: &Choice| {
-        // From the left, all before a choice are fixed, and its retry need not look at them.
-        while strategy.selection == Selection::Leftmost && skipped < choice.position {
+        while drops_fixed && skipped < choice.position {
             (rest, skipped) = (machine.heap.args(rest)[1], skipped + 1);
         }
         [
@@ -165,10 +167,10 @@ fn label(machine: &mut Machine, list: Finite, strategy: Strategy, start: Start) 
             machine.solver_int_term(&choice.value),
         ]
     };
-    let progress = machine.run_search(&mut search, resume, retry, state)?;
+    let progress = machine.run_search(&mut search, resume, spectator, retry, state)?;
     if progress == Some(Progress::Paused) {
         let state = machine
-            .term("labeling", &[list.0, packed, search.enumerating.map_or(Cell::NIL, Cell::size)]);
+            .term("labeling", &[list.0, packed, search.narrowed.map_or(Cell::NIL, Cell::size)]);
         machine.then(go_on, state);
     }
     Ok(progress.is_some().into())
@@ -185,7 +187,7 @@ fn retry(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
 }
 
 fn go_on(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
-    let &[list, strategy, enumerating] = machine.heap.args(state[0]) else {
+    let &[list, strategy, narrowed] = machine.heap.args(state[0]) else {
         unreachable!("left by label")
     };
     let strategy = Strategy::fetch(machine, strategy)?;
@@ -193,7 +195,7 @@ fn go_on(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
         machine,
         Finite(list),
         strategy,
-        Start::Woken(enumerating.as_int().map(|position| position as usize)),
+        Start::Woken(narrowed.as_int().map(|position| position as usize)),
     )
 }
 
@@ -251,13 +253,11 @@ builtins! {
         cost: Var,
         result: Cell,
     ) -> Flow {
-        let (vars, deadline, mut best) =
-            (solver_vars(machine, list.0), machine.limits.nearest_deadline(), None);
+        let (vars, deadline) = (solver_vars(machine, list.0), machine.limits.nearest_deadline());
         let objective = Objective { cost, is_negated: machine.atoms.text(sense) == "max" };
-        let outcome = machine.run_solver(|store, poll, _| {
-            store.minimise(&vars, strategy, objective, &mut best, poll)
-        });
-        machine.solver.store.tally.best = None;
+        let mut optimum = Optimum::new(&vars, strategy, objective);
+        let outcome = machine.run_solver(|store, host| optimum.find(store, host));
+        let best = optimum.best;
         let outcome = outcome.map_err(|error| machine.exception(error, None));
         let cause = match &outcome {
             _ if machine.limits.is_insistent() => None,

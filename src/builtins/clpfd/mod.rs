@@ -2,6 +2,7 @@
 //! simply said in terms of these are in `prolog/library/clpfd.pl`.
 
 pub mod arithmetic;
+pub mod catalogue;
 pub mod domains;
 mod expression;
 mod formula;

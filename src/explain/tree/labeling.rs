@@ -1,97 +1,109 @@
-//! Labeling a step at a time, with the choices that the solver would make.
+//! The branches of a labeling, as the solver reports them.
 
 use super::node::Node;
-use super::{grow, height, is_growing};
-use crate::builtins::arguments::Argument;
-use crate::builtins::clpfd::labeling::solver_vars;
-use crate::error::Result;
+use super::{Growing, height, is_growing};
 use crate::explain::Observers;
-use crate::explain::sketch::{Unnamed, query_names, sketch};
-use crate::fd::{Branching, Order, Search, Strategy};
-use crate::machine::{Flow, Machine, Note};
-use crate::term::{Atom, Cell};
+use crate::explain::sketch::{ITEMS, Unnamed, query_names, sketch};
+use crate::fd::{Event, Int, Restriction, Store};
+use crate::machine::{Machine, Note, Spectator};
+use crate::term::Cell;
 
-/// `arguments` are the list and the packed strategy.
-pub fn label(machine: &mut Machine, arguments: &[Cell]) -> Result<Flow> {
-    choose(machine, arguments[0], arguments[1], None)
+struct Labeling {
+    items: Vec<Cell>,
+    /// The height of the present node in the tree.
+    height: usize,
+    /// The height at which each open choice was made.
+    forks: Vec<usize>,
 }
 
-/// `narrowed` is the position of the variable that has just lost a value.
-fn choose(
-    machine: &mut Machine,
-    list: Cell,
-    packed: Cell,
-    narrowed: Option<usize>,
-) -> Result<Flow> {
-    let (vars, strategy) = (solver_vars(machine, list), Strategy::fetch(machine, packed)?);
-    let mut search = Search::new(&vars, strategy);
-    search.enumerating = narrowed.filter(|_| strategy.branching == Branching::Enumerate);
-    let Some((position, value)) = search.next_choice(&machine.solver.store) else {
-        return Ok(Flow::Succeed);
-    };
-    if narrowed == Some(position) && strategy.branching != Branching::Bisect {
-        // Its next value is drawn beside the last.
-        withdraw_newest(machine);
+pub fn spectator(machine: &mut Machine, list: Cell) -> Option<Box<dyn Spectator>> {
+    is_growing(machine).then(|| {
+        let items = machine.heap.list_items(list).0;
+        Box::new(Labeling { items, height: height(machine), forks: Vec::new() }) as _
+    })
+}
+
+impl Spectator for Labeling {
+    fn see(&mut self, machine: &mut Machine, store: &Store, event: Event) {
+        match event {
+            Event::First { depth, position, branch, goes_on } => {
+                if goes_on {
+                    // Its next value is drawn beside the last.
+                    self.withdraw_newest(machine);
+                }
+                self.forks.truncate(depth);
+                self.forks.push(self.height);
+                self.add(machine, store, position, branch.restriction, branch.value);
+            }
+            Event::Second { depth, position, branch } => {
+                self.height = self.forks.get(depth).copied().unwrap_or(self.height);
+                self.forks.truncate(depth);
+                self.add(machine, store, position, branch.restriction, branch.value);
+            }
+            Event::Settled { position } => {
+                if let Some(value) = value_of(machine, store, self.items[position]) {
+                    self.withdraw_newest(machine);
+                    self.add(machine, store, position, Restriction::Equal, &value);
+                }
+            }
+        }
     }
-    let (variable, value) =
-        (machine.heap.list_items(list).0[position], machine.solver_int_term(&value));
-    let name = query_names(machine).remove(&variable).unwrap_or(format!("x{}", position + 1));
-    let fork = [list, packed, Cell::size(position), variable, value, machine.atom(&name)];
-    let fork = machine.heap.compound(Atom::CALL, &fork);
-    machine.push_retry(|machine, fork| take(machine, fork[0], false), &[fork]);
-    take(machine, fork, true)
-}
 
-fn parts_of(machine: &Machine, fork: Cell) -> [Cell; 6] {
-    machine.heap.args_of(fork, Atom::CALL).expect("made by choose")
-}
-
-fn take(machine: &mut Machine, fork: Cell, is_first: bool) -> Result<Flow> {
-    let [_, packed, _, variable, value, _] = parts_of(machine, fork);
-    let strategy = Strategy::fetch(machine, packed)?;
-    let (constraint, sign) = match (strategy.branching, is_first) {
-        (Branching::Bisect, _) if is_first == (strategy.order == Order::Down) => ("#>", ">"),
-        (Branching::Bisect, _) => ("#=<", "≤"),
-        (_, true) => ("#=", "="),
-        (_, false) => ("#\\=", "≠"),
-    };
-    add_branch(machine, fork, sign, value);
-    machine.then(if is_first { after_first } else { after_second }, fork);
-    Ok(Flow::Call(machine.library_goal(constraint, &[variable, value])))
-}
-
-fn after_first(machine: &mut Machine, fork: &[Cell]) -> Result<Flow> {
-    let [list, packed, ..] = parts_of(machine, fork[0]);
-    choose(machine, list, packed, None)
-}
-
-fn after_second(machine: &mut Machine, fork: &[Cell]) -> Result<Flow> {
-    let [list, packed, position, variable, ..] = parts_of(machine, fork[0]);
-    if !machine.heap.deref(variable).is_var() {
-        withdraw_newest(machine);
-        add_branch(machine, fork[0], "=", variable);
+    fn hand_over(&mut self, machine: &mut Machine, depth: usize) {
+        let height = self.forks.get(depth).copied().unwrap_or(self.height);
+        machine.set_note(Note::Branch, Cell::size(height));
     }
-    choose(machine, list, packed, Some(position.int_value() as usize))
 }
 
-fn add_branch(machine: &mut Machine, fork: Cell, sign: &str, value: Cell) {
-    if is_growing(machine) {
-        let [list, .., name] = parts_of(machine, fork);
-        let [value, list] = [value, list].map(|term| sketch(machine, term, Unnamed::Blank));
-        let label = format!("{} {sign} {value}", machine.parts(name).map_or("", |(name, _)| name));
+impl Labeling {
+    fn add(
+        &mut self,
+        machine: &mut Machine,
+        store: &Store,
+        position: usize,
+        restriction: Restriction,
+        value: &Int,
+    ) {
+        let sign = match restriction {
+            Restriction::Equal => "=",
+            Restriction::NotEqual => "≠",
+            Restriction::AtMost => "≤",
+            Restriction::Above => ">",
+        };
+        let name = query_names(machine).remove(&self.items[position]);
+        let name = name.unwrap_or_else(|| format!("x{}", position + 1));
+        let top = machine.heap.top();
+        let shown = |&item: &Cell| match value_of(machine, store, item) {
+            Some(value) => machine.solver_int_term(&value),
+            None => item,
+        };
+        // One more than a sketch shows, so that it says when there are more.
+        let items: Vec<_> = self.items.iter().take(ITEMS + 1).map(shown).collect();
+        let terms = [machine.solver_int_term(value), machine.heap.list(items)];
+        let [value, list] = terms.map(|term| sketch(machine, term, Unnamed::Blank));
+        machine.release_heap(top);
+        let label = format!("{name} {sign} {value}");
         let detail = format!("{label}, labeling {list}");
-        grow(machine, Node::new(label, detail, true));
+        if let Some(growing) = growing(machine) {
+            self.height = growing.grow(self.height, Node::new(label, detail, true));
+        }
+    }
+
+    /// Takes back the newest branch, unless a woken goal has grown it.
+    fn withdraw_newest(&mut self, machine: &mut Machine) {
+        if let Some(Growing(nodes)) = growing(machine)
+            && nodes.len() == self.height + 1
+            && nodes.pop_if(|newest| self.height > 0 && newest.branches.is_empty()).is_some()
+        {
+            self.height -= 1;
+        }
     }
 }
 
-/// Takes back the branch that `take` added, unless a woken goal has grown it.
-fn withdraw_newest(machine: &mut Machine) {
-    let height = height(machine);
-    if is_growing(machine)
-        && let Some(growing) = &mut machine.state::<Observers>().tree
-        && growing.0.len() == height + 1
-        && growing.0.pop_if(|newest| height > 0 && newest.branches.is_empty()).is_some()
-    {
-        machine.set_note(Note::Branch, Cell::size(height - 1));
-    }
+fn growing(machine: &mut Machine) -> Option<&mut Growing> {
+    machine.state::<Observers>().tree.as_mut()
+}
+
+fn value_of(machine: &Machine, store: &Store, variable: Cell) -> Option<Int> {
+    store.value(machine.known_solver_var(variable)?)
 }

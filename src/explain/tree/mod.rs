@@ -8,7 +8,7 @@ mod labeling;
 mod node;
 mod svg;
 
-pub(super) use labeling::label;
+pub(super) use labeling::spectator;
 
 use super::call::{Call, Clause, Field, Kind, Scope};
 use super::sketch::{Unnamed, sketch};
@@ -38,6 +38,13 @@ impl Growing {
         /// For a node's texts, and its finished branches.
         const HELD: usize = 400;
         self.0.len() * (size_of::<Node>() + HELD)
+    }
+
+    /// Adds a branch to the one at `height`, and gives its own height.
+    fn grow(&mut self, height: usize, node: Node) -> usize {
+        self.back_to(height);
+        self.0.push(node);
+        self.0.len() - 1
     }
 
     /// Finishes the branches above `height`, and gives the one there.
@@ -113,10 +120,8 @@ fn is_growing(machine: &mut Machine) -> bool {
 fn grow(machine: &mut Machine, node: Node) {
     let height = height(machine);
     let Some(growing) = &mut machine.state::<Observers>().tree else { return };
-    growing.back_to(height);
-    growing.0.push(node);
-    let height = Cell::size(growing.0.len() - 1);
-    machine.set_note(Note::Branch, height);
+    let height = growing.grow(height, node);
+    machine.set_note(Note::Branch, Cell::size(height));
 }
 
 pub(super) fn called(machine: &mut Machine, call: Call) {

@@ -2,9 +2,10 @@
 //! `prolog/library/conflict.pl` finds the set.
 
 use super::dead_end::repeats;
-use super::log::{self, Snapshot};
+use super::log::Snapshot;
 use super::names::Names;
 use super::page::Page;
+use crate::builtins::clpfd::catalogue;
 use crate::error::Result;
 use crate::explain::site::frame_of;
 use crate::explain::sketch::spaced;
@@ -62,7 +63,8 @@ fn open_givens(machine: &mut Machine, snapshot: &Snapshot) -> Vec<Cell> {
     let goals = || snapshot.entries.iter().map(|entry| entry.goal);
     let variables = |term: Cell| machine.heap.variables(term);
     let used: Set<_> = goals().flat_map(variables).collect();
-    let parameters = goals().flat_map(|goal| log::parameters(machine, goal).iter().copied());
+    let parameters = goals().filter_map(|goal| machine.parts(goal));
+    let parameters = parameters.flat_map(|(name, args)| catalogue::parameters(name, args)).copied();
     let fixed: Set<_> = parameters.flat_map(variables).collect();
     let mut givens = snapshot.givens.clone();
     givens.retain(|&given| {

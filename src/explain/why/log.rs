@@ -6,65 +6,22 @@
 //! with each of them unbound. An integer in a list, such as a given of a sudoku, is moved into a
 //! cell of the same kind. It then stays recognisable however often the list is rearranged.
 
-use super::is_system_goal_among;
+use super::is_system_goal;
+use crate::builtins::clpfd::catalogue;
 use crate::explain::call::Call;
 use crate::machine::{Machine, Note};
 use crate::term::{Atom, Cell, Record, Tag, Visited};
-
-const CONSTRAINTS: &[&str] = &[
-    "#=",
-    "#\\=",
-    "#<",
-    "#=<",
-    "#>",
-    "#>=",
-    "#<==>",
-    "#==>",
-    "#<==",
-    "#/\\",
-    "#\\/",
-    "#\\",
-    "in",
-    "ins",
-    "in_set",
-    "sum",
-    "scalar_product",
-    "all_different",
-    "all_distinct",
-    "element",
-    "tuples_in",
-    "global_cardinality",
-    "circuit",
-    "lex_chain",
-    "serialized",
-    "cumulative",
-    "chain",
-    "zcompare",
-    "disjoint2",
-    "automaton",
-];
-const LABELINGS: &[&str] = &["label", "labeling", "indomain"];
 
 /// Looking for givens at each call would make a walk down a long list quadratic.
 pub const FIRST_ALLOWANCE: usize = 1 << 18;
 const ALLOWANCE_A_CALL: usize = 16;
 
 pub fn is_constraint(machine: &Machine, call: Call) -> bool {
-    is_system_goal_among(machine, call, CONSTRAINTS)
+    is_system_goal(machine, call, catalogue::is_constraint)
 }
 
 pub fn is_the_solvers(machine: &Machine, call: Call) -> bool {
-    is_constraint(machine, call) || is_system_goal_among(machine, call, LABELINGS)
-}
-
-/// The arguments of a constraint whose integers cannot be variables.
-pub fn parameters(machine: &Machine, constraint: Cell) -> &[Cell] {
-    match machine.parts(constraint) {
-        Some(("scalar_product", args)) => &args[..1],
-        Some(("in" | "ins" | "in_set" | "tuples_in" | "serialized" | "cumulative", args))
-        | Some(("global_cardinality" | "automaton", args)) => &args[1..],
-        _ => &[],
-    }
+    is_constraint(machine, call) || is_system_goal(machine, call, catalogue::is_labeling)
 }
 
 pub struct Entry {

@@ -69,8 +69,12 @@ impl Rank {
 }
 
 fn is_system_goal_among(machine: &Machine, call: Call, names: &[&str]) -> bool {
+    is_system_goal(machine, call, |name| names.contains(&name))
+}
+
+fn is_system_goal(machine: &Machine, call: Call, is_named: impl Fn(&str) -> bool) -> bool {
     call.kind(&machine.heap) == Kind::System
-        && machine.parts(call.term(&machine.heap)).is_some_and(|(name, _)| names.contains(&name))
+        && machine.parts(call.term(&machine.heap)).is_some_and(|(name, _)| is_named(name))
 }
 
 struct Furthest {

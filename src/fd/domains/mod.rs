@@ -43,9 +43,22 @@ pub struct Domains {
     floor: Mark,
     /// The variables with pending events.
     changed: Vec<Var>,
+    /// All that [`Domains::spend`] has been told. Backtracking leaves it alone.
+    spent: u64,
 }
 
 impl Domains {
+    /// Accounts for work on domains, in steps of about 3 ns: a look at one variable.
+    #[inline(always)]
+    pub fn spend(&mut self, steps: usize) {
+        self.spent += steps as u64;
+    }
+
+    #[inline(always)]
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
     pub fn len(&self) -> usize {
         self.domains.len()
     }
@@ -136,6 +149,7 @@ impl Domains {
     /// Removes `value` from all of `vars` but the one at `own`.
     #[inline(always)]
     pub fn remove_from_others(&mut self, vars: &[Var], own: usize, value: i64) -> Outcome {
+        self.spend(vars.len());
         for (chunk, start) in vars.chunks(64).zip((0..).step_by(64)) {
             // Which of them hold it cannot be predicted, so that is first worked out without
             // branching.

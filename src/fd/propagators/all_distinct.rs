@@ -45,6 +45,7 @@ impl WordMatching {
 /// Prunes variables whose values are all among the 64 from `base` on.
 fn prune_in_words(domains: &mut Domains, vars: &[Var], base: i64) -> Outcome {
     require(vars.len() <= 64)?;
+    domains.spend(vars.len() * (vars.len() / 2 + 6));
     let mut matching =
         WordMatching { domains: [0; 64], value_of: [0; 64], owner_of: [0; 64], taken: 0 };
     for (var, &x) in vars.iter().enumerate() {
@@ -74,9 +75,11 @@ fn prune_in_general(domains: &mut Domains, vars: &[Var]) -> Outcome {
     let is_tight =
         |x: &Var| domains.get(*x).is_within(SMALL) && domains.size(*x) < vars.len() as u64;
     let (tight, loose): (Vec<Var>, Vec<Var>) = vars.iter().copied().partition(is_tight);
-    if tight.iter().map(|&x| domains.size(x)).sum::<u64>() > MAX_EDGES {
+    let edges: u64 = tight.iter().map(|&x| domains.size(x)).sum();
+    if edges > MAX_EDGES {
         return Ok(());
     }
+    domains.spend(8 * edges as usize + 4 * vars.len());
     let mut assignment = Assignment::default();
     let (mut values, mut numbers, mut own) = (Vec::new(), foldhash::HashMap::default(), Vec::new());
     for &x in &tight {

@@ -22,6 +22,7 @@ impl Propagator for Cardinality {
     }
 
     fn propagate<N: Number>(&mut self, domains: &mut Domains, _: &mut Memo) -> Outcome<Status> {
+        domains.spend((self.vars.len() + 20) * self.counts.len() * 3);
         let (mut certain, mut possible) = (vec![0; self.counts.len()], vec![0; self.counts.len()]);
         let (mut assignment, mut open) = (Assignment::default(), Vec::new());
         for &x in &self.vars {

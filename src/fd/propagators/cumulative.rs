@@ -78,6 +78,7 @@ impl Propagator for Cumulative {
     }
 
     fn propagate<N: Number>(&mut self, domains: &mut Domains, _: &mut Memo) -> Outcome<Status> {
+        domains.spend(self.tasks.len() * (self.tasks.len() / 2 + 20));
         let limit: N = domains.min(self.limit);
         let placed =
             self.tasks.iter().all(|task| all_fixed(domains, &[task.start, task.end, task.usage]));

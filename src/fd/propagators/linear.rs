@@ -122,6 +122,7 @@ impl Linear {
         domains: &mut Domains,
         memo: &mut Memo,
     ) -> Outcome<Status> {
+        domains.spend(self.terms.len() - memo.progress as usize);
         let (fixed, low, high, widest) = self.survey(domains, memo);
         let target = self.constant + i64::from(!AT_MOST) - fixed;
         let may_rise = if AT_MOST { target - low } else { i64::MAX };

@@ -97,6 +97,7 @@ impl Propagator for Serialized {
     }
 
     fn propagate<N: Number>(&mut self, domains: &mut Domains, _: &mut Memo) -> Outcome<Status> {
+        domains.spend(self.0.len() * (3 * self.0.len() + 20));
         let placed = self.0.iter().all(|&(start, _)| domains.is_fixed(start));
         for mirrored in [false, true] {
             let window = |&(start, duration): &(Var, Var)| {

@@ -85,6 +85,8 @@ impl Propagator for Table {
     }
 
     fn propagate<N: Number>(&mut self, domains: &mut Domains, memo: &mut Memo) -> Outcome<Status> {
+        let live_rows = self.order.len() - memo.progress as usize;
+        domains.spend(self.entries.len() + live_rows * self.vars.len() / 2);
         for (entry, (column, value)) in self.entries.iter_mut().zip(&self.rows.entries) {
             *entry = if domains.contains(self.vars[*column], value) {
                 Entry::Unsupported

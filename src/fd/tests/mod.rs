@@ -34,13 +34,31 @@ fn brute_force(domains: &[Vec<Int>], holds: impl Fn(&[Int]) -> bool) -> Vec<Vec<
     domains.iter().fold(vec![vec![]], extend).into_iter().filter(|row| holds(row)).collect()
 }
 
+struct Unwatched;
+
+impl Observer for Unwatched {
+    fn go_on(&mut self, _: &Store) -> bool {
+        true
+    }
+
+    fn waiting(&self, _: Var) -> Option<Waiting> {
+        None
+    }
+
+    fn is_watching(&self) -> bool {
+        false
+    }
+
+    fn see(&mut self, _: &Store, _: Event) {}
+}
+
 /// Enumerates as the machine does: each solution's open choices are resumed by new searches.
 fn solutions(store: &mut Store, vars: &[Var], strategy: Strategy) -> Vec<Vec<Int>> {
     let labeled: Vec<Option<Var>> = vars.iter().copied().map(Some).collect();
     let (mut found, mut choices, mut resume) = (Vec::new(), Vec::new(), None);
     loop {
         let mut search = Search::new(&labeled, strategy);
-        match search.run(store, resume, &mut |_| false, &mut |_| true) {
+        match search.run(store, resume, &mut Unwatched) {
             Ok(_) => found.push(vars.iter().map(|&x| store.value(x).unwrap()).collect()),
             Err(stop) => assert_eq!(stop, Stop::Conflict),
         }
@@ -142,11 +160,8 @@ fn check_minimum(
     expected: &[Vec<Int>],
     description: &str,
 ) {
-    let labeled: Vec<Option<Var>> = vars.iter().copied().map(Some).collect();
-    let mut best = None;
-    store.minimise(&labeled, strategy, least(vars[2]), &mut best, &mut |_| true).unwrap();
     assert_eq!(
-        best.and_then(|best| best.cost),
+        least_cost(store, vars, strategy, vars[2]),
         expected.iter().map(|row| row[2].clone()).min(),
         "{description}"
     );
@@ -219,11 +234,13 @@ fn maximising_from_below_halves_the_gap() {
     store
         .post(Constraint::In(vec![x], IntSet::range(Int::ZERO, (1 << 50).into())), &mut |_| true)
         .unwrap();
-    let (mut best, downwards) = (None, Strategy { order: Order::Down, ..Strategy::default() });
-    store.minimise(&[Some(x)], downwards, least(x), &mut best, &mut |_| true).unwrap();
-    assert_eq!(best.unwrap().cost, Some(Int::ZERO));
+    let downwards = Strategy { order: Order::Down, ..Strategy::default() };
+    assert_eq!(least_cost(&mut store, &[x], downwards, x), Some(Int::ZERO));
 }
 
-fn least(cost: Var) -> super::Objective {
-    super::Objective { cost, is_negated: false }
+fn least_cost(store: &mut Store, vars: &[Var], strategy: Strategy, cost: Var) -> Option<Int> {
+    let labeled: Vec<Option<Var>> = vars.iter().copied().map(Some).collect();
+    let mut optimum = Optimum::new(&labeled, strategy, Objective { cost, is_negated: false });
+    optimum.find(store, &mut Unwatched).unwrap();
+    optimum.best?.cost
 }

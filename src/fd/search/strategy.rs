@@ -1,0 +1,163 @@
+//! Branching: which variable comes next, which value, and the two branches that they make.
+
+use crate::fd::domains::Domains;
+use crate::fd::{Int, Outcome, Store, Var};
+
+/// Which variable comes next. Ties go to the earliest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Selection {
+    #[default]
+    Leftmost,
+    SmallestDomain,
+    /// The smallest domain, and among those the most constraints.
+    MostConstrained,
+    LowestMin,
+    HighestMax,
+}
+
+impl Selection {
+    pub const ALL: [Selection; 5] = {
+        use Selection::*;
+        [Leftmost, SmallestDomain, MostConstrained, LowestMin, HighestMax]
+    };
+}
+
+/// Which value comes first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Order {
+    #[default]
+    Up,
+    Down,
+    Middle,
+    Random,
+}
+
+impl Order {
+    pub const ALL: [Order; 4] = [Order::Up, Order::Down, Order::Middle, Order::Random];
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Branching {
+    /// The value or not, and then any variable.
+    #[default]
+    Step,
+    /// Each value of the one variable in turn.
+    Enumerate,
+    Bisect,
+}
+
+impl Branching {
+    pub const ALL: [Branching; 3] = [Branching::Step, Branching::Enumerate, Branching::Bisect];
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Strategy {
+    pub selection: Selection,
+    pub order: Order,
+    pub branching: Branching,
+    pub seed: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Restriction {
+    Equal,
+    NotEqual,
+    AtMost,
+    Above,
+}
+
+/// One side of a choice.
+#[derive(Clone, Copy, Debug)]
+pub struct Branch<'a> {
+    pub x: Var,
+    pub restriction: Restriction,
+    pub value: &'a Int,
+}
+
+impl Branch<'_> {
+    #[inline(always)]
+    pub(super) fn take(self, domains: &mut Domains) -> Outcome {
+        let (x, value) = (self.x, self.value.clone());
+        match self.restriction {
+            Restriction::Equal => domains.fix(x, value),
+            Restriction::NotEqual => domains.remove(x, value),
+            Restriction::AtMost => domains.lower_max(x, value),
+            Restriction::Above => domains.raise_min(x, value + 1),
+        }
+    }
+}
+
+impl Strategy {
+    /// What the first and the second branch of a choice say of its variable and value.
+    #[inline]
+    pub(super) fn restrictions(&self) -> [Restriction; 2] {
+        match (self.branching, self.order) {
+            (Branching::Bisect, Order::Down) => [Restriction::Above, Restriction::AtMost],
+            (Branching::Bisect, _) => [Restriction::AtMost, Restriction::Above],
+            _ => [Restriction::Equal, Restriction::NotEqual],
+        }
+    }
+
+    /// The `candidates` are the unfixed variables, with their positions.
+    #[inline]
+    pub(super) fn select(
+        &self,
+        store: &Store,
+        mut candidates: impl Iterator<Item = (usize, Var)> + Clone,
+    ) -> Option<(usize, Var)> {
+        let domains = &store.domains;
+        match self.selection {
+            Selection::Leftmost => candidates.next(),
+            Selection::SmallestDomain => smallest_domain(domains, candidates),
+            Selection::MostConstrained => {
+                let size = domains.exact_size(smallest_domain(domains, candidates.clone())?.1);
+                let tied = candidates.filter(|&(_, x)| domains.exact_size(x) == size);
+                tied.min_by_key(|&(_, x)| std::cmp::Reverse(store.degree(x)))
+            }
+            Selection::LowestMin => candidates.min_by_key(|&(_, x)| domains.exact_min(x)),
+            Selection::HighestMax => {
+                candidates.min_by_key(|&(_, x)| std::cmp::Reverse(domains.exact_max(x)))
+            }
+        }
+    }
+
+    /// The value to try for `x`, which is at `position`, or the end of its lower half.
+    #[inline]
+    pub(super) fn value(&self, domains: &Domains, position: usize, x: Var) -> Int {
+        match (self.branching, self.order) {
+            (Branching::Bisect, _) => {
+                let (min, max): (Int, Int) = domains.bounds(x);
+                (min + &max).truncated_div(&2.into()).min(max - 1)
+            }
+            (_, Order::Up) => domains.min(x),
+            (_, Order::Down) => domains.max(x),
+            (_, Order::Middle) => {
+                domains.set(x).nth((domains.exact_size(x) - 1).floor_div(&2.into()))
+            }
+            (_, Order::Random) => {
+                // Drawn afresh, so that it is the same whatever was searched or skipped before.
+                let seed = u64::from(self.seed) << 32 ^ position as u64;
+                let (draw, set) = (fastrand::Rng::with_seed(seed).i64(0..), domains.set(x));
+                set.nth(Int::from(draw).modulo(&set.size()))
+            }
+        }
+    }
+}
+
+#[inline]
+fn smallest_domain(
+    domains: &Domains,
+    candidates: impl Iterator<Item = (usize, Var)> + Clone,
+) -> Option<(usize, Var)> {
+    let (mut best, mut least) = (None, u64::MAX);
+    for candidate in candidates.clone() {
+        let size = domains.size(candidate.1);
+        if size < least {
+            (best, least) = (Some(candidate), size);
+            if size == 2 {
+                break;
+            }
+        }
+    }
+    best.or_else(|| candidates.min_by_key(|&(_, x)| domains.exact_size(x)))
+}
