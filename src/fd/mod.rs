@@ -7,6 +7,7 @@ mod constraint;
 mod domains;
 mod goal;
 mod int;
+mod learn;
 mod number;
 mod operation;
 mod post;

@@ -1,9 +1,12 @@
 //! Every propagator against brute force, on small random models with a fixed seed.
 
+mod learner;
 mod models;
+mod shapes;
 
 use fastrand::Rng;
 
+use self::learner::Fate;
 use self::models::{Kind, Model};
 use super::*;
 
@@ -91,7 +94,7 @@ fn collect(store: &mut Store, vars: &[Var]) -> Vec<Var> {
 }
 
 /// Posts the domains, the constraint and perhaps an aliasing, in any order, and labels.
-fn check(kind: Kind, seed: u64) {
+fn check(kind: Kind, seed: u64) -> Fate {
     let rng = &mut Rng::with_seed(seed);
     let centres = centres();
     let centre = &centres[if kind.takes_large_values() && rng.u8(..3) == 0 {
@@ -136,14 +139,16 @@ fn check(kind: Kind, seed: u64) {
     });
     // Between wide bounds, the likes of `X mod Y #> X` close in a value at a time.
     if posted == Err(Stop::Interrupted) {
-        return;
+        return Fate::Unposted;
     }
     if let Err(stop) = posted {
-        return assert_eq!((stop, &expected), (Stop::Conflict, &vec![]), "{description}");
+        assert_eq!((stop, &expected), (Stop::Conflict, &vec![]), "{description}");
+        return Fate::Unposted;
     }
     if rng.bool() {
         vars = collect(&mut store, &vars);
     }
+    let fate = learner::check(&store, &vars, &expected, rng, &description);
     check_minimum(&mut store, &vars, random_strategy(rng), &expected, &description);
     store.push_level();
     assert_eq!(solutions(&mut store, &vars, Strategy::default()), expected, "{description}");
@@ -151,6 +156,7 @@ fn check(kind: Kind, seed: u64) {
     let mut found = solutions(&mut store, &vars, random_strategy(rng));
     found.sort();
     assert_eq!(found, expected, "{description}");
+    fate
 }
 
 fn check_minimum(
@@ -168,16 +174,19 @@ fn check_minimum(
 }
 
 /// `FD_MODELS` asks for a longer run.
-fn check_many(kind: Kind) {
-    let count = std::env::var("FD_MODELS").map_or(400, |count| count.parse().unwrap());
-    (0..count).for_each(|seed| check(kind, seed));
+fn model_count() -> u64 {
+    std::env::var("FD_MODELS").map_or(400, |count| count.parse().unwrap())
+}
+
+fn check_many(name: &str, kind: Kind) {
+    learner::count(name, &(0..model_count()).map(|seed| check(kind, seed)).collect::<Vec<_>>());
 }
 
 macro_rules! agree_with_brute_force {
     ($($name:ident: $kind:ident),* $(,)?) => {$(
         #[test]
         fn $name() {
-            check_many(Kind::$kind);
+            check_many(stringify!($name), Kind::$kind);
         }
     )*};
 }

@@ -1,0 +1,128 @@
+//! Tables and elements, as clauses: a row implies its entries, and an entry one of its rows. That
+//! is domain consistent, and the steps of an automaton so become its layered graph.
+
+use std::collections::BTreeMap;
+
+use super::super::engine::{Lit, Role, View};
+use super::super::propagators::Hull;
+use super::variables::small;
+use super::{Encoder, Held};
+use crate::fd::{Rows, Var};
+
+impl Encoder<'_> {
+    pub(super) fn add_tuple(&mut self, vars: &[Var], rows: &Rows) -> Held {
+        // A variable that occurs nowhere else can take whatever the row has for it.
+        let is_shown: Vec<bool> = vars.iter().map(|&x| self.variables.uses(x) > 1).collect();
+        let mut fitting = Vec::new();
+        'rows: for row in rows.iter() {
+            self.poll()?;
+            let mut shown = Vec::new();
+            for ((value, &x), &is_shown) in row.zip(vars).zip(&is_shown) {
+                self.variables.allows(x, 0)?;
+                match small(value) {
+                    Ok(value) if self.variables.allows(x, value)? => {
+                        shown.extend(is_shown.then_some(value))
+                    }
+                    _ => continue 'rows,
+                }
+            }
+            fitting.push(shown);
+        }
+        let shown: Vec<Var> = vars.iter().zip(is_shown).filter(|it| it.1).map(|it| *it.0).collect();
+        let views = self.views(&shown)?;
+        self.add_table(&views, fitting)
+    }
+
+    pub(super) fn add_table(&mut self, views: &[View], mut rows: Vec<Vec<i64>>) -> Held {
+        self.engine().ensure_room(4 * rows.len() * views.len())?;
+        rows.retain(|row| row.iter().zip(views).all(|(&value, &x)| self.model.contains(x, value)));
+        rows.sort_unstable();
+        rows.dedup();
+        if rows.is_empty() {
+            self.clause([]);
+        }
+        // For each open column, the rows that each of its values is in.
+        let mut columns: Vec<(usize, BTreeMap<i64, Vec<usize>>)> = Vec::new();
+        for (column, &x) in views.iter().enumerate() {
+            let (min, max) = self.model.bounds(x);
+            if min < max {
+                let mut entries: BTreeMap<i64, Vec<usize>> = BTreeMap::new();
+                rows.iter()
+                    .zip(0..)
+                    .for_each(|(row, at)| entries.entry(row[column]).or_default().push(at));
+                columns.push((column, entries));
+            }
+        }
+        for (column, entries) in &columns {
+            let x = views[*column];
+            let lits: Vec<Lit> = entries.keys().map(|&value| self.model.equal(x, value)).collect();
+            if (entries.keys().filter(|&&it| self.model.contains(x, it)).count() as i64)
+                < self.model.size(x)
+                || self.model.size(x) == 0
+            {
+                self.clause(lits);
+            }
+        }
+        let mut row_lits = Vec::new();
+        for row in rows.iter().filter(|_| columns.len() > 2) {
+            let mut entries = Vec::with_capacity(columns.len());
+            let mut own = None;
+            for (column, rows_of) in &columns {
+                let lit = self.model.equal(views[*column], row[*column]);
+                own = own.or((rows_of[&row[*column]].len() == 1).then_some(lit));
+                entries.push(lit);
+            }
+            let own = own.unwrap_or_else(|| self.engine().add_boolean());
+            entries.into_iter().for_each(|entry| self.clause([!own, entry]));
+            row_lits.push(own);
+            self.poll()?;
+        }
+        for (at, (column, entries)) in columns.iter().enumerate().filter(|_| columns.len() > 1) {
+            for (&value, its_rows) in entries {
+                let mut lits = vec![!self.model.equal(views[*column], value)];
+                // With two columns, the other entry stands for the row.
+                lits.extend(its_rows.iter().map(|&row| match columns[..] {
+                    [_, _] => {
+                        let other = columns[1 - at].0;
+                        self.model.equal(views[other], rows[row][other])
+                    }
+                    _ => row_lits[row],
+                }));
+                self.clause(lits);
+                self.poll()?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_element(&mut self, index: Var, items: &[Var], value: Var) -> Held {
+        let (index, value) = (self.view(index)?, self.view(value)?);
+        let has_values = self.model.value_lits(value.side).next().is_some();
+        let (mut options, mut rows) = (Vec::new(), Vec::new());
+        for position in self.model.values(index) {
+            let item = self.view(items[position as usize - 1])?;
+            options.push((self.model.equal(index, position), item));
+            rows.extend(self.model.engine.trail.value(item).map(|item| vec![position, item]));
+        }
+        if has_values && rows.len() == options.len() {
+            return self.add_table(&[index, value], rows);
+        }
+        for &(is_chosen, item) in &options {
+            let has_values = has_values || self.model.value_lits(item.side).next().is_some();
+            if has_values && self.are_few(value, item) {
+                self.equate_values(is_chosen, value, item);
+            } else {
+                self.equate(is_chosen, &[(1, value), (-1, item)], 0)?;
+            }
+            self.poll()?;
+        }
+        let mirrored = options.iter().map(|&(is_chosen, item)| (is_chosen, -item)).collect();
+        for (value, options) in [(value, options), (-value, mirrored)] {
+            let reads =
+                options.iter().flat_map(|&(lit, item): &(Lit, View)| [(!lit).side(), item.side]);
+            let reads: Vec<_> = reads.chain([value.side]).collect();
+            self.propagator(Hull { value, options }, Role::Cheap, reads);
+        }
+        Ok(())
+    }
+}

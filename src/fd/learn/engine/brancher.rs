@@ -1,0 +1,127 @@
+//! What to try next: the variable that was most in recent conflicts, towards the value that it has
+//! in the best solution, or else had last.
+
+use super::heap::Heap;
+use super::trail::Trail;
+use super::{Lit, Side, View};
+use crate::fd::learn::knob;
+
+/// When a variable is decided.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Standing {
+    /// By its activity.
+    Leading,
+    /// After those, with this side at its least: the start of a task once all orders are known.
+    Following(Side),
+    /// Never: no constraint reads it.
+    Unused,
+}
+
+#[derive(Clone, Copy)]
+struct Leaning {
+    standing: Standing,
+    /// Whether `target` stays, or becomes each value that the variable loses by backtracking.
+    is_pinned: bool,
+    target: i64,
+    /// The least value of the upper part, where the last conflict cut its domain.
+    cut: i64,
+}
+
+pub struct Brancher {
+    heap: Heap,
+    leanings: Vec<Leaning>,
+    /// What a conflict adds to an activity. It grows, so that older ones count for less.
+    increment: f64,
+    pub decay: f64,
+}
+
+impl Default for Brancher {
+    fn default() -> Brancher {
+        let decay = knob("DECAY", 950) as f64 / 1000.0;
+        Brancher { heap: Heap::default(), leanings: Vec::new(), increment: 1.0, decay }
+    }
+}
+
+impl Brancher {
+    pub fn add_variable(&mut self, min: i64) {
+        let variable = self.leanings.len();
+        let standing = Standing::Leading;
+        self.leanings.push(Leaning { standing, is_pinned: false, target: min, cut: min });
+        self.heap.add_variable();
+        self.heap.insert(variable);
+    }
+
+    pub fn standing(&self, side: Side) -> Standing {
+        self.leanings[side.variable()].standing
+    }
+
+    pub fn set_standing(&mut self, side: Side, standing: Standing) {
+        self.leanings[side.variable()].standing = standing;
+        self.heap.insert(side.variable());
+    }
+
+    /// Has it decided earlier, by as much as `share` of a conflict would.
+    pub fn favour(&mut self, side: Side, share: f64) {
+        if self.standing(side) == Standing::Leading {
+            self.heap.raise(side.variable(), share * self.increment);
+        }
+    }
+
+    pub fn aim(&mut self, x: View, value: i64, is_pinned: bool) {
+        let (leaning, value) = (&mut self.leanings[x.side.variable()], value - x.offset);
+        leaning.target = if x.side.is_negative() { -value } else { value };
+        leaning.is_pinned = is_pinned;
+    }
+
+    /// Notes that `lit` took part in a conflict.
+    #[inline]
+    pub fn bump(&mut self, lit: Lit) {
+        let variable = lit.side().variable();
+        let leaning = &mut self.leanings[variable];
+        if leaning.standing == Standing::Leading {
+            leaning.cut = lit.negated_if(lit.side().is_negative()).bound();
+            self.heap.raise(variable, self.increment);
+        }
+    }
+
+    pub fn after_conflict(&mut self) {
+        self.increment /= self.decay;
+        if self.increment > 1e100 {
+            self.heap.scale(1.0 / self.increment);
+            self.increment = 1.0;
+        }
+    }
+
+    /// The events from `place` on are about to be undone.
+    pub fn undo(&mut self, place: usize, trail: &mut Trail) {
+        trail.ticks += 4 * (trail.events.len() - place) as u64;
+        for event in &trail.events[place..] {
+            let variable = event.lit.side().variable();
+            let (leaning, x) = (&mut self.leanings[variable], Side::of(variable));
+            if leaning.standing == Standing::Leading && !leaning.is_pinned {
+                leaning.target = leaning.target.max(trail.min(x)).min(trail.max(x));
+            }
+            self.heap.insert(variable);
+        }
+    }
+
+    /// A literal that is neither true nor false, unless all variables are fixed.
+    pub fn decide(&mut self, trail: &mut Trail) -> Option<Lit> {
+        loop {
+            let x = Side::of(self.heap.top()?);
+            let (min, max) = (trail.min(x), trail.max(x));
+            let Leaning { standing, target, cut, .. } = self.leanings[x.variable()];
+            trail.ticks += 12;
+            match standing {
+                _ if min == max => self.heap.pop(),
+                Standing::Unused => self.heap.pop(),
+                Standing::Following(side) => return Some(side.at_most(trail.min(side))),
+                Standing::Leading if min < cut && cut <= max => {
+                    return Some(x.at_least(cut).negated_if(target < cut));
+                }
+                Standing::Leading if target >= max => return Some(x.at_least(max)),
+                Standing::Leading => return Some(x.at_most(target.max(min))),
+            }
+        }
+    }
+}

@@ -1,0 +1,279 @@
+//! Clauses, with two watched literals and a blocker, and groups of which at most one is true.
+//!
+//! All but the lasting pairs lie in one arena, each behind a header. A pair is only its watchers.
+
+use super::literal::SIDE_BITS;
+use super::trail::{ROOT, Reason, Step, Trail};
+use super::{Lit, Side};
+
+/// The place of a clause that has none in the arena.
+const PAIR: usize = 0;
+/// A watcher has room for no greater place.
+pub const MOST_WORDS: usize = 1 << SIDE_BITS;
+
+/// Learned clauses over this few levels are kept for good, and over this few while they are used.
+const CORE_LEVELS: u8 = 2;
+const GOOD_LEVELS: u8 = 6;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Given,
+    AtMostOne,
+    /// With how many levels its literals had.
+    Learned(u8),
+}
+
+#[derive(Clone, Copy)]
+struct Header {
+    length: usize,
+    kind: Kind,
+    /// The count of conflicts when it last took part in one.
+    used: u32,
+}
+
+impl Header {
+    #[inline(always)]
+    fn pack(self) -> Lit {
+        let kind = match self.kind {
+            Kind::Given => 0,
+            Kind::AtMostOne => 63,
+            Kind::Learned(levels) => i64::from(levels.clamp(1, 62)),
+        };
+        Lit(i64::from(self.used) << 32 | kind << SIDE_BITS | self.length as i64)
+    }
+
+    #[inline(always)]
+    fn unpack(Lit(word): Lit) -> Header {
+        let kind = match (word >> SIDE_BITS & 63) as u8 {
+            0 => Kind::Given,
+            63 => Kind::AtMostOne,
+            levels => Kind::Learned(levels),
+        };
+        Header { length: word as usize % MOST_WORDS, kind, used: (word >> 32) as u32 }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Watcher {
+    /// The literal that wakes it. Its list knows the side, so the clause's place takes those bits.
+    trigger: i64,
+    /// While this is true, there is nothing to do.
+    blocker: Lit,
+}
+
+impl Watcher {
+    #[inline(always)]
+    fn place(self) -> usize {
+        self.trigger as usize % MOST_WORDS
+    }
+
+    #[inline(always)]
+    fn bound(self) -> i64 {
+        Lit(self.trigger).bound()
+    }
+}
+
+pub struct Clauses {
+    arena: Vec<Lit>,
+    watchers: Vec<Vec<Watcher>>,
+    watcher_count: usize,
+    /// No learned clause lies before this place.
+    first_learned: usize,
+    pub(super) next_event: usize,
+}
+
+impl Default for Clauses {
+    fn default() -> Clauses {
+        Clauses {
+            arena: vec![Lit::NONE],
+            watchers: Vec::new(),
+            watcher_count: 0,
+            first_learned: usize::MAX,
+            next_event: ROOT + 1,
+        }
+    }
+}
+
+impl Clauses {
+    pub fn add_variable(&mut self) {
+        self.watchers.extend([Vec::new(), Vec::new()]);
+    }
+
+    pub fn reads(&self, side: Side) -> bool {
+        !self.watchers[side.index()].is_empty()
+    }
+
+    #[inline(always)]
+    fn watch(&mut self, trigger: Lit, place: usize, blocker: Lit) {
+        let packed = trigger.0 & !(MOST_WORDS as i64 - 1) | place as i64;
+        self.watchers[trigger.side().index()].push(Watcher { trigger: packed, blocker });
+    }
+
+    /// A clause of two that is never dropped.
+    pub fn add_pair(&mut self, a: Lit, b: Lit) {
+        self.watch(!a, PAIR, b);
+        self.watch(!b, PAIR, a);
+        self.watcher_count += 2;
+    }
+
+    /// The first two literals of a clause are watched. Returns its place.
+    pub fn add(&mut self, lits: &[Lit], kind: Kind, conflicts: u64) -> u32 {
+        let place = self.arena.len();
+        self.arena.push(Header { length: lits.len(), kind, used: conflicts as u32 }.pack());
+        self.arena.extend_from_slice(lits);
+        if kind == Kind::AtMostOne {
+            lits.iter().for_each(|&lit| self.watch(lit, place, Lit::FALSE));
+            self.watcher_count += lits.len();
+        } else {
+            self.watch(!lits[0], place, lits[1]);
+            self.watch(!lits[1], place, lits[0]);
+            self.watcher_count += 2;
+        }
+        if matches!(kind, Kind::Learned(_)) {
+            self.first_learned = self.first_learned.min(place);
+        }
+        place as u32
+    }
+
+    #[inline(always)]
+    pub fn lits(&self, place: u32) -> &[Lit] {
+        let place = place as usize;
+        &self.arena[place + 1..][..Header::unpack(self.arena[place]).length]
+    }
+
+    /// Notes that a clause has taken part in a conflict.
+    #[inline]
+    pub fn mark_used(&mut self, place: u32, conflicts: u64) {
+        let word = &mut self.arena[place as usize];
+        *word = Header { used: conflicts as u32, ..Header::unpack(*word) }.pack();
+    }
+
+    pub fn propagate(&mut self, trail: &mut Trail) -> Step {
+        while let Some(event) = trail.events.get(self.next_event) {
+            self.next_event += 1;
+            let (lit, previous) = (event.lit, event.previous);
+            if self.reads(lit.side()) {
+                let mut watchers = std::mem::take(&mut self.watchers[lit.side().index()]);
+                let step = self.wake(&mut watchers, previous.bound(), lit, trail);
+                self.watchers[lit.side().index()] = watchers;
+                step?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Visits the watchers of the bounds above `old`, up to `new`.
+    #[inline(always)]
+    fn wake(&mut self, watchers: &mut Vec<Watcher>, old: i64, new: Lit, trail: &mut Trail) -> Step {
+        trail.ticks += 4 + watchers.len() as u64 / 2;
+        let (side, rise, mut at) = (new.side(), (new.bound() - old) as u64, 0);
+        while let Some(&watcher) = watchers.get(at) {
+            at += 1;
+            if (watcher.bound() - old - 1) as u64 >= rise || trail.is_true(watcher.blocker) {
+                continue;
+            }
+            let (place, trigger) = (watcher.place(), side.at_least(watcher.bound()));
+            if place == PAIR {
+                trail.set(watcher.blocker, Reason::Implied(trigger))?;
+                continue;
+            }
+            let Header { length, kind, .. } = Header::unpack(self.arena[place]);
+            let lits = &mut self.arena[place + 1..][..length];
+            if kind == Kind::AtMostOne {
+                trail.ticks += length as u64;
+                let mut others = lits.iter().filter(|&&lit| lit != trigger);
+                others.try_for_each(|&lit| trail.set(!lit, Reason::Implied(trigger)))?;
+                continue;
+            }
+            trail.ticks += 4;
+            let other = Lit(lits[0].0 ^ lits[1].0 ^ (!trigger).0);
+            watchers[at - 1].blocker = other;
+            if trail.is_true(other) {
+                continue;
+            }
+            let open = lits[2..].iter().position(|&lit| !trail.is_false(lit));
+            trail.ticks += open.unwrap_or(length) as u64 / 2;
+            match open.map(|skipped| (skipped + 2, lits[skipped + 2])) {
+                None => trail.set(other, Reason::Clause(place as u32))?,
+                Some((_, lit)) if trail.is_true(lit) => watchers[at - 1].blocker = lit,
+                Some((found, lit)) => {
+                    (lits[0], lits[1], lits[found]) = (other, lit, !trigger);
+                    self.watch(!lit, place, other);
+                    at -= 1;
+                    watchers.swap_remove(at);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Where the next clause will lie.
+    pub fn end(&self) -> usize {
+        self.arena.len()
+    }
+
+    /// Takes out all that lie from `start` on.
+    pub fn split_off(&mut self, start: usize) -> Vec<Lit> {
+        let tail = self.arena.split_off(start);
+        let mut is_swept = vec![false; self.watchers.len()];
+        for (header, lits) in entries(&tail) {
+            let is_group = header.kind == Kind::AtMostOne;
+            for lit in if is_group { lits } else { &lits[..2] } {
+                let side = lit.negated_if(!is_group).side().index();
+                self.watcher_count -= 1;
+                if !std::mem::replace(&mut is_swept[side], true) {
+                    self.watchers[side].retain(|watcher| watcher.place() < start);
+                }
+            }
+        }
+        if self.first_learned >= start {
+            self.first_learned = usize::MAX;
+        }
+        tail
+    }
+
+    /// At the settled root, drops the staler half of the learned clauses. Those over few levels
+    /// are spared if they were used `since` that count of conflicts, unless memory is short.
+    pub fn reduce(&mut self, trail: &Trail, since: u64, is_short_of_memory: bool) {
+        let tail = self.split_off(self.first_learned.min(self.end()));
+        let is_spared = |header: Header| match header.kind {
+            Kind::Learned(_) if is_short_of_memory => false,
+            Kind::Learned(levels) if levels > CORE_LEVELS => {
+                levels <= GOOD_LEVELS && u64::from(header.used) >= since
+            }
+            _ => true,
+        };
+        let at_risk = entries(&tail).filter(|&(header, _)| !is_spared(header));
+        let mut stamps: Vec<u32> = at_risk.map(|(header, _)| header.used).collect();
+        stamps.sort_unstable();
+        let median = stamps.get(stamps.len() / 2).copied().unwrap_or(0);
+        let mut open = Vec::new();
+        for (header, lits) in entries(&tail) {
+            if header.kind == Kind::AtMostOne {
+                self.add(lits, header.kind, 0);
+            } else if (is_spared(header) || header.used > median)
+                && !lits.iter().any(|&lit| trail.is_true(lit))
+            {
+                open.clear();
+                open.extend(lits.iter().filter(|&&lit| !trail.is_false(lit)));
+                self.add(&open, header.kind, header.used.into());
+            }
+        }
+        if is_short_of_memory {
+            self.arena.shrink_to_fit();
+            self.watchers.iter_mut().for_each(Vec::shrink_to_fit);
+        }
+    }
+
+    /// Watchers move between lists, which keep the room that they once needed.
+    pub fn memory_bytes(&self) -> usize {
+        2 * size_of_val(&*self.arena) + 3 * self.watcher_count * size_of::<Watcher>()
+    }
+}
+
+fn entries(mut words: &[Lit]) -> impl Iterator<Item = (Header, &[Lit])> {
+    std::iter::from_fn(move || {
+        let header = Header::unpack(*words.split_off_first()?);
+        Some((header, words.split_off(..header.length)?))
+    })
+}

@@ -1,0 +1,47 @@
+//! When to start again from the top, keeping what was learned.
+
+use crate::fd::learn::knob;
+
+pub struct Restarts {
+    /// Running means of how many levels learned clauses span, over few conflicts and over many.
+    recent: f64,
+    usual: f64,
+    since_last: u64,
+    count: u64,
+    /// The Luby sequence, by Knuth's reluctant doubling.
+    luby: (u64, u64),
+    unit: u64,
+    least: u64,
+}
+
+impl Default for Restarts {
+    fn default() -> Restarts {
+        let (unit, least) = (knob("LUBY", 100) as u64, knob("EAGER", 0) as u64);
+        Restarts { recent: 0.0, usual: 0.0, since_last: 0, count: 0, luby: (1, 1), unit, least }
+    }
+}
+
+impl Restarts {
+    pub fn after_conflict(&mut self, level_count: usize) {
+        self.since_last += 1;
+        self.count += 1;
+        self.recent += (level_count as f64 - self.recent) / self.count.min(32) as f64;
+        self.usual += (level_count as f64 - self.usual) / self.count.min(8192) as f64;
+    }
+
+    /// Whether it is time for one, which is then taken as done.
+    pub fn take(&mut self) -> bool {
+        let (run, length) = self.luby;
+        let is_due = if self.least > 0 {
+            self.since_last >= self.least && self.recent > 1.1 * self.usual
+        } else {
+            self.since_last >= length * self.unit
+        };
+        if is_due {
+            self.since_last = 0;
+            self.luby =
+                if run & run.wrapping_neg() == length { (run + 1, 1) } else { (run, 2 * length) };
+        }
+        is_due
+    }
+}

@@ -1,0 +1,110 @@
+//! The loop: propagate, then learn from the clash or decide.
+
+use super::clauses::{Kind, MOST_WORDS};
+use super::trail::{Clash, Reason};
+use super::{Engine, Lit, Side};
+use crate::fd::learn::{Answer, GoOn};
+use crate::fd::{Outcome, Stop};
+
+/// Conflicts until learned clauses are first reduced, and how many more each later wait has.
+pub const FIRST_REDUCTION: u64 = 2000;
+const REDUCTION_STEP: u64 = 100;
+
+impl Engine {
+    /// Looks for a solution in which the `assumptions` hold, until `trail.ticks` reaches `until`.
+    /// Asked again, it goes on where it was. After `Refuted`, `core` has the assumptions to blame.
+    pub fn search(&mut self, assumptions: &[Lit], until: u64, go_on: GoOn) -> Outcome<Answer> {
+        if self.assumed != assumptions {
+            let shared = self.assumed.iter().zip(assumptions).take_while(|(a, b)| a == b).count();
+            self.backtrack(self.base + shared as u32);
+            assumptions.clone_into(&mut self.assumed);
+        }
+        self.core.clear();
+        while !self.is_refuted {
+            if let Err(clash) = self.propagate(go_on)? {
+                self.learn(clash);
+                continue;
+            }
+            let depth = (self.trail.level() - self.base) as usize;
+            if self.is_reduction_due() {
+                self.reduce(go_on)?;
+            } else if let Some(&lit) = assumptions.get(depth) {
+                if self.trail.is_false(lit) {
+                    self.core = self.assumptions_against(lit);
+                    break;
+                }
+                self.choose(lit);
+            } else if self.trail.ticks >= until {
+                return Ok(Answer::Undecided);
+            } else if self.restarts.take() {
+                self.backtrack(self.base + assumptions.len() as u32);
+            } else if let Some(lit) = self.brancher.decide(&mut self.trail) {
+                self.decisions += 1;
+                self.choose(lit);
+            } else {
+                let values = (0..self.trail.variables()).map(|at| self.trail.min(Side::of(at)));
+                self.solution = values.collect();
+                return Ok(Answer::Solution);
+            }
+        }
+        Ok(Answer::Refuted)
+    }
+
+    /// Opens a level with a literal that is not false.
+    pub fn choose(&mut self, lit: Lit) {
+        self.trail.push_level();
+        let step = self.trail.set(lit, Reason::Given);
+        debug_assert!(step.is_ok(), "a choice is not false");
+    }
+
+    pub fn learn(&mut self, clash: Clash) {
+        self.conflicts += 1;
+        let Some(lesson) = self.analyse(clash) else {
+            self.is_refuted = true;
+            return;
+        };
+        self.backtrack(lesson.level);
+        let reason = match lesson.clause[..] {
+            [_] => Reason::Given,
+            [a, b] if self.scope.is_none() => {
+                self.clauses.add_pair(a, b);
+                Reason::Implied(!b)
+            }
+            _ => {
+                let kind = Kind::Learned(lesson.level_count.min(u8::MAX.into()) as u8);
+                Reason::Clause(self.clauses.add(&lesson.clause, kind, self.conflicts))
+            }
+        };
+        let step = self.trail.set(lesson.clause[0], reason);
+        debug_assert!(step.is_ok(), "it was open at that level");
+        self.brancher.after_conflict();
+        self.restarts.after_conflict(lesson.level_count);
+    }
+
+    fn is_short_of_memory(&self) -> bool {
+        self.memory_bytes() > self.room - self.room / 8 || self.clauses.end() > MOST_WORDS / 4 * 3
+    }
+
+    fn is_reduction_due(&self) -> bool {
+        let (last, wait) = self.reduction;
+        self.scope.is_none() && (self.conflicts >= last + wait || self.is_short_of_memory())
+    }
+
+    fn reduce(&mut self, go_on: GoOn) -> Outcome {
+        if !self.settle(go_on)? {
+            return Ok(());
+        }
+        let (last, wait) = self.reduction;
+        self.trail.ticks += self.clauses.end() as u64 / 4;
+        self.clauses.reduce(&self.trail, last.saturating_sub(2 * wait), false);
+        self.reduction = (self.conflicts, wait + REDUCTION_STEP);
+        while self.is_short_of_memory() {
+            let before = self.clauses.end();
+            self.clauses.reduce(&self.trail, last, true);
+            if self.clauses.end() == before {
+                return Err(Stop::TooLarge);
+            }
+        }
+        Ok(())
+    }
+}
