@@ -92,6 +92,15 @@ impl Error {
         Error::new(Kind::Standard { name, words: [word, None], culprit })
     }
 
+    pub fn as_abort(&self) -> Option<Abort> {
+        if let Kind::Abort(abort) = self.0.kind { Some(abort) } else { None }
+    }
+
+    /// The term, if it is thrown just as it is.
+    pub fn as_ball(&self) -> Option<Cell> {
+        if let Kind::Ball(ball) = self.0.kind { Some(ball) } else { None }
+    }
+
     pub fn instantiation() -> Error {
         Error::standard("instantiation_error", None, Culprit::None)
     }

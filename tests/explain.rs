@@ -7,6 +7,7 @@ mod support;
 use support::{ROOT, Ran, finish, minipl, run_with};
 
 const FAMILY: &str = include_str!("fixtures/family.pl");
+const TRAP: &str = include_str!("fixtures/trap.pl");
 const RULER: &str = include_str!("fixtures/ruler.pl");
 
 /// The ports that piped `queries` pass, without the numbers of variables.
@@ -59,11 +60,36 @@ fn a_time_limit_gives_the_best_solution_and_a_pipe_gets_no_progress() {
     };
     let ran = limited("ruler(Marks)");
     assert!(ran.stdout.starts_with("Marks = [0, 1, 3, "), "{}", ran.shown());
-    let warning = "warning: the time limit was reached: this solution is not proved optimal\n";
-    assert_eq!((ran.status, ran.stderr.as_str()), (0, warning));
+    let warning = "warning: the time limit was reached: this solution is not proved optimal (its ";
+    assert!(ran.stderr.starts_with(warning), "{}", ran.stderr);
+    assert!(ran.stderr.contains(", and the optimum is at least "), "{}", ran.stderr);
+    assert_eq!((ran.status, ran.stderr.lines().count()), (0, 1));
     // It cannot go on taking the limit for its own.
     let ran = limited("repeat, ruler(_), fail");
     assert_eq!((ran.status, ran.stderr.matches("not proved").count()), (2, 1), "{}", ran.stderr);
+}
+
+#[test]
+fn a_time_limit_says_that_there_was_no_solution_and_suggests_free_once() {
+    // The number is prime, and only trying each divisor shows it.
+    let model = "X in 2..1000000000000, Y in 0..1, (2^89 - 1) mod X #= 0";
+    for (options, suggests) in [("[ff]", true), ("[min(X)]", true), ("[free]", false)] {
+        let query = format!("{model}, labeling({options}, [X,Y])");
+        let ran = run_with(&[], &["query", "--time-limit", "2", "-q", &query], "");
+        assert!(ran.stderr.contains("the search had found no solution"), "{}", ran.shown());
+        assert_eq!((ran.status, ran.stderr.contains("the option `free`")), (2, suggests));
+    }
+}
+
+#[test]
+fn a_time_limit_after_the_proof_gives_the_optimal_solution() {
+    // A is labeled first and gives X away. Once Cost is 0, X is labeled first, a value at a time.
+    let model = "_P = 999999999989, X in 2.._P, (_P * (2^89 - 1)) mod X #= 0, Cost in 0..1, \
+        A #>= 0, A #=< 5 + Cost * 10^13, A #= 0 #==> X #= _P";
+    let query = format!("{model}, labeling([max, min(Cost)], [A,X,Cost])");
+    let ran = run_with(&[], &["query", "--time-limit", "2", "-q", &query], "");
+    assert_eq!((ran.status, &*ran.stdout), (0, "X = 999999999989,\nCost = 0,\nA = 0.\n"));
+    assert!(ran.stderr.contains("this solution is optimal, but may not be"), "{}", ran.stderr);
 }
 
 fn tree(program: &str, arguments: &[&str]) -> (Ran, String) {
@@ -107,6 +133,14 @@ fn a_tree_changes_no_answer() {
             run_with(&[], &["query", "-q", &query], "").stdout
         );
     }
+}
+
+#[test]
+fn a_tree_marks_a_skipped_subtree() {
+    let (ran, picture) = tree(TRAP, &["-q", "trap(Room, _Vars), label(_Vars)", "--limit", "1"]);
+    assert!(ran.stdout.starts_with("Room = 1"), "{}", ran.shown());
+    assert!(ran.stderr.contains(" skipped (stopped early)"), "{}", ran.stderr);
+    assert!(picture.contains(">the rest skipped: no solution<"));
 }
 
 #[test]

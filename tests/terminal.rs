@@ -167,6 +167,7 @@ fn an_interrupted_optimisation_shows_progress_and_gives_its_best() {
         &mut open(folder.path(), &[&format!("{}/tests/fixtures/ruler.pl", support::ROOT)]);
     let line = press(session, "ruler(Marks).\r", " search nodes, best so far ");
     assert!(line.contains(" s, ") && line.contains(" inferences, "), "{line}");
+    press(session, "", ", bound ");
     press(session, "\x03", "the search was interrupted: this solution is not proved optimal");
     press(session, "", "Marks = [0, 1, 3, ");
 }

@@ -1,7 +1,6 @@
 //! The line on a terminal's standard error that says how a long query is going.
 
 use crate::explain::with_commas;
-use crate::fd::Int;
 use crate::machine::{Machine, Status};
 use crate::stream::{Buffering, Output, StreamId};
 use console::Term;
@@ -115,11 +114,12 @@ fn line(spell: &Spell, status: &Status) -> String {
         line +=
             &format!(", {} search nodes", with_commas(status.search.nodes - spell.nodes_before));
     }
-    match &status.search.best {
-        Some(Int::Small(best)) => line + &format!(", best so far {best}"),
-        Some(Int::Big(best)) => line + &format!(", best so far {best}"),
-        _ => line,
+    for (name, value) in [("best so far", &status.search.best), ("bound", &status.search.bound)] {
+        if let Some(value) = value {
+            line += &format!(", {name} {}", value.to_big());
+        }
     }
+    line
 }
 
 /// A stream to the terminal, which erases the line before it writes.

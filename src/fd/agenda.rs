@@ -49,7 +49,7 @@ struct Group {
 }
 
 /// Disequalities are most of many models, so they run straight from these lists, with no queue.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Watchers {
     watches: Vec<Watch>,
     exclusions: Vec<Exclusion>,
@@ -75,7 +75,7 @@ pub struct Mark {
     trail: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Agenda {
     slots: Vec<Slot>,
     /// The events that would queue each propagator now: none while it is queued already.

@@ -30,8 +30,8 @@ pub use operation::{Binary, Unary};
 pub use primitive::{Condition, Primitive};
 pub use propagators::{Comparison, Literal, Rows};
 pub use search::{
-    Branching, Choice, Event, Objective, Observer, Operand, Optimum, Order, Progress, Restriction,
-    Search, Selection, Strategy, Waiting,
+    Branching, Choice, Event, Objective, Observer, Operand, Optimum, Order, Pace, Progress,
+    Restriction, Search, Selection, Strategy, Waiting,
 };
 pub use set::IntSet;
 pub use snapshot::Snapshot;

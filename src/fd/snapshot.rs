@@ -16,7 +16,14 @@ pub struct Snapshot {
 impl Store {
     /// The `roots`, and all that live constraints link them to.
     pub fn snapshot(&self, roots: &[Var]) -> Snapshot {
-        let (mut snapshot, mut seen, mut next) = (Snapshot::default(), HashSet::default(), 0);
+        let mut snapshot = Snapshot::default();
+        self.extend_snapshot(&mut snapshot, roots);
+        snapshot
+    }
+
+    /// Adds the parts of `roots` that a snapshot of this store lacks.
+    pub(super) fn extend_snapshot(&self, snapshot: &mut Snapshot, roots: &[Var]) {
+        let (mut seen, mut next) = (HashSet::default(), 0);
         let mut reached = roots.to_vec();
         while let Some(&x) = reached.get(next) {
             next += 1;
@@ -36,6 +43,5 @@ impl Store {
                 }
             }
         }
-        snapshot
     }
 }

@@ -34,6 +34,8 @@ pub struct Tally {
     pub runs: u64,
     /// The best value so far, while an optimisation is under way.
     pub best: Option<Int>,
+    /// What it has proved that no value is better than.
+    pub bound: Option<Int>,
 }
 
 #[derive(Default)]
@@ -150,6 +152,34 @@ impl Store {
     #[inline]
     pub(super) fn newest_level(&self) -> Level {
         self.levels.last().copied().unwrap_or_default()
+    }
+
+    /// A copy of the store as it was when it had fewer `levels`.
+    pub(super) fn copy_at(&self, levels: usize) -> Store {
+        let mut copy = Store {
+            domains: self.domains.clone(),
+            agenda: self.agenda.clone(),
+            propagators: self.propagators.iter().map(|it| it.duplicate()).collect(),
+            levels: self.levels.clone(),
+            polled_at: self.polled_at,
+            ..Store::default()
+        };
+        while copy.levels.len() > levels {
+            copy.pop_level();
+        }
+        copy
+    }
+
+    /// Does `work` on a copy, and counts it in the tally of the `original`.
+    pub(super) fn on_account_of<T>(
+        &mut self,
+        original: &mut Store,
+        work: impl FnOnce(&mut Store) -> T,
+    ) -> T {
+        std::mem::swap(&mut self.tally, &mut original.tally);
+        let result = work(self);
+        std::mem::swap(&mut self.tally, &mut original.tally);
+        result
     }
 
     /// An estimate of the memory in use. What a propagator holds grows with its subscriptions.

@@ -25,6 +25,14 @@ pub struct Raised {
     pub trace: Vec<Frame>,
     /// For an error in arithmetic: which of the first frame's operands could not be evaluated.
     pub operand: Option<usize>,
+    /// For an interrupt or a time limit: the labeling that it stopped before any solution.
+    pub fruitless: Option<Labeling>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Labeling {
+    Ordered,
+    Free,
 }
 
 impl Raised {
@@ -122,7 +130,7 @@ impl Machine {
             Ok(ball) => Thrown::Ball(self.record(ball)),
             Err(abort) => Thrown::Abort(abort),
         };
-        Raised { thrown, trace: Vec::new(), operand: None }
+        Raised { thrown, trace: Vec::new(), operand: None, fruitless: None }
     }
 
     #[cold]

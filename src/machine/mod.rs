@@ -27,7 +27,7 @@ mod wake;
 mod watch;
 
 pub use builtin::{Builtin, Flow, Goal, Hooks, Outcome, Run};
-pub use exceptions::{Frame, Raised, Thrown};
+pub use exceptions::{Frame, Labeling, Raised, Thrown};
 pub use extension::Extension;
 pub use flags::{Flags, Unknown};
 pub use limits::{Alarm, Limits, Status};

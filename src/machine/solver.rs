@@ -32,6 +32,8 @@ pub struct Solver {
     compacted_bytes: usize,
     /// How many of the store's runs have been counted as inferences.
     counted_runs: u64,
+    /// How often the solver has asked whether to go on: about ten times a millisecond.
+    pub polls: u64,
 }
 
 impl Solver {

@@ -4,6 +4,7 @@
 use super::{Lowered, Lowering};
 use crate::compile::clause::{Goal, Pattern};
 use crate::compile::{Linker, Orders, Site, TypeTest};
+use crate::fd::Relation;
 use crate::term::{Cell, Term};
 
 /// A longer expression is mostly a real constraint, which a guard would only slow down.
@@ -55,14 +56,13 @@ impl<L: Linker> Lowering<'_, L> {
 
 /// The comparison that a constraint with this name is on integers.
 fn comparison(name: &str) -> Option<Orders> {
-    Some(match name {
-        "#=" => Orders::EQUAL,
-        "#\\=" => Orders::UNEQUAL,
-        "#<" => Orders::LESS,
-        "#=<" => Orders::LESS_OR_EQUAL,
-        "#>" => Orders::GREATER,
-        "#>=" => Orders::GREATER_OR_EQUAL,
-        _ => return None,
+    Some(match Relation::ALL.into_iter().find(|relation| relation.name() == name)? {
+        Relation::Equal => Orders::EQUAL,
+        Relation::NotEqual => Orders::UNEQUAL,
+        Relation::Less => Orders::LESS,
+        Relation::LessEqual => Orders::LESS_OR_EQUAL,
+        Relation::Greater => Orders::GREATER,
+        Relation::GreaterEqual => Orders::GREATER_OR_EQUAL,
     })
 }
 

@@ -21,6 +21,8 @@ const WANTED: &[(&str, &str)] = &[
     ("clpb_variable", "0 or 1"),
     ("linear_constraint", "a constraint such as `[2*x, y] =< 10`"),
     ("scalar_product_relation", "a constraint such as `#=`"),
+    ("consistent_labeling_options", "options that do not contradict each other"),
+    ("nonrepeating_labeling_options", "each option only once"),
     ("labeling_option", "an option such as `ff`, `down` or `min(Cost)`"),
     ("aggregate_template", "`count`, `sum(X)`, `max(X)`, `min(X)`, `bag(X)` or `set(X)`"),
     ("source_sink", "the name of a file"),

@@ -11,7 +11,7 @@ use super::locate::{self, Located, Written};
 use super::{Place, Report, clauses, name_of, show};
 use crate::builtins::arguments::indicator;
 use crate::error::Abort;
-use crate::machine::{Frame, Machine, Raised, Thrown};
+use crate::machine::{Frame, Labeling, Machine, Raised, Thrown};
 use crate::syntax::WriteOptions;
 use crate::term::{Atom, Cell, Functor, OrderedMap, Term};
 
@@ -48,6 +48,12 @@ pub fn describe(machine: &mut Machine, raised: &Raised, outer: Option<Place>) ->
                 .describe(ball.unwrap_or(Cell::NIL))
         }
     };
+    if let Some(labeling) = raised.fruitless {
+        let advice = "if the order of answers does not matter, give `labeling/2` the option `free`";
+        report = report
+            .note("the search had found no solution")
+            .helps((labeling == Labeling::Ordered).then(|| advice.into()));
+    }
     report.place = report.place.or(located.map(|Located { place, variable, .. }| Place {
         span: variable.map_or(place.span, |(_, span)| span),
         ..place

@@ -40,6 +40,11 @@ impl Spectator for Labeling {
                 self.forks.truncate(depth);
                 self.add(machine, store, position, branch.restriction, branch.value);
             }
+            Event::Skipped { depth } => {
+                if let Some(growing) = growing(machine) {
+                    growing.back_to(self.forks[depth]).skip_the_rest();
+                }
+            }
             Event::Settled { position } => {
                 if let Some(value) = value_of(machine, store, self.items[position]) {
                     self.withdraw_newest(machine);

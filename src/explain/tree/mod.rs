@@ -75,7 +75,8 @@ impl Tree {
         );
         let [failures, solutions] = self.0.counts.words();
         format!(
-            "{branches}, {failures}, {solutions}{}",
+            "{branches}, {failures}, {solutions}{}{}",
+            self.0.counts.skipped_words(),
             if is_whole { "" } else { " (stopped early)" }
         )
     }

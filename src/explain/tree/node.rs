@@ -18,6 +18,8 @@ pub struct Counts {
     pub branches: u64,
     pub failures: u64,
     pub solutions: u64,
+    /// The subtrees that were left out.
+    pub skipped: u64,
 }
 
 impl Counts {
@@ -25,10 +27,19 @@ impl Counts {
         self.branches += other.branches;
         self.failures += other.failures;
         self.solutions += other.solutions;
+        self.skipped += other.skipped;
     }
 
     pub fn words(self) -> [String; 2] {
         [counted(self.failures, "failure"), counted(self.solutions, "solution")]
+    }
+
+    /// What follows the other counts, if anything was skipped.
+    pub fn skipped_words(self) -> String {
+        match self.skipped {
+            0 => String::new(),
+            count => format!(", {} skipped", counted(count, "subtree")),
+        }
     }
 }
 
@@ -40,6 +51,8 @@ pub enum End {
     Solution,
     /// The search was stopped here.
     Open,
+    /// It stands for branches that were left out, as they hold no solution.
+    Skipped,
     /// Only its counts are kept.
     Folded,
 }
@@ -73,6 +86,10 @@ impl Node {
         }
     }
 
+    pub fn skip_the_rest(&mut self) {
+        self.end_with(End::Skipped);
+    }
+
     fn end_with(&mut self, end: End) {
         if self.branches.is_empty() && self.end == End::Failure {
             self.end = end;
@@ -94,7 +111,8 @@ impl Node {
         } else if branch.rows() > 4 * ROWS {
             branch.fit(ROWS, COLUMNS);
         }
-        self.counts.add(Counts { branches: branch.counts.branches + 1, ..branch.counts });
+        let branches = branch.counts.branches + u64::from(branch.end != End::Skipped);
+        self.counts.add(Counts { branches, ..branch.counts });
         self.branches.push(branch);
         if self.branches.len() > 4 * FAN {
             self.narrow(2 * FAN);
@@ -112,6 +130,7 @@ impl Node {
         if self.branches.is_empty() {
             self.counts.failures = u64::from(self.end == End::Failure);
             self.counts.solutions = u64::from(self.end == End::Solution);
+            self.counts.skipped = u64::from(self.end == End::Skipped);
         }
         if let [Node { is_telling: false, last_label: None, .. }] = self.branches[..] {
             let only = self.branches.remove(0);

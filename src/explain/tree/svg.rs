@@ -113,6 +113,15 @@ impl Picture {
                 words = "stopped here".into();
                 writeln!(self.shapes, r#"<path class="open" d="M{} {y}l5 -5l5 5l-5 5z"/>"#, x - 5)
             }
+            End::Skipped => {
+                words = "the rest skipped: no solution".into();
+                writeln!(
+                    self.shapes,
+                    r#"<path class="barren" d="M{} {}h10v10h-10z"/>"#,
+                    x - 5,
+                    y - 5
+                )
+            }
             End::Folded => {
                 let [failures, solutions] = node.counts.words();
                 let (class, text) = match (node.counts.failures, node.counts.solutions) {
@@ -122,7 +131,8 @@ impl Picture {
                 };
                 // Ten times as many leaves make the wedge a step longer.
                 let leaves = (node.counts.failures + node.counts.solutions + 1) as f64;
-                (words, length) = (text, 6 + (16.0 * leaves.log10()) as usize);
+                (words, length) =
+                    (text + &node.counts.skipped_words(), 6 + (16.0 * leaves.log10()) as usize);
                 writeln!(
                     self.shapes,
                     r#"<path class="{class}" d="M{} {y}L{} {}v14z"/>"#,

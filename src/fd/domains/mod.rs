@@ -31,7 +31,7 @@ impl Var {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Domains {
     domains: Vec<Domain>,
     words: Vec<u64>,

@@ -32,7 +32,7 @@ impl Propagator for Circuit {
         let (mut graph, mut values) = (Graph::default(), Vec::new());
         for &x in self.successors() {
             domains.push_values(x, &mut values);
-            domains.spend(2 * values.len() + 8);
+            domains.spend(6 * values.len() + 20);
             graph.add_node(values.drain(..).map(|node| node as usize - 1));
         }
         require(graph.components().windows(2).all(|pair| pair[0] == pair[1]))?;

@@ -34,7 +34,7 @@ impl Propagator for Element {
         let Element { index, value, .. } = *self;
         let item = |position: i64| self.items[position as usize - 1];
         let (first, last): (i64, i64) = domains.bounds(index);
-        domains.spend(2 * (last - first) as usize);
+        domains.spend(4 * (last - first) as usize);
         let (base, top) = (domains.get(value).min, domains.get(value).max);
         let in_one_word = N::NARROW && top - base < 64;
         let (mut offered, mut intervals) = (0, Vec::new());

@@ -86,7 +86,7 @@ impl Propagator for Table {
 
     fn propagate<N: Number>(&mut self, domains: &mut Domains, memo: &mut Memo) -> Outcome<Status> {
         let live_rows = self.order.len() - memo.progress as usize;
-        domains.spend(self.entries.len() + live_rows * self.vars.len() / 2);
+        domains.spend(2 * self.entries.len() + live_rows * self.vars.len());
         for (entry, (column, value)) in self.entries.iter_mut().zip(&self.rows.entries) {
             *entry = if domains.contains(self.vars[*column], value) {
                 Entry::Unsupported

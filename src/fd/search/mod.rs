@@ -2,20 +2,26 @@
 //!
 //! A search keeps one level of the store for each choice whose second branch is still to try. When
 //! it stops at a solution, the caller takes those choices over as its own choice points, and comes
-//! back to one by starting a new search from it.
+//! back to one by starting a new search from it. A search that lasts calls in the learner.
 
+mod free;
+mod learning;
 mod observer;
 mod optimise;
+mod oracle;
+mod rival;
 mod strategy;
 
+pub use learning::Pace;
 pub use observer::{Event, Observer, Operand, Waiting};
 pub use optimise::{Objective, Optimum};
 pub use strategy::{Branch, Branching, Order, Restriction, Selection, Strategy};
 
+use self::oracle::Oracle;
 use super::{Int, Outcome, Stop, Store, Var, require};
 
 /// A fork in the search.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Choice {
     /// The place of its variable in the list being labeled.
     pub position: usize,
@@ -36,6 +42,9 @@ pub enum Progress {
 enum Halt {
     Reached(Progress),
     Exhausted,
+    /// It is the learner's turn. Unless the search is hasty, a choice is open and the last step
+    /// has failed.
+    Due,
 }
 
 /// How much of what is [`Waiting`] a search takes notice of.
@@ -63,13 +72,31 @@ pub struct Search<'a> {
     pub narrowed: Option<usize>,
     /// A cost, and the most that it may be after each backtrack.
     ceiling: Option<(Var, Int)>,
+    /// The [`Store::work`] at which the learner's turn comes.
+    due: u64,
+    /// Whether that turn does not wait for a failure.
+    is_hasty: bool,
+    oracle: Option<Box<Oracle>>,
+    /// The value at each position in the last solution known, where the learner holds one.
+    witness: Option<Vec<Option<i64>>>,
 }
 
 impl<'a> Search<'a> {
     /// A search over variables with finite domains.
     pub fn new(vars: &'a [Option<Var>], strategy: Strategy) -> Search<'a> {
-        let (heed, open) = (Heed::All, Vec::new());
-        Search { vars, strategy, heed, open, first_unfixed: 0, narrowed: None, ceiling: None }
+        Search {
+            vars,
+            strategy,
+            heed: Heed::All,
+            open: Vec::new(),
+            first_unfixed: 0,
+            narrowed: None,
+            ceiling: None,
+            due: u64::MAX,
+            is_hasty: false,
+            oracle: None,
+            witness: None,
+        }
     }
 
     /// Searches to the next solution or pause, from the second branch of `resume` if there is
@@ -80,12 +107,31 @@ impl<'a> Search<'a> {
         resume: Option<Choice>,
         observer: &mut impl Observer,
     ) -> Outcome<Progress> {
-        let step = resume.map_or(Ok(()), |choice| self.second_branch(store, &choice, observer));
-        let progress = self.explore(store, step, observer).and_then(|halt| match halt {
-            Halt::Reached(progress) => Ok(progress),
-            Halt::Exhausted => Err(Stop::Conflict),
-        });
-        progress.inspect_err(|_| self.close(store, 0))
+        self.due = store.work().saturating_add(observer.pace().head_start);
+        let mut step = resume.map_or(Ok(()), |choice| self.second_branch(store, &choice, observer));
+        let stop = loop {
+            match self.explore(store, step, observer) {
+                Ok(Halt::Reached(progress)) => return Ok(progress),
+                Ok(Halt::Exhausted) => break Stop::Conflict,
+                Ok(Halt::Due) => step = self.consult(store, observer).and(Err(Stop::Conflict)),
+                Err(stop) => break stop,
+            }
+        };
+        self.close(store, 0);
+        Err(stop)
+    }
+
+    /// Does `work`, and undoes all that it did to the store.
+    fn tentatively<T>(
+        &mut self,
+        store: &mut Store,
+        work: impl FnOnce(&mut Self, &mut Store) -> T,
+    ) -> T {
+        store.push_level();
+        let result = work(self, store);
+        self.close(store, 0);
+        store.pop_level();
+        result
     }
 
     /// The one loop of every search. `step` is how the last change to a domain went.
@@ -98,10 +144,14 @@ impl<'a> Search<'a> {
         loop {
             match step.and_then(|()| self.settle(store, observer)) {
                 Ok(true) => return Ok(Halt::Reached(Progress::Paused)),
+                Ok(false) if self.is_hasty && store.work() >= self.due => return Ok(Halt::Due),
                 Ok(false) => match self.descend(store, observer) {
                     Some(branch) => step = branch,
                     None => return Ok(Halt::Reached(Progress::Solved)),
                 },
+                Err(Stop::Conflict) if store.work() >= self.due && !self.open.is_empty() => {
+                    return Ok(Halt::Due);
+                }
                 Err(Stop::Conflict) => {
                     let Some(choice) = self.undo_choice(store) else {
                         store.abandon_propagation();
@@ -227,5 +277,31 @@ impl<'a> Search<'a> {
     /// The values of the labeled variables that are not constants, once all are fixed.
     fn values(&self, store: &Store) -> Vec<Int> {
         self.vars.iter().flatten().map(|&x| store.domains.min(x)).collect()
+    }
+}
+
+impl Store {
+    /// Tries `values` for `vars`, with a cost under a `ceiling`, and leaves the store as it was. If
+    /// they are an answer, it gives that cost, unless they leave it open.
+    fn replay(
+        &mut self,
+        vars: &[Var],
+        values: &[Int],
+        ceiling: Option<(Var, Int)>,
+        observer: &mut impl Observer,
+    ) -> Outcome<Option<Option<Int>>> {
+        let mut search =
+            Search { heed: Heed::Differences, ..Search::new(&[], Strategy::default()) };
+        let replayed = search.tentatively(self, |search, store| {
+            ceiling
+                .iter()
+                .try_for_each(|(cost, most)| store.domains.lower_max(*cost, most.clone()))?;
+            vars.iter()
+                .zip(values)
+                .try_for_each(|(&x, value)| store.domains.fix(x, value.clone()))?;
+            search.settle(store, observer)?;
+            Ok(ceiling.and_then(|(cost, _)| store.value(cost)))
+        });
+        if replayed == Err(Stop::Conflict) { Ok(None) } else { replayed.map(Some) }
     }
 }

@@ -1,6 +1,6 @@
 //! What a search asks of the one who runs it, and what it tells them.
 
-use super::Branch;
+use super::{Branch, Pace};
 use crate::fd::{Int, Store, Var};
 
 /// What waits for a variable outside the store.
@@ -19,7 +19,7 @@ pub enum Operand {
 }
 
 impl Operand {
-    pub(super) fn value(&self, store: &Store) -> Option<Int> {
+    pub(in crate::fd) fn value(&self, store: &Store) -> Option<Int> {
         match self {
             Operand::Int(value) => Some(value.clone()),
             Operand::Var(x) => store.value(*x),
@@ -46,6 +46,11 @@ pub enum Event<'a> {
     Settled {
         position: usize,
     },
+    /// The rest of the subtree at `depth` is left out, as the learner has shown it to hold no
+    /// solution.
+    Skipped {
+        depth: usize,
+    },
 }
 
 pub trait Observer {
@@ -53,6 +58,11 @@ pub trait Observer {
     fn go_on(&mut self, store: &Store) -> bool;
 
     fn waiting(&self, x: Var) -> Option<Waiting>;
+
+    /// How many bytes are free for the store and the learner together.
+    fn room(&self) -> usize;
+
+    fn pace(&self) -> Pace;
 
     /// Whether it wants to [`see`](Observer::see) the steps.
     fn is_watching(&self) -> bool;

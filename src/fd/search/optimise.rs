@@ -3,6 +3,7 @@
 //! The search goes on from each solution under a tighter bound. Where solutions come thick and each
 //! is barely better, as when maximising over a wide domain from below, it halves the gap instead.
 
+use super::rival::Rival;
 use super::{Halt, Heed, Observer, Search, Strategy};
 use crate::fd::{Int, Outcome, Stop, Store, Var};
 
@@ -31,53 +32,129 @@ pub struct Incumbent {
     pub values: Vec<Int>,
 }
 
+/// Who found the best solution so far.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Finder {
+    Plain,
+    /// Plain search, and the learner has been told its values.
+    PlainAndShared,
+    Learner,
+}
+
 /// The search for the least cost, and what it has found out.
 pub struct Optimum<'a> {
     vars: &'a [Option<Var>],
-    strategy: Strategy,
-    objective: Objective,
-    /// The best solution so far.
+    /// Those that are not constants.
+    pub(super) labeled: Vec<Var>,
+    pub(super) strategy: Strategy,
+    pub(super) objective: Objective,
     pub best: Option<Incumbent>,
+    pub(super) finder: Finder,
     /// No solution costs less.
     pub floor: Int,
+    /// Nor more.
+    top: Int,
+    pub(super) rival: Option<Box<Rival>>,
 }
 
 impl<'a> Optimum<'a> {
-    pub fn new(vars: &'a [Option<Var>], strategy: Strategy, objective: Objective) -> Optimum<'a> {
-        Optimum { vars, strategy, objective, best: None, floor: Int::NegativeInfinity }
+    pub fn new(
+        store: &Store,
+        vars: &'a [Option<Var>],
+        strategy: Strategy,
+        objective: Objective,
+    ) -> Optimum<'a> {
+        let (floor, top) = store.bounds(objective.cost);
+        let (labeled, finder) = (vars.iter().flatten().copied().collect(), Finder::Plain);
+        Optimum { vars, labeled, strategy, objective, best: None, finder, floor, top, rival: None }
     }
 
     /// Leaves the cheapest labeling in `best`, if there is any, and the store as it was. After an
-    /// interruption, `best` is the cheapest that was found.
-    pub fn find(&mut self, store: &mut Store, observer: &mut impl Observer) -> Outcome {
-        self.floor = store.domains.exact_min(self.objective.cost);
-        let outcome = self.branch_and_bound(store, observer);
-        store.tally.best = None;
+    /// interruption, `best` is the cheapest that was found. `known` are the values of a solution.
+    pub fn find(
+        &mut self,
+        store: &mut Store,
+        known: Option<Vec<Int>>,
+        observer: &mut impl Observer,
+    ) -> Outcome {
+        let outcome = self.search(store, known, observer);
+        (store.tally.best, store.tally.bound, self.rival) = (None, None, None);
         outcome
     }
 
-    /// The most that a solution may cost to be of use.
-    fn ceiling(&self) -> Int {
-        self.best.as_ref().and_then(|best| best.cost.clone()).map_or(Int::Infinity, |it| it - 1)
+    fn search(
+        &mut self,
+        store: &mut Store,
+        known: Option<Vec<Int>>,
+        observer: &mut impl Observer,
+    ) -> Outcome {
+        self.raise_floor(store, Int::NegativeInfinity);
+        let ceiling = Some((self.objective.cost, Int::Infinity));
+        if let Some(values) = known
+            && let Some(cost @ Some(_)) = store.replay(&self.labeled, &values, ceiling, observer)?
+        {
+            self.record(store, cost, values, Finder::Plain);
+        }
+        if self.strategy.is_free() {
+            self.branch_and_bound(store, true, observer)?;
+            if !self.is_settled() {
+                self.learn_alone(store, observer)?;
+            }
+        }
+        self.branch_and_bound(store, false, observer)
     }
 
-    fn is_settled(&self) -> bool {
+    /// The most that a solution may cost to be of use.
+    pub(super) fn ceiling(&self) -> Int {
+        let best = self.best.as_ref().and_then(|best| best.cost.clone());
+        best.map_or_else(|| self.top.clone(), |cost| cost - 1)
+    }
+
+    pub(super) fn is_settled(&self) -> bool {
         self.floor == Int::Infinity
             || self.floor > self.ceiling()
             || self.best.as_ref().is_some_and(|best| best.cost.is_none())
     }
 
-    fn branch_and_bound(&mut self, store: &mut Store, observer: &mut impl Observer) -> Outcome {
-        let mut ceiling = self.ceiling();
+    pub(super) fn record(
+        &mut self,
+        store: &mut Store,
+        cost: Option<Int>,
+        values: Vec<Int>,
+        finder: Finder,
+    ) {
+        store.tally.best = cost.clone().map(|cost| self.objective.shown(cost));
+        (self.best, self.finder) = (Some(Incumbent { cost, values }), finder);
+    }
+
+    pub(super) fn raise_floor(&mut self, store: &mut Store, floor: Int) {
+        self.floor = floor.max(self.floor.clone());
+        store.tally.bound =
+            self.floor.is_finite().then(|| self.objective.shown(self.floor.clone()));
+    }
+
+    /// If it `is_glance`, it stops where it would otherwise call in the learner.
+    fn branch_and_bound(
+        &mut self,
+        store: &mut Store,
+        is_glance: bool,
+        observer: &mut impl Observer,
+    ) -> Outcome {
+        let (pace, mut ceiling) = (observer.pace(), self.ceiling());
+        let alone = if is_glance { pace.glance } else { pace.head_start };
+        let mut due = store.work().saturating_add(alone);
+        let mut heed =
+            if self.strategy.is_free() { Heed::Differences } else { Heed::DifferencesIfAlone };
         while !self.is_settled() {
             let search = Search::new(self.vars, self.strategy);
-            let mut search = Search { heed: Heed::DifferencesIfAlone, ..search };
-            store.push_level();
-            let outcome = self.improve(&mut search, store, ceiling, observer);
-            search.close(store, 0);
-            store.pop_level();
-            outcome?;
-            ceiling = self.ceiling();
+            let mut search = Search { heed, due, is_hasty: is_glance, ..search };
+            search.tentatively(store, |search, store| {
+                self.improve(search, store, ceiling, observer)
+            })?;
+            (heed, due, ceiling) = (search.heed, search.due, self.ceiling());
+            if is_glance && store.work() >= due {
+                break;
+            }
             if self.floor.is_finite() {
                 ceiling = (ceiling + &self.floor).floor_div(&2.into());
             }
@@ -93,22 +170,23 @@ impl<'a> Optimum<'a> {
         mut ceiling: Int,
         observer: &mut impl Observer,
     ) -> Outcome {
-        let (cost, mut improvements) = (self.objective.cost, 0);
+        let (cost, levels, mut improvements) = (self.objective.cost, store.levels.len() - 1, 0);
         let mut step = store.domains.clamp(cost, self.floor.clone(), ceiling.clone());
-        while improvements < PATIENCE && !self.is_settled() {
+        while improvements < PATIENCE && !self.is_settled() && self.floor <= ceiling {
             ceiling = ceiling.min(self.ceiling());
             search.ceiling = Some((cost, ceiling.clone()));
             match search.explore(store, step, observer)? {
                 Halt::Reached(_) => {
-                    let best = Incumbent { cost: store.value(cost), values: search.values(store) };
-                    store.tally.best = best.cost.clone().map(|cost| self.objective.shown(cost));
-                    self.best = Some(best);
+                    let (cost, values) = (store.value(cost), search.values(store));
+                    self.record(store, cost, values, Finder::Plain);
                     improvements += 1;
                 }
                 Halt::Exhausted => {
-                    self.floor = ceiling + 1;
+                    self.raise_floor(store, ceiling + 1);
                     break;
                 }
+                Halt::Due if search.is_hasty => break,
+                Halt::Due => search.due = self.race(store, levels, observer)?,
             }
             step = Err(Stop::Conflict);
         }

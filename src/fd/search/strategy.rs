@@ -13,12 +13,14 @@ pub enum Selection {
     MostConstrained,
     LowestMin,
     HighestMax,
+    /// Whichever is quickest: no order of answers is promised.
+    Free,
 }
 
 impl Selection {
-    pub const ALL: [Selection; 5] = {
+    pub const ALL: [Selection; 6] = {
         use Selection::*;
-        [Leftmost, SmallestDomain, MostConstrained, LowestMin, HighestMax]
+        [Leftmost, SmallestDomain, MostConstrained, LowestMin, HighestMax, Free]
     };
 }
 
@@ -88,6 +90,10 @@ impl Branch<'_> {
 }
 
 impl Strategy {
+    pub fn is_free(&self) -> bool {
+        self.selection == Selection::Free
+    }
+
     /// What the first and the second branch of a choice say of its variable and value.
     #[inline]
     pub(super) fn restrictions(&self) -> [Restriction; 2] {
@@ -108,7 +114,7 @@ impl Strategy {
         let domains = &store.domains;
         match self.selection {
             Selection::Leftmost => candidates.next(),
-            Selection::SmallestDomain => smallest_domain(domains, candidates),
+            Selection::SmallestDomain | Selection::Free => smallest_domain(domains, candidates),
             Selection::MostConstrained => {
                 let size = domains.exact_size(smallest_domain(domains, candidates.clone())?.1);
                 let tied = candidates.filter(|&(_, x)| domains.exact_size(x) == size);

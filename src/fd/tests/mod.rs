@@ -2,6 +2,7 @@
 
 mod learner;
 mod models;
+mod order;
 mod shapes;
 
 use fastrand::Rng;
@@ -46,6 +47,14 @@ impl Observer for Unwatched {
 
     fn waiting(&self, _: Var) -> Option<Waiting> {
         None
+    }
+
+    fn room(&self) -> usize {
+        usize::MAX
+    }
+
+    fn pace(&self) -> Pace {
+        Pace { head_start: u64::MAX, ..Pace::USUAL }
     }
 
     fn is_watching(&self) -> bool {
@@ -249,7 +258,8 @@ fn maximising_from_below_halves_the_gap() {
 
 fn least_cost(store: &mut Store, vars: &[Var], strategy: Strategy, cost: Var) -> Option<Int> {
     let labeled: Vec<Option<Var>> = vars.iter().copied().map(Some).collect();
-    let mut optimum = Optimum::new(&labeled, strategy, Objective { cost, is_negated: false });
-    optimum.find(store, &mut Unwatched).unwrap();
+    let mut optimum =
+        Optimum::new(store, &labeled, strategy, Objective { cost, is_negated: false });
+    optimum.find(store, None, &mut Unwatched).unwrap();
     optimum.best?.cost
 }

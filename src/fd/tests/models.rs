@@ -254,6 +254,15 @@ fn cumulative(rng: &mut Rng, store: &mut Store) -> Model {
 }
 
 impl Kind {
+    #[rustfmt::skip]
+    pub const ALL: [Kind; 15] = {
+        use Kind::*;
+        [
+            Linear, Operation, Exponential, Nested, Reified, Formula, AllDifferent, AllDistinct,
+            Element, Table, Cardinality, Circuit, Lex, Serialized, Cumulative,
+        ]
+    };
+
     pub fn takes_large_values(self) -> bool {
         !matches!(self, Kind::Exponential | Kind::Formula | Kind::Circuit)
     }

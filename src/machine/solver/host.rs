@@ -1,7 +1,9 @@
 //! The machine as the solver sees it while it works: its limits, and what waits on variables.
 
 use crate::error::{Error, Result};
-use crate::fd::{Choice, Event, Observer, Outcome, Progress, Search, Stop, Store, Var, Waiting};
+use crate::fd::{
+    Choice, Event, Observer, Outcome, Pace, Progress, Search, Stop, Store, Var, Waiting,
+};
 use crate::machine::Machine;
 use crate::machine::builtin::Step;
 use crate::term::Cell;
@@ -27,6 +29,7 @@ impl Observer for Host<'_> {
         let machine = &mut *self.machine;
         let counted = std::mem::replace(&mut machine.solver.counted_runs, store.tally.runs);
         machine.count_inferences(store.tally.runs - counted);
+        machine.solver.polls += 1;
         machine.solver.store.tally.clone_from(&store.tally);
         let checked = machine.check_interrupts();
         self.reason = checked.and_then(|()| machine.ensure_room(store.memory_bytes())).err();
@@ -38,6 +41,15 @@ impl Observer for Host<'_> {
         let machine = &*self.machine;
         let cell = machine.solver.unbound_cell(&machine.heap, x)?;
         (machine.attributes(cell) != Cell::NIL).then(|| machine.waiting_for(cell))
+    }
+
+    fn room(&self) -> usize {
+        self.machine.limits.memory().saturating_sub(self.machine.memory_in_use())
+    }
+
+    #[inline]
+    fn pace(&self) -> Pace {
+        Pace::USUAL
     }
 
     #[inline]

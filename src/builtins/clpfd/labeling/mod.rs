@@ -1,0 +1,216 @@
+//! Labeling. The search runs in the solver; its open choices become choice points here.
+
+mod options;
+mod stopped;
+
+use self::options::{Options, pack};
+use self::stopped::{Attempt, Held};
+use crate::builtins::arguments::Argument;
+use crate::error::{Error, Result};
+use crate::fd::{
+    Choice, Int, Objective, Optimum, Order, Progress, Search, Selection, Strategy, Var,
+};
+use crate::machine::{Flow, Machine};
+use crate::term::{Atom, Cell};
+
+/// A list of integers and of variables with finite domains.
+#[derive(Clone, Copy)]
+struct Finite(Cell);
+
+impl Argument for Finite {
+    fn fetch(machine: &mut Machine, list: Cell) -> Result<Finite> {
+        for (item, position) in Vec::<Cell>::fetch(machine, list)?.into_iter().zip(1..) {
+            if !item.is_var() {
+                Int::fetch(machine, item)?;
+            } else if !machine
+                .known_solver_var(item)
+                .is_some_and(|x| machine.solver.store.is_finite(x))
+            {
+                return Err(Error::instantiation().because(format!(
+                    "variable {position} of those to label has no finite domain: \
+                    bound it with in/2 or ins/2"
+                )));
+            }
+        }
+        Ok(Finite(list))
+    }
+}
+
+fn solver_vars(machine: &Machine, list: Cell) -> Vec<Option<Var>> {
+    let mut vars = Vec::with_capacity(64);
+    machine.heap.walk_list(list, |item| vars.push(machine.known_solver_var(item)));
+    vars
+}
+
+/// Where a search starts.
+enum Start {
+    Afresh(Held),
+    /// After a pause for wake-ups, with the position of the variable that had just lost a value.
+    Woken(Option<usize>),
+    SecondBranch(Choice),
+}
+
+fn label(machine: &mut Machine, list: Finite, strategy: Strategy, start: Start) -> Result<Flow> {
+    let spectator = machine.watcher().and_then(|watcher| (watcher.label)(machine, list.0));
+    let vars = solver_vars(machine, list.0);
+    let mut search = Search::new(&vars, strategy);
+    let (mut resume, mut held) = (None, Held::Answered);
+    match start {
+        Start::Afresh(given) => held = given,
+        Start::Woken(narrowed) => search.narrowed = narrowed,
+        Start::SecondBranch(choice) => resume = Some(choice),
+    }
+    if let Some(values) = held.values(machine, &vars) {
+        search.aim_at(&values);
+    }
+    let packed = pack(strategy);
+    // From the left, all before a choice are fixed, and its retry need not look at them, unless
+    // positions go into random values or into names.
+    let drops_fixed = strategy.selection == Selection::Leftmost
+        && strategy.order != Order::Random
+        && spectator.is_none();
+    let (mut rest, mut skipped) = (list.0, 0);
+    let state = |machine: &mut Machine, choice: &Choice| {
+        while drops_fixed && skipped < choice.position {
+            (rest, skipped) = (machine.heap.args(rest)[1], skipped + 1);
+        }
+        [
+            rest,
+            packed,
+            Cell::size(choice.position - skipped),
+            machine.solver_int_term(&choice.value),
+        ]
+    };
+    let attempt = Attempt::begin(machine, strategy, held);
+    let progress = match machine.run_search(&mut search, resume, spectator, retry, state) {
+        Ok(progress) => progress,
+        Err(error) => {
+            return attempt.stopped(
+                machine,
+                error,
+                "is optimal, but may not be the first in order",
+            );
+        }
+    };
+    if progress == Some(Progress::Paused) {
+        let state = machine
+            .term("labeling", &[list.0, packed, search.narrowed.map_or(Cell::NIL, Cell::size)]);
+        machine.then(go_on, state);
+    }
+    Ok(progress.is_some().into())
+}
+
+fn retry(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
+    let choice = Choice {
+        position: state[2].int_value() as usize,
+        value: Int::fetch(machine, state[3])?,
+        fixed_before: 0,
+    };
+    let strategy = Strategy::fetch(machine, state[1])?;
+    label(machine, Finite(state[0]), strategy, Start::SecondBranch(choice))
+}
+
+fn go_on(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
+    let &[list, strategy, narrowed] = machine.heap.args(state[0]) else {
+        unreachable!("left by label")
+    };
+    let strategy = Strategy::fetch(machine, strategy)?;
+    label(
+        machine,
+        Finite(list),
+        strategy,
+        Start::Woken(narrowed.as_int().map(|position| position as usize)),
+    )
+}
+
+/// A copy of `list` with the `values` in place of its variables.
+fn labeled_with(machine: &mut Machine, list: Finite, values: &[Int]) -> Cell {
+    let mut items = machine.heap.list_items(list.0).0;
+    for (item, value) in items.iter_mut().filter(|item| item.is_var()).zip(values) {
+        *item = machine.solver_int_term(value);
+    }
+    machine.heap.list(items)
+}
+
+fn label_by(machine: &mut Machine, list: Finite, strategy: Strategy, held: Held) -> Result<Flow> {
+    if !strategy.is_free() {
+        return label(machine, list, strategy, Start::Afresh(held));
+    }
+    let solution = if let Held::Solution(solution) = held {
+        solution
+    } else {
+        let (vars, attempt) =
+            (solver_vars(machine, list.0), Attempt::begin(machine, strategy, held));
+        match machine.run_solver(|store, host| store.any_solution(&vars, strategy, host)) {
+            Ok(Some(values)) => labeled_with(machine, list, &values),
+            Ok(None) => return Ok(Flow::Fail),
+            Err(error) => return attempt.empty_handed(machine, error),
+        }
+    };
+    Ok(Flow::Call(machine.library_goal("$fd_follow", &[list.0, solution, pack(strategy)])))
+}
+
+builtins! {
+    /// Gives each of `Vars` a value, trying all that the constraints allow, leftmost and least
+    /// first.
+    fn label(machine, vars: Finite) -> Flow {
+        label(machine, vars, Strategy::default(), Start::Afresh(Held::Nothing))
+    }
+
+    /// Gives `Var` each value that the constraints allow, least first.
+    fn indomain(machine, var: Cell) -> Flow {
+        let list = machine.heap.list([var]);
+        let vars = Finite::fetch(machine, list)?;
+        label(machine, vars, Strategy::default(), Start::Afresh(Held::Nothing))
+    }
+
+    /// Like `label/1`. `Options` may choose the variable (`leftmost`, `ff`, `ffc`, `min`, `max`),
+    /// the value (`up`, `down`) and the branching (`step`, `enum`, `bisect`), or leave all three to
+    /// the solver (`free`), and ask for solutions in the order of `min(Expression)` or
+    /// `max(Expression)`.
+    fn labeling(machine, options: Options, vars: Finite) -> Flow {
+        let strategy = options.strategy();
+        if options.objectives.is_empty() {
+            return label_by(machine, vars, strategy, Held::Nothing);
+        }
+        let arguments = [machine.heap.list(options.objectives), pack(strategy), vars.0];
+        Ok(Flow::Call(machine.library_goal("$fd_optimise", &arguments)))
+    }
+
+    /// Labels by a strategy that `labeling/2` has packed.
+    fn "$fd_label"(machine, strategy: Strategy, vars: Finite, held: Held) -> Flow {
+        label_by(machine, vars, strategy, held)
+    }
+
+    /// `Least` is the least `Cost` that labeling reaches, and `Values` is such a labeling. `Sense`
+    /// is `max` if `Cost` is minus the program's own expression.
+    fn "$fd_minimum"(
+        machine,
+        strategy: Strategy,
+        list: Finite,
+        held: Held,
+        sense: Atom,
+        cost: Var,
+        least: Cell,
+        values: Cell,
+    ) -> Flow {
+        let vars = solver_vars(machine, list.0);
+        let objective = Objective { cost, is_negated: machine.atoms.text(sense) == "max" };
+        let mut optimum = Optimum::new(&machine.solver.store, &vars, strategy, objective);
+        let (mut attempt, known) = (Attempt::begin(machine, strategy, held), held.values(machine, &vars));
+        let outcome = machine.run_solver(|store, host| optimum.find(store, known, host));
+        let best = optimum.best.map(|best| (best.cost, labeled_with(machine, list, &best.values)));
+        if let Err(error) = outcome {
+            let mut verdict = String::from("is not proved optimal");
+            if let Some((Some(cost), solution)) = best {
+                verdict += &stopped::gap(objective, cost, optimum.floor);
+                attempt.held = Held::Solution(solution);
+            }
+            return attempt.stopped(machine, error, &verdict);
+        }
+        let Some((cost, solution)) = best else { return Ok(Flow::Fail) };
+        let why = "labeling these variables does not fix the value to optimise";
+        let cost = machine.solver_int_term(&cost.ok_or_else(|| Error::instantiation().because(why))?);
+        Ok((machine.unify(least, cost) && machine.unify(values, solution)).into())
+    }
+}

@@ -1,0 +1,119 @@
+//! The learner as an optimiser. It races branch and bound, and each gets the other's best cost.
+
+use super::Observer;
+use super::learning::{self, FIRST_TURN, LONGEST_TURN};
+use super::optimise::{Finder, Optimum};
+use crate::fd::learn::{Answer, GoOn, Learner};
+use crate::fd::{Int, Outcome, Stop, Store, Var};
+
+/// After this much of the learner's work, about 0.75 s, finding the best so far earns it a larger
+/// share.
+const TRIAL: u64 = 30_000_000;
+/// Then it gets this many times the work of plain search.
+const FAVOUR: u64 = 3;
+
+pub struct Rival {
+    learner: Learner,
+    /// The store as it was before the search, where the learner's solutions are replayed.
+    root: Store,
+    /// How much of the work on these two plain search has been given its share of.
+    matched: u64,
+    turn: u64,
+}
+
+impl Optimum<'_> {
+    /// Gives the learner a turn, and says when the next is due. `levels` is how many the store had
+    /// before the search.
+    #[cold]
+    pub(super) fn race(
+        &mut self,
+        store: &mut Store,
+        levels: usize,
+        observer: &mut impl Observer,
+    ) -> Outcome<u64> {
+        if self.rival.is_none() && learning::room(store, observer).is_some() {
+            let mut root = store.copy_at(levels);
+            let learner = root.on_account_of(store, |root| self.start_learner(root, observer))?;
+            let (matched, turn) = (root.work(), FIRST_TURN);
+            self.rival = learner.map(|learner| Box::new(Rival { learner, root, matched, turn }));
+        }
+        let Some(mut rival) = self.rival.take() else { return Ok(u64::MAX) };
+        let Rival { learner, root, matched, turn } = &mut *rival;
+        if !root.on_account_of(store, |root| self.take_turn(learner, root, *turn, observer))? {
+            return Ok(u64::MAX);
+        }
+        *turn = (2 * *turn).min(LONGEST_TURN);
+        let work = learner.work() + root.work();
+        let owed = work - std::mem::replace(matched, work);
+        let is_favoured = self.finder == Finder::Learner && learner.work() > TRIAL;
+        self.rival = Some(rival);
+        Ok(observer.pace().next_turn(store, if is_favoured { owed / FAVOUR } else { owed }))
+    }
+
+    /// Has the learner work alone, if and for as long as it can hold the whole model.
+    pub(super) fn learn_alone(
+        &mut self,
+        store: &mut Store,
+        observer: &mut impl Observer,
+    ) -> Outcome {
+        if let Some(mut learner) = self.start_learner(store, observer)?.filter(Learner::is_exact) {
+            while !self.is_settled()
+                && self.take_turn(&mut learner, store, LONGEST_TURN, observer)?
+            {}
+        }
+        Ok(())
+    }
+
+    fn start_learner(
+        &mut self,
+        root: &mut Store,
+        observer: &mut impl Observer,
+    ) -> Outcome<Option<Learner>> {
+        let kept: Vec<Var> = self.labeled.iter().copied().chain([self.objective.cost]).collect();
+        match learning::start(root, &kept, self.strategy, observer) {
+            Err(Stop::Conflict) => {
+                self.raise_floor(root, Int::Infinity);
+                Ok(None)
+            }
+            // A solution that lacks a value could be neither replayed nor ruled out.
+            learner => Ok(learner?.filter(|it| kept.iter().all(|&x| it.holds(x)))),
+        }
+    }
+
+    /// Returns whether the learner is fit for another.
+    fn take_turn(
+        &mut self,
+        learner: &mut Learner,
+        root: &mut Store,
+        work: u64,
+        observer: &mut impl Observer,
+    ) -> Outcome<bool> {
+        let cost = self.objective.cost;
+        let Some(ceiling) = self.ceiling().to_i64() else { return Ok(false) };
+        if let (Some(best), Finder::Plain) = (&self.best, self.finder) {
+            let values = self.labeled.iter().zip(&best.values);
+            for (&x, value) in values.filter_map(|(x, value)| Some((x, value.to_i64()?))) {
+                learner.suggest(x, value);
+            }
+            self.finder = Finder::PlainAndShared;
+        }
+        let improve = |it: &mut Learner, go_on: GoOn| it.improve(cost, ceiling, work, go_on);
+        let Some(answer) = learning::ask(learner, root, observer, improve)? else {
+            return Ok(false);
+        };
+        let floor = if answer == Answer::Refuted { i64::MAX } else { learner.floor(cost) };
+        self.raise_floor(root, Int::from(floor).min(Int::from(ceiling) + 1));
+        if answer == Answer::Solution {
+            let values = learning::solution(learner, &self.labeled);
+            let replayed =
+                root.replay(&self.labeled, &values, Some((cost, ceiling.into())), observer)?;
+            if replayed != Some(learner.value(cost).map(Int::from)) {
+                learner.exclude(&self.labeled);
+            }
+            if let Some(cost) = replayed {
+                self.record(root, cost, values, Finder::Learner);
+            }
+        }
+        Ok(true)
+    }
+}
