@@ -86,10 +86,15 @@ fn a_time_limit_after_the_proof_gives_the_optimal_solution() {
     // A is labeled first and gives X away. Once Cost is 0, X is labeled first, a value at a time.
     let model = "_P = 999999999989, X in 2.._P, (_P * (2^89 - 1)) mod X #= 0, Cost in 0..1, \
         A #>= 0, A #=< 5 + Cost * 10^13, A #= 0 #==> X #= _P";
-    let query = format!("{model}, labeling([max, min(Cost)], [A,X,Cost])");
-    let ran = run_with(&[], &["query", "--time-limit", "2", "-q", &query], "");
-    assert_eq!((ran.status, &*ran.stdout), (0, "X = 999999999989,\nCost = 0,\nA = 0.\n"));
-    assert!(ran.stderr.contains("this solution is optimal, but may not be"), "{}", ran.stderr);
+    for (objectives, verdict) in [
+        ("min(Cost)", "is optimal, but may not be the first in order"),
+        ("min(Cost), min(X)", "is not proved optimal (its value is 999999999989, and the"),
+    ] {
+        let query = format!("{model}, labeling([max, {objectives}], [A,X,Cost])");
+        let ran = run_with(&[], &["query", "--time-limit", "2", "-q", &query], "");
+        assert_eq!((ran.status, &*ran.stdout), (0, "X = 999999999989,\nCost = 0,\nA = 0.\n"));
+        assert!(ran.stderr.contains(verdict), "{}", ran.stderr);
+    }
 }
 
 fn tree(program: &str, arguments: &[&str]) -> (Ran, String) {
@@ -140,7 +145,7 @@ fn a_tree_marks_a_skipped_subtree() {
     let (ran, picture) = tree(TRAP, &["-q", "trap(Room, _Vars), label(_Vars)", "--limit", "1"]);
     assert!(ran.stdout.starts_with("Room = 1"), "{}", ran.shown());
     assert!(ran.stderr.contains(" skipped (stopped early)"), "{}", ran.stderr);
-    assert!(picture.contains(">the rest skipped: no solution<"));
+    assert!(picture.contains(" failures, 1 subtree skipped</text>"));
 }
 
 #[test]

@@ -17,6 +17,7 @@ type Answers = Vec<Vec<Int>>;
 /// Stands for a machine in which `dif/2` waits on some variables.
 struct Host {
     pace: Pace,
+    room: usize,
     differences: Vec<(Var, Operand)>,
     skips: usize,
 }
@@ -37,7 +38,7 @@ impl Observer for Host {
     }
 
     fn room(&self) -> usize {
-        1 << 30
+        self.room
     }
 
     fn pace(&self) -> Pace {
@@ -157,7 +158,9 @@ impl Case {
             costs.push(cost);
         }
         store.forget_fixed();
-        let (host, strategy) = (Host { pace, differences, skips: 0 }, random_strategy(rng));
+        // Now and then the learner does not fit, from the start or later on.
+        let room = if rng.u8(..10) == 0 { rng.usize(..200_000) } else { 1 << 30 };
+        let (host, strategy) = (Host { pace, room, differences, skips: 0 }, random_strategy(rng));
         let labeled = vars[..count].iter().copied().map(Some).collect();
         Some(Case { store, host, vars, labeled, strategy, costs })
     }
