@@ -18,7 +18,7 @@ enum Link {
     ValuesOnly,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Integer {
     /// Closed and in rising order.
     holes: Vec<(i64, i64)>,
@@ -27,6 +27,7 @@ struct Integer {
 }
 
 /// The engine, with what it does not know of its variables.
+#[derive(Clone)]
 pub struct Model {
     pub engine: Engine,
     integers: BTreeMap<usize, Integer>,
@@ -133,6 +134,12 @@ impl Model {
             3..=FEW_VALUES if bound == min + 1 => !self.equal(x, min),
             _ => x.at_least(bound),
         }
+    }
+
+    /// Whether each value of `x` has a literal.
+    pub fn has_all_values(&self, x: View) -> bool {
+        let lits = self.value_lits(x.side).filter(|it| self.contains(x, it.0 + x.offset));
+        lits.count() as i64 == self.size(x)
     }
 
     fn is_values_only(&self, x: View) -> bool {

@@ -2,18 +2,23 @@
 //! and answers two questions: is there a solution under these assumptions, and is there a cheaper
 //! one?
 
+mod crew;
 mod encode;
 mod engine;
 mod integers;
 mod optimise;
+mod plan;
 mod propagators;
+mod worker;
 
 use foldhash::HashMap;
 
+pub use self::plan::{Cut, Pick, Plan, Stage};
+
+use self::crew::Crew;
 use self::encode::{Encoded, Inequality};
-use self::engine::{Engine, LARGEST, Lit, Side, View};
-use self::integers::Model;
-use self::optimise::Optimiser;
+use self::engine::View;
+use self::worker::{Worker, near};
 use super::{Outcome, Snapshot, Var, require};
 
 pub fn knob(name: &str, default: i64) -> i64 {
@@ -27,11 +32,14 @@ const TICKS_A_UNIT: u64 = 8;
 /// Asked now and then whether to go on.
 pub type GoOn<'a> = &'a mut dyn FnMut() -> bool;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Settings {
     pub seed: u64,
     /// How many bytes it may use. What does not fit is [`super::Stop::TooLarge`].
     pub room: usize,
+    /// With more than one, runs are not repeatable.
+    pub threads: usize,
+    pub plan: Plan,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -50,15 +58,13 @@ pub enum Answer {
     Undecided,
 }
 
+type Views = HashMap<Var, View>;
+
 pub struct Learner {
-    model: Model,
-    views: HashMap<Var, View>,
+    crew: Crew,
+    views: Views,
     is_exact: bool,
     equations: Vec<Inequality>,
-    optimiser: Option<Optimiser>,
-    seed: u64,
-    /// The fewest ticks that a tactic of the optimiser gets at a time.
-    shortest_turn: u64,
 }
 
 impl Learner {
@@ -72,9 +78,11 @@ impl Learner {
         let Encoded { mut model, views, is_exact, equations } =
             encode::encode(snapshot, kept, settings.room, go_on)?;
         require(model.engine.settle(go_on)?)?;
-        model.engine.shuffle(settings.seed);
-        let (seed, shortest_turn) = (settings.seed, optimise::SHORTEST_TURN);
-        Ok(Learner { model, views, is_exact, equations, optimiser: None, seed, shortest_turn })
+        settings.plan.install(&mut model, &views, settings.seed);
+        // What a worker learns from a solution that turns out to be none could not be taken back.
+        let threads = if is_exact { settings.threads } else { 1 };
+        let crew = Crew::new(Worker::new(model, settings.seed, 0), threads, go_on)?;
+        Ok(Learner { crew, views, is_exact, equations })
     }
 
     /// If constraints were left out, a refutation still holds but a solution may not.
@@ -90,145 +98,89 @@ impl Learner {
     /// Has `x` tried at `value` first.
     pub fn suggest(&mut self, x: Var, value: i64) {
         if let Some(&view) = self.views.get(&x) {
-            self.model.aim(view, near(value), true);
+            self.crew.workers.iter_mut().for_each(|it| it.model.aim(view, near(value), true));
         }
     }
 
     pub fn solve(&mut self, assumptions: &[Assumption], work: u64, go_on: GoOn) -> Outcome<Answer> {
-        let lits: Vec<Lit> = assumptions.iter().flat_map(|&it| self.lits(it)).collect();
-        let until = self.ticks_after(work);
-        let answer = self.model.engine.search(&lits, until, go_on)?;
-        if answer == Answer::Solution {
-            self.model.engine.aim_at_solution();
-        }
-        self.trace("solve", answer);
-        Ok(answer)
-    }
-
-    fn trace(&self, what: &str, answer: Answer) {
-        let e = &self.model.engine;
-        if knob("LOG", 0) > 1 || knob("LOG", 0) > 0 && answer != Answer::Undecided {
-            eprintln!(
-                "{what} {answer:?} vars {} confl {} dec {} Mticks {} mem {}",
-                e.trail.variables(),
-                e.conflicts,
-                e.decisions,
-                e.trail.ticks / 1000000,
-                e.memory_bytes() >> 20
-            );
-        }
+        let solve =
+            |it: &mut Worker, until, go_on: GoOn| it.solve(assumptions, &self.views, until, go_on);
+        self.crew.take_turn(work.saturating_mul(TICKS_A_UNIT), solve, go_on)
     }
 
     /// Makes it hold from now on.
     pub fn commit(&mut self, assumption: Assumption) {
-        self.model.engine.backtrack(0);
-        self.lits(assumption).into_iter().for_each(|lit| self.model.engine.add_clause([lit]));
+        for worker in &mut self.crew.workers {
+            worker.model.engine.return_to_root();
+            for lit in worker.lits(assumption, &self.views) {
+                worker.model.engine.add_clause([lit]);
+            }
+        }
     }
 
     /// Looks for a solution that costs at most `ceiling`. The cost is a variable that it holds, the
     /// same each time, and the ceiling never rises.
     pub fn improve(&mut self, cost: Var, ceiling: i64, work: u64, go_on: GoOn) -> Outcome<Answer> {
-        let until = self.ticks_after(work);
-        let optimiser = self.optimiser.get_or_insert_with(|| {
-            Optimiser::new(
-                &mut self.model,
-                self.views[&cost],
-                &self.equations,
-                self.seed,
-                self.shortest_turn,
-            )
-        });
-        let answer = optimiser.improve(&mut self.model, near(ceiling), until, go_on)?;
-        self.trace("improve", answer);
-        Ok(answer)
+        let improve = |it: &mut Worker, until, go_on: GoOn| {
+            it.improve((self.views[&cost], ceiling), &self.equations, until, go_on)
+        };
+        self.crew.take_turn(work.saturating_mul(TICKS_A_UNIT), improve, go_on)
     }
 
     /// No solution under the last ceiling costs less.
     pub fn floor(&self, cost: Var) -> i64 {
-        self.views.get(&cost).map_or(i64::MIN, |&view| self.model.engine.trail.root_min(view))
+        let trails = self.crew.workers.iter().map(|it| &it.model.engine.trail);
+        let floors = trails.filter_map(|trail| Some(trail.root_min(*self.views.get(&cost)?)));
+        floors.max().unwrap_or(i64::MIN)
     }
 
     /// The value of `x` in the last solution.
     pub fn value(&self, x: Var) -> Option<i64> {
-        let solution = Some(&self.model.engine.solution).filter(|values| !values.is_empty())?;
-        Some(self.model.value_in(solution, *self.views.get(&x)?))
+        let model = &self.lead().model;
+        let solution = Some(&model.engine.solution).filter(|values| !values.is_empty())?;
+        Some(model.value_in(solution, *self.views.get(&x)?))
     }
 
     /// Rules out that `vars` all have their values in the last solution.
     pub fn exclude(&mut self, vars: &[Var]) {
-        self.model.engine.backtrack(0);
-        let values: Vec<_> = vars.iter().filter_map(|&x| Some((x, self.value(x)?))).collect();
-        let lits = values.into_iter().flat_map(|(x, value)| self.lits(Assumption::Equal(x, value)));
-        let clause: Vec<Lit> = lits.map(|lit| !lit).collect();
-        self.model.engine.add_clause(clause);
+        let values = vars.iter().filter_map(|&x| Some(Assumption::Equal(x, self.value(x)?)));
+        let values: Vec<Assumption> = values.collect();
+        for worker in &mut self.crew.workers {
+            worker.model.engine.return_to_root();
+            let lits = values.iter().flat_map(|&value| worker.lits(value, &self.views));
+            let clause: Vec<_> = lits.map(|lit| !lit).collect();
+            worker.model.engine.add_clause(clause);
+        }
     }
 
-    /// The effort so far, in the store's units.
+    /// The effort of the calling thread so far, in the store's units.
     pub fn work(&self) -> u64 {
-        self.model.engine.trail.ticks / TICKS_A_UNIT
+        self.lead().ticks() / TICKS_A_UNIT
     }
 
     pub fn decisions(&self) -> u64 {
-        self.model.engine.decisions
+        self.lead().model.engine.decisions
     }
 
-    fn ticks_after(&self, work: u64) -> u64 {
-        self.model.engine.trail.ticks.saturating_add(work.saturating_mul(TICKS_A_UNIT))
-    }
-
-    fn lits(&mut self, assumption: Assumption) -> Vec<Lit> {
-        use Assumption::*;
-        let (Equal(x, value) | NotEqual(x, value) | AtMost(x, value) | AtLeast(x, value)) =
-            assumption;
-        let (Some(&x), value) = (self.views.get(&x), near(value)) else { return Vec::new() };
-        let mut lits = match assumption {
-            Equal(..) => self.model.between(x, value, value),
-            AtMost(..) => self.model.between(x, near(i64::MIN), value),
-            AtLeast(..) => self.model.between(x, value, near(i64::MAX)),
-            NotEqual(..) => vec![!self.model.equal(x, value)],
-        };
-        lits.retain(|&lit| !self.model.engine.trail.is_fact(lit));
-        lits
+    fn lead(&self) -> &Worker {
+        &self.crew.workers[0]
     }
 
     /// Has each explanation checked against these solutions, which must all be there.
     #[cfg(test)]
     pub(super) fn check_against(&mut self, solutions: Vec<Vec<i64>>) {
-        self.model.engine.known = solutions;
+        self.crew.workers[0].model.engine.known = solutions;
     }
 
-    /// Makes the optimiser's turns so short that small models meet all its tactics.
+    /// Makes turns so short that small models meet every tactic.
     #[cfg(test)]
     pub(super) fn hurry(&mut self) {
-        self.shortest_turn = 50;
+        self.crew.workers.iter_mut().for_each(|worker| worker.shortest_turn = 50);
     }
 
     /// The last solution, with the values of the engine's own variables.
     #[cfg(test)]
     pub(super) fn whole_solution(&self) -> Vec<i64> {
-        self.model.engine.solution.clone()
-    }
-}
-
-/// A value that compares with those of all variables as `value` does, and does not overflow.
-fn near(value: i64) -> i64 {
-    value.clamp(-2 * LARGEST, 2 * LARGEST)
-}
-
-impl Engine {
-    /// Breaks the ties between variables that no conflict has met yet.
-    fn shuffle(&mut self, seed: u64) {
-        let (mut random, count) = (fastrand::Rng::with_seed(seed), self.trail.variables());
-        for variable in 0..count {
-            let rank = if seed == 0 { 1.0 - variable as f64 / count as f64 } else { random.f64() };
-            self.brancher.favour(Side::of(variable), rank * 1e-6);
-        }
-    }
-
-    fn aim_at_solution(&mut self) {
-        let is_pinned = knob("PIN", 1) == 1;
-        for (variable, &value) in self.solution.iter().enumerate() {
-            self.brancher.aim(Side::of(variable).into(), value, is_pinned);
-        }
+        self.lead().model.engine.solution.clone()
     }
 }

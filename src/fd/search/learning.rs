@@ -1,7 +1,7 @@
 //! Calling in the learner: when, on what model, and within which limits.
 
 use super::{Observer, Operand, Strategy};
-use crate::fd::learn::{Answer, GoOn, Learner, Settings};
+use crate::fd::learn::{Answer, GoOn, Learner, Plan, Settings};
 use crate::fd::{Condition, Int, IntSet, Outcome, Primitive, Snapshot, Stop, Store, Var, require};
 
 /// The learner's turns grow from the first of these to the second, in units of [`Store::work`].
@@ -45,7 +45,7 @@ pub fn start(
 ) -> Outcome<Option<Learner>> {
     let Some(room) = room(root, observer) else { return Ok(None) };
     let Some(snapshot) = model(root, kept, strategy, observer)? else { return Ok(None) };
-    let settings = Settings { seed: strategy.seed.into(), room };
+    let settings = Settings { seed: strategy.seed.into(), room, threads: 1, plan: Plan::None };
     fitting(Learner::new(&snapshot, kept, settings, &mut || poll(root, observer)))
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
-use crate::fd::learn::{Answer, Assumption, Learner, Settings};
+use crate::fd::learn::{Answer, Assumption, Cut, Learner, Pick, Plan, Settings, Stage};
 use crate::fd::{Int, Stop, Store, Var};
 
 /// How many solutions the explanations are checked against, and how many questions are asked.
@@ -44,6 +44,29 @@ fn values(learner: &Learner, vars: &[Var]) -> Vec<i64> {
     vars.iter().map(|&x| learner.value(x).unwrap()).collect()
 }
 
+fn settings(vars: &[Var], rng: &mut Rng) -> Settings {
+    use {Cut::*, Pick::*};
+    let picks =
+        [InOrder, SmallestDomain, LargestDomain, LowestMin, HighestMax, MostRegret, MostActive];
+    let cuts = [Least, Greatest, Middle, Random, LowerHalf, UpperHalf, NotLeast, NotGreatest];
+    let stage = |vars: &[Var]| {
+        let (pick, cut) = (rng.choice(picks).unwrap(), rng.choice(cuts).unwrap());
+        Stage { vars: vars.to_vec(), pick, cut }
+    };
+    let stages = vars.chunks(3).map(stage).collect();
+    let plan = match rng.u8(..8) {
+        0 => Plan::Hint(stages),
+        1 => Plan::Strict(stages),
+        _ => Plan::None,
+    };
+    Settings {
+        seed: rng.u64(..3),
+        room: 1 << 30,
+        threads: 1 + usize::from(rng.u8(..50) == 0),
+        plan,
+    }
+}
+
 /// `expected` are all the solutions for `vars`. The last of those is also minimised.
 pub fn check(
     store: &Store,
@@ -52,9 +75,8 @@ pub fn check(
     rng: &mut Rng,
     about: &str,
 ) -> Fate {
-    let (snapshot, settings) =
-        (store.snapshot(vars), Settings { seed: rng.u64(..3), room: 1 << 30 });
-    let fresh = || Learner::new(&snapshot, vars, settings, &mut || true);
+    let (snapshot, settings) = (store.snapshot(vars), settings(vars, rng));
+    let fresh = || Learner::new(&snapshot, vars, settings.clone(), &mut || true);
     let mut learner = match fresh() {
         Ok(learner) => learner,
         Err(stop) => {

@@ -52,7 +52,7 @@ impl Encoder<'_> {
 
     fn add_function(
         &mut self,
-        function: impl Fn(i64, i64) -> Option<i64> + Send + 'static,
+        function: impl Fn(i64, i64) -> Option<i64> + Send + Clone + 'static,
         x: View,
         y: View,
         z: View,

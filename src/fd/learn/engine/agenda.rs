@@ -5,10 +5,12 @@ use std::collections::VecDeque;
 use super::Side;
 use super::trail::{Step, Trail};
 
-pub trait Propagator: Send {
+pub trait Propagator: Send + dyn_clone::DynClone {
     /// Prunes, and says why. With all variables fixed it finds a clash unless its constraint holds.
     fn propagate(&mut self, trail: &mut Trail) -> Step;
 }
+
+dyn_clone::clone_trait_object!(Propagator);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -23,6 +25,7 @@ const LONGEST_REST: u32 = 256;
 /// How many idle runs lengthen its rest by a turn.
 const IDLE_RUNS_A_TURN: u32 = 16;
 
+#[derive(Clone)]
 struct Slot {
     propagator: Box<dyn Propagator>,
     role: Role,
@@ -32,7 +35,7 @@ struct Slot {
     turns_missed: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Agenda {
     slots: Vec<Slot>,
     listeners: Vec<Vec<u32>>,

@@ -22,7 +22,7 @@ struct Mark {
 const UNMARKED: Mark = Mark { needed: Lit::NONE, implied: Lit::NONE, is_essential: false };
 
 /// Scratch space.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Analysis {
     marks: Vec<Mark>,
     marked: Vec<usize>,

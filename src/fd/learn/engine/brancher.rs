@@ -27,6 +27,7 @@ struct Leaning {
     cut: i64,
 }
 
+#[derive(Clone)]
 pub struct Brancher {
     heap: Heap,
     leanings: Vec<Leaning>,
@@ -58,6 +59,11 @@ impl Brancher {
     pub fn set_standing(&mut self, side: Side, standing: Standing) {
         self.leanings[side.variable()].standing = standing;
         self.heap.insert(side.variable());
+    }
+
+    /// In conflicts, with the older counting for less.
+    pub fn activity(&self, side: Side) -> f64 {
+        self.heap.score(side.variable() as u32) / self.increment
     }
 
     /// Has it decided earlier, by as much as `share` of a conflict would.

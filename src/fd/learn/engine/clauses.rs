@@ -73,6 +73,7 @@ impl Watcher {
     }
 }
 
+#[derive(Clone)]
 pub struct Clauses {
     arena: Vec<Lit>,
     watchers: Vec<Vec<Watcher>>,

@@ -21,14 +21,14 @@ struct Exit {
     id: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Listeners {
     exits: Vec<Exit>,
     /// The edges whose guards are on this side.
     guarded: Vec<u32>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Edges {
     /// Each is followed by its mirror image, which carries upper bounds back.
     edges: Vec<Edge>,

@@ -2,7 +2,7 @@
 
 const ABSENT: u32 = u32::MAX;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Heap {
     scores: Vec<f64>,
     /// A binary heap, the greatest score first.
@@ -71,7 +71,7 @@ impl Heap {
     }
 
     #[inline(always)]
-    fn score(&self, variable: u32) -> f64 {
+    pub fn score(&self, variable: u32) -> f64 {
         self.scores[variable as usize]
     }
 

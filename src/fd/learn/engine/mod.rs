@@ -8,6 +8,7 @@ mod brancher;
 mod check;
 mod clauses;
 mod edges;
+mod guide;
 mod heap;
 mod literal;
 mod restarts;
@@ -18,6 +19,7 @@ mod trail;
 pub use agenda::{Propagator, Role};
 pub use brancher::Standing;
 pub use edges::Edge;
+pub use guide::{Guide, Target};
 pub use literal::{LARGEST, Lit, Side, View};
 pub use trail::{Clash, Step, Trail};
 
@@ -33,10 +35,19 @@ const BYTES_A_VARIABLE: usize = 400;
 /// Up to this many literals, "at most one" is a clause for each two.
 const FEW_LITS: usize = 4;
 
-#[derive(Default)]
+/// A search above a raised base, and the state to come back to.
+#[derive(Clone)]
+struct Scope {
+    first_clause: usize,
+    conflicts: u64,
+    restarts: restarts::Restarts,
+}
+
+#[derive(Clone, Default)]
 pub struct Engine {
     pub trail: Trail,
     pub brancher: brancher::Brancher,
+    pub guide: Option<Guide>,
     pub edges: edges::Edges,
     pub sums: sums::Sums,
     clauses: clauses::Clauses,
@@ -47,20 +58,22 @@ pub struct Engine {
     is_read: Vec<bool>,
     /// The level that search takes for the root.
     base: u32,
-    /// Where the clauses begin that hold only above a raised base.
-    scope: Option<usize>,
+    scope: Option<Scope>,
     /// The assumptions of the last search. Each has a level, in order, from the base up.
     assumed: Vec<Lit>,
     /// The count of conflicts at the last reduction, and how many more until the next.
     reduction: (u64, u64),
     /// How many bytes it may use.
-    room: usize,
+    pub room: usize,
     next_poll: u64,
     /// Whether there is no solution above the base, whatever is assumed.
     pub is_refuted: bool,
     pub core: Vec<Lit>,
     /// The value of each variable in the last solution.
     pub solution: Vec<i64>,
+    /// What it has learned for other engines, if there are any, and they for it.
+    pub outbox: Option<Vec<Vec<Lit>>>,
+    pub inbox: Vec<Vec<Lit>>,
     pub conflicts: u64,
     pub decisions: u64,
     /// Solutions that no explanation may rule out.
@@ -105,6 +118,10 @@ impl Engine {
     }
 
     pub fn add_clause(&mut self, lits: impl IntoIterator<Item = Lit>) {
+        self.add_clause_of(Kind::Given, lits);
+    }
+
+    fn add_clause_of(&mut self, kind: Kind, lits: impl IntoIterator<Item = Lit>) {
         debug_assert_eq!(self.trail.level(), 0);
         let mut lits: Vec<Lit> = lits.into_iter().collect();
         self.trail.ticks += 16;
@@ -119,7 +136,7 @@ impl Engine {
             [] => self.is_refuted = true,
             [lit] => return self.is_refuted |= self.trail.set(lit, Reason::Given).is_err(),
             [a, b] => self.clauses.add_pair(a, b),
-            _ => _ = self.clauses.add(&lits, Kind::Given, 0),
+            _ => _ = self.clauses.add(&lits, kind, self.conflicts),
         }
         self.note_read(lits.iter().map(|lit| lit.side()));
     }
@@ -248,6 +265,7 @@ impl Engine {
             self.agenda.undo(place);
             self.clauses.next_event = self.clauses.next_event.min(place);
             self.edges.next_event = self.edges.next_event.min(place);
+            self.guide.iter_mut().for_each(|guide| guide.undo(level));
             self.trail.undo(level);
         }
     }
@@ -259,19 +277,22 @@ impl Engine {
         Ok(!self.is_refuted)
     }
 
-    /// Runs `work` with the present choices as facts. What it learns is then forgotten, and the
-    /// engine is back at the root.
-    pub fn within_choices<T>(&mut self, work: impl FnOnce(&mut Engine) -> T) -> T {
-        let start = self.clauses.end();
+    /// Takes the present choices for facts, until [`Engine::return_to_root`].
+    pub fn enter_scope(&mut self) {
         self.choose(Lit::TRUE);
-        (self.base, self.scope) = (self.trail.level(), Some(start));
+        self.base = self.trail.level();
         let (conflicts, restarts) = (self.conflicts, std::mem::take(&mut self.restarts));
-        let result = work(self);
+        self.scope = Some(Scope { first_clause: self.clauses.end(), conflicts, restarts });
+    }
+
+    /// Undoes all choices, and forgets what was learned in a scope.
+    pub fn return_to_root(&mut self) {
         self.backtrack(0);
-        self.clauses.split_off(start);
-        self.reduction.0 += self.conflicts - conflicts;
-        (self.base, self.scope, self.is_refuted, self.restarts) = (0, None, false, restarts);
-        result
+        if let Some(Scope { first_clause, conflicts, restarts }) = self.scope.take() {
+            self.clauses.split_off(first_clause);
+            self.reduction.0 += self.conflicts - conflicts;
+            (self.base, self.is_refuted, self.restarts) = (0, false, restarts);
+        }
     }
 }
 

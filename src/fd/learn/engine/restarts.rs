@@ -2,6 +2,7 @@
 
 use crate::fd::learn::knob;
 
+#[derive(Clone)]
 pub struct Restarts {
     /// Running means of how many levels learned clauses span, over few conflicts and over many.
     recent: f64,
@@ -27,6 +28,10 @@ impl Restarts {
         self.count += 1;
         self.recent += (level_count as f64 - self.recent) / self.count.min(32) as f64;
         self.usual += (level_count as f64 - self.usual) / self.count.min(8192) as f64;
+    }
+
+    pub fn is_guided(&self) -> bool {
+        self.luby.0 % 2 == 1
     }
 
     /// Whether it is time for one, which is then taken as done.

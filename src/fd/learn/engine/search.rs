@@ -9,6 +9,9 @@ use crate::fd::{Outcome, Stop};
 /// Conflicts until learned clauses are first reduced, and how many more each later wait has.
 pub const FIRST_REDUCTION: u64 = 2000;
 const REDUCTION_STEP: u64 = 100;
+/// Other engines are given the clauses over this few levels, and of this few literals.
+const SHARED_LEVELS: usize = 3;
+const SHARED_LENGTH: usize = 12;
 
 impl Engine {
     /// Looks for a solution in which the `assumptions` hold, until `trail.ticks` reaches `until`.
@@ -36,9 +39,10 @@ impl Engine {
                 self.choose(lit);
             } else if self.trail.ticks >= until {
                 return Ok(Answer::Undecided);
-            } else if self.restarts.take() {
+            } else if !self.is_strict() && self.restarts.take() {
                 self.backtrack(self.base + assumptions.len() as u32);
-            } else if let Some(lit) = self.brancher.decide(&mut self.trail) {
+                self.read_inbox();
+            } else if let Some(lit) = self.decide() {
                 self.decisions += 1;
                 self.choose(lit);
             } else {
@@ -48,6 +52,25 @@ impl Engine {
             }
         }
         Ok(Answer::Refuted)
+    }
+
+    pub fn is_strict(&self) -> bool {
+        self.guide.as_ref().is_some_and(|guide| guide.is_strict)
+    }
+
+    fn decide(&mut self) -> Option<Lit> {
+        let guide = self.guide.as_mut().filter(|it| it.is_strict || self.restarts.is_guided());
+        let planned = guide.and_then(|guide| guide.decide(&mut self.trail, &self.brancher));
+        planned.or_else(|| self.brancher.decide(&mut self.trail))
+    }
+
+    pub fn read_inbox(&mut self) {
+        if self.scope.is_none() && !self.inbox.is_empty() {
+            self.backtrack(0);
+            for clause in std::mem::take(&mut self.inbox) {
+                self.add_clause_of(Kind::Learned(SHARED_LEVELS as u8), clause);
+            }
+        }
     }
 
     /// Opens a level with a literal that is not false.
@@ -64,6 +87,10 @@ impl Engine {
             return;
         };
         self.backtrack(lesson.level);
+        let is_short = lesson.level_count <= SHARED_LEVELS && lesson.clause.len() <= SHARED_LENGTH;
+        if let Some(outbox) = self.outbox.as_mut().filter(|_| is_short && self.scope.is_none()) {
+            outbox.push(lesson.clause.clone());
+        }
         let reason = match lesson.clause[..] {
             [_] => Reason::Given,
             [a, b] if self.scope.is_none() => {
@@ -91,6 +118,7 @@ impl Engine {
     }
 
     fn reduce(&mut self, go_on: GoOn) -> Outcome {
+        self.read_inbox();
         if !self.settle(go_on)? {
             return Ok(());
         }

@@ -15,6 +15,7 @@ pub struct Term {
     span: i64,
 }
 
+#[derive(Clone)]
 pub struct Row {
     /// The widest first.
     pub terms: Vec<Term>,
@@ -31,7 +32,7 @@ struct Gauge {
     enough: i64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sums {
     pub rows: Vec<Row>,
     gauges: Vec<Gauge>,

@@ -47,6 +47,7 @@ pub type Step = Result<(), Clash>;
 /// The place of the event that stands for all that holds at the root.
 pub const ROOT: usize = 0;
 
+#[derive(Clone)]
 pub struct Trail {
     /// The strongest true literal of each side: now, and at the root.
     bounds: Vec<Lit>,

@@ -28,7 +28,7 @@ pub const SHORTEST_TURN: u64 = 1 << 20;
 const FEW_CONFLICTS: u64 = 20;
 
 pub struct Optimiser {
-    cost: View,
+    pub cost: View,
     ceiling: i64,
     /// How far below the ceiling to aim, while solutions come easily, and since which conflict.
     leap: (i64, u64),
@@ -98,7 +98,7 @@ impl Optimiser {
                 return Ok(Answer::Undecided);
             } else if start >= self.turn.1 {
                 let tactic = TACTICS.into_iter().min_by_key(|&it| self.debts[it as usize]);
-                let tactic = tactic.unwrap_or(Tactic::Descend);
+                let tactic = tactic.filter(|_| !engine.is_strict()).unwrap_or(Tactic::Descend);
                 self.turn = (tactic, start + self.shortest_turn.max(start / 16));
             }
             let (tactic, end) = (self.turn.0, self.turn.1.min(until));
@@ -146,7 +146,9 @@ impl Optimiser {
         let answer = self.probe(engine, ceiling - leap, until, go_on)?;
         let is_easy = engine.conflicts - since <= knob("EASY", FEW_CONFLICTS as i64) as u64;
         match answer {
-            Answer::Solution if is_easy => self.leap = (2 * leap + 1, engine.conflicts),
+            Answer::Solution if is_easy && !engine.is_strict() => {
+                self.leap = (2 * leap + 1, engine.conflicts)
+            }
             Answer::Undecided if is_easy || leap == 0 => {}
             _ => self.leap = (leap / 4, engine.conflicts),
         }

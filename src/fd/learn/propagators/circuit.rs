@@ -4,6 +4,7 @@ use super::Options;
 use super::prelude::*;
 
 /// A path that misses some nodes may not be closed.
+#[derive(Clone)]
 pub struct Subtours {
     arcs: Options,
     next: Vec<Option<(usize, Lit)>>,
@@ -55,6 +56,7 @@ impl Propagator for Subtours {
 }
 
 /// Every node can be reached from the first, along the arcs that are not false.
+#[derive(Clone)]
 pub struct Reach(pub Options);
 
 impl Propagator for Reach {

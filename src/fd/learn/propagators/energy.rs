@@ -36,6 +36,7 @@ impl Shape {
 }
 
 /// It raises earliest starts. Another, with time running backwards, lowers latest ends.
+#[derive(Clone)]
 pub struct Energy {
     capacity: View,
     /// The latest earliest start first.

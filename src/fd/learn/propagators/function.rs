@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+#[derive(Clone)]
 pub struct Function<F> {
     /// It gives nothing where it is undefined, or far too large for `z`.
     pub function: F,
@@ -10,7 +11,7 @@ pub struct Function<F> {
     pub z: View,
 }
 
-impl<F: Fn(i64, i64) -> Option<i64> + Send> Propagator for Function<F> {
+impl<F: Fn(i64, i64) -> Option<i64> + Send + Clone> Propagator for Function<F> {
     fn propagate(&mut self, trail: &mut Trail) -> Step {
         let (Some(x), Some(y)) = (trail.value(self.x), trail.value(self.y)) else { return Ok(()) };
         let causes = [self.x, -self.x, self.y, -self.y].map(|side| trail.lower(side));

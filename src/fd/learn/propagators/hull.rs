@@ -3,6 +3,7 @@
 use super::prelude::*;
 
 /// One of the literals is true, and `value` is at least the item that goes with it.
+#[derive(Clone)]
 pub struct Hull {
     pub value: View,
     pub options: Vec<(Lit, View)>,

@@ -6,6 +6,7 @@
 use super::Options;
 use super::prelude::*;
 
+#[derive(Clone)]
 pub struct Matching {
     options: Options,
     capacities: Vec<View>,

@@ -12,6 +12,7 @@ struct Window {
 }
 
 /// It raises earliest starts. Another, with time running backwards, lowers latest ends.
+#[derive(Clone)]
 pub struct NoOverlap {
     starts: Vec<View>,
     /// For each task, whether each comes before it. None comes before itself.

@@ -26,6 +26,7 @@ impl Stretch {
     }
 }
 
+#[derive(Clone)]
 pub struct Timetable {
     /// The greediest first.
     tasks: Vec<Activity>,
