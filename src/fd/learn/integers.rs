@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::engine::{Engine, Lit, Side, Standing, View};
+use super::propagators::{Activity, Options};
 
 /// In a domain of up to this many values, a bound that cuts off one is that value's literal.
 const FEW_VALUES: i64 = 16;
@@ -32,7 +33,14 @@ pub struct Model {
     pub engine: Engine,
     integers: BTreeMap<usize, Integer>,
     is_finished: bool,
+    /// For the relaxation: variables that equal weighted sums of truths, and the arcs of circuits.
+    pub totals: Vec<Total>,
+    pub circuits: Vec<Options>,
+    /// For neighbourhoods: the tasks that share each resource.
+    pub resources: Vec<Vec<Activity>>,
 }
+
+pub type Total = (View, Vec<(i64, Lit)>);
 
 /// The value of the variable behind `x`, where `x` is `value`.
 fn inner(x: View, value: i64) -> i64 {
@@ -46,7 +54,15 @@ fn outer(x: View, value: i64) -> i64 {
 
 impl Model {
     pub fn new(room: usize) -> Model {
-        Model { engine: Engine::new(room), integers: BTreeMap::new(), is_finished: false }
+        let (integers, totals, circuits, resources) = Default::default();
+        Model {
+            engine: Engine::new(room),
+            integers,
+            is_finished: false,
+            totals,
+            circuits,
+            resources,
+        }
     }
 
     /// A variable over intervals that rise, with gaps between them.
@@ -140,6 +156,31 @@ impl Model {
     pub fn has_all_values(&self, x: View) -> bool {
         let lits = self.value_lits(x.side).filter(|it| self.contains(x, it.0 + x.offset));
         lits.count() as i64 == self.size(x)
+    }
+
+    /// For each variable, the integer of which it is a value, or else itself.
+    pub fn owners(&self) -> Vec<usize> {
+        let mut owners: Vec<usize> = (0..self.engine.trail.variables()).collect();
+        for (&owner, integer) in &self.integers {
+            integer.equals.values().for_each(|lit| owners[lit.side().variable()] = owner);
+        }
+        owners
+    }
+
+    /// Those that were given, and those that tie variables to their values.
+    pub fn totals(&self) -> Vec<Total> {
+        let mut totals = self.totals.clone();
+        for (&variable, integer) in &self.integers {
+            let x = View::from(Side::of(variable));
+            if self.has_all_values(x) {
+                let lits = self.value_lits(x.side);
+                totals.push((View::constant(1), lits.map(|it| (1, it.1)).collect()));
+                let (least, is_linked) = (self.bounds(x).0, integer.link == Link::Bounds);
+                let rises = self.value_lits(x.side).map(|(value, lit)| (value - least, lit));
+                totals.extend(is_linked.then(|| (x - least, rises.collect())));
+            }
+        }
+        totals
     }
 
     fn is_values_only(&self, x: View) -> bool {

@@ -6,9 +6,13 @@ mod crew;
 mod encode;
 mod engine;
 mod integers;
+mod objective;
 mod optimise;
 mod plan;
 mod propagators;
+mod relaxation;
+mod rota;
+mod tactics;
 mod worker;
 
 use foldhash::HashMap;
@@ -16,9 +20,9 @@ use foldhash::HashMap;
 pub use self::plan::{Cut, Pick, Plan, Stage};
 
 use self::crew::Crew;
-use self::encode::{Encoded, Inequality};
+use self::encode::Encoded;
 use self::engine::View;
-use self::worker::{Worker, near};
+use self::worker::{Outline, Worker, near};
 use super::{Outcome, Snapshot, Var, require};
 
 pub fn knob(name: &str, default: i64) -> i64 {
@@ -64,7 +68,7 @@ pub struct Learner {
     crew: Crew,
     views: Views,
     is_exact: bool,
-    equations: Vec<Inequality>,
+    outline: Outline,
 }
 
 impl Learner {
@@ -82,7 +86,11 @@ impl Learner {
         // What a worker learns from a solution that turns out to be none could not be taken back.
         let threads = if is_exact { settings.threads } else { 1 };
         let crew = Crew::new(Worker::new(model, settings.seed, 0), threads, go_on)?;
-        Ok(Learner { crew, views, is_exact, equations })
+        let planned: Vec<Var> =
+            settings.plan.stages().iter().flat_map(|it| it.vars.clone()).collect();
+        let decisions = if planned.is_empty() { kept } else { &planned };
+        let decisions = decisions.iter().filter_map(|x| views.get(x).copied()).collect();
+        Ok(Learner { crew, views, is_exact, outline: Outline { equations, decisions } })
     }
 
     /// If constraints were left out, a refutation still holds but a solution may not.
@@ -111,9 +119,9 @@ impl Learner {
     /// Makes it hold from now on.
     pub fn commit(&mut self, assumption: Assumption) {
         for worker in &mut self.crew.workers {
-            worker.model.engine.return_to_root();
+            worker.model.engine.backtrack(0);
             for lit in worker.lits(assumption, &self.views) {
-                worker.model.engine.add_clause([lit]);
+                worker.add_clause(vec![lit]);
             }
         }
     }
@@ -122,7 +130,7 @@ impl Learner {
     /// same each time, and the ceiling never rises.
     pub fn improve(&mut self, cost: Var, ceiling: i64, work: u64, go_on: GoOn) -> Outcome<Answer> {
         let improve = |it: &mut Worker, until, go_on: GoOn| {
-            it.improve((self.views[&cost], ceiling), &self.equations, until, go_on)
+            it.improve((self.views[&cost], ceiling), &self.outline, until, go_on)
         };
         self.crew.take_turn(work.saturating_mul(TICKS_A_UNIT), improve, go_on)
     }
@@ -146,10 +154,10 @@ impl Learner {
         let values = vars.iter().filter_map(|&x| Some(Assumption::Equal(x, self.value(x)?)));
         let values: Vec<Assumption> = values.collect();
         for worker in &mut self.crew.workers {
-            worker.model.engine.return_to_root();
+            worker.model.engine.backtrack(0);
             let lits = values.iter().flat_map(|&value| worker.lits(value, &self.views));
             let clause: Vec<_> = lits.map(|lit| !lit).collect();
-            worker.model.engine.add_clause(clause);
+            worker.add_clause(clause);
         }
     }
 
@@ -175,7 +183,7 @@ impl Learner {
     /// Makes turns so short that small models meet every tactic.
     #[cfg(test)]
     pub(super) fn hurry(&mut self) {
-        self.crew.workers.iter_mut().for_each(|worker| worker.shortest_turn = 50);
+        self.crew.workers.iter_mut().for_each(|worker| worker.tactics.shortest_turn = 50);
     }
 
     /// The last solution, with the values of the engine's own variables.

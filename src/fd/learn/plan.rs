@@ -53,10 +53,14 @@ pub enum Cut {
 }
 
 impl Plan {
+    pub(super) fn stages(&self) -> &[Stage] {
+        let (Plan::Hint(stages) | Plan::Strict(stages)) = self else { return &[] };
+        stages
+    }
+
     pub(super) fn install(&self, model: &mut Model, views: &Views, seed: u64) {
-        let (Plan::Hint(stages) | Plan::Strict(stages)) = self else { return };
         let mut guide = Guide::new(matches!(self, Plan::Strict(_)), seed);
-        for &Stage { ref vars, pick, cut } in stages {
+        for &Stage { ref vars, pick, cut } in self.stages() {
             let target = |&x| {
                 let is_few = model.size(x) <= FEW_VALUES;
                 if matches!(cut, Cut::LowerHalf | Cut::UpperHalf) {
@@ -72,6 +76,6 @@ impl Plan {
             };
             guide.add_stage(vars.iter().filter_map(|x| views.get(x)).map(target), pick, cut);
         }
-        model.engine.guide = Some(guide);
+        model.engine.guide = (!self.stages().is_empty()).then_some(guide);
     }
 }

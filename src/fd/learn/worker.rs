@@ -1,26 +1,41 @@
 //! One engine, and the questions that it can be asked.
 
 use super::encode::Inequality;
-use super::engine::{Engine, LARGEST, Lit, Side, View};
+use super::engine::{Engine, LARGEST, Lit, Side, Style, View};
 use super::integers::Model;
-use super::optimise::{self, Optimiser};
+use super::objective::Objective;
+use super::optimise::Optimiser;
+use super::relaxation::Relaxation;
+use super::tactics::{Prospects, Tactic, Tactics};
 use super::{Answer, Assumption, GoOn, Views, knob};
-use crate::fd::Outcome;
+use crate::fd::{Outcome, Stop};
+
+/// What an optimiser is made from.
+pub struct Outline {
+    pub equations: Vec<Inequality>,
+    /// The variables that make up a solution.
+    pub decisions: Vec<View>,
+}
+
+enum Relaxing {
+    NotYet,
+    With(Box<Relaxation>),
+    TooLarge,
+}
 
 pub struct Worker {
     pub model: Model,
+    pub tactics: Tactics,
     optimiser: Option<Optimiser>,
+    relaxing: Relaxing,
     seed: u64,
-    /// Its place in the crew.
-    rank: usize,
-    /// The fewest ticks that a tactic of the optimiser gets at a time.
-    pub shortest_turn: u64,
 }
 
 impl Worker {
     pub fn new(mut model: Model, seed: u64, rank: usize) -> Worker {
         model.engine.shuffle(seed);
-        Worker { model, optimiser: None, seed, rank, shortest_turn: optimise::SHORTEST_TURN }
+        let tactics = Tactics::new(rank, &model.engine);
+        Worker { model, tactics, optimiser: None, relaxing: Relaxing::NotYet, seed }
     }
 
     /// One that has the same model, and will search it otherwise.
@@ -36,7 +51,8 @@ impl Worker {
 
     /// That of the last solution, if it is optimising.
     pub fn cost(&self) -> Option<i64> {
-        self.optimiser.as_ref().map(|it| self.model.engine.value(it.cost))
+        let engine = Some(&self.model.engine).filter(|it| !it.solution.is_empty())?;
+        self.optimiser.as_ref().map(|it| engine.value(it.objective.cost))
     }
 
     /// Takes a solution for its own.
@@ -53,35 +69,134 @@ impl Worker {
         go_on: GoOn,
     ) -> Outcome<Answer> {
         let lits: Vec<Lit> = assumptions.iter().flat_map(|&it| self.lits(it, views)).collect();
-        let answer = self.model.engine.search(&lits, until, go_on)?;
-        if answer == Answer::Solution {
-            self.model.engine.aim_at_solution();
+        loop {
+            let (tactic, end) = self.next_tactic();
+            let answer = match tactic {
+                Tactic::Relax => self.relax(&lits, until.min(end), go_on)?,
+                _ => self.model.engine.search(&lits, until.min(end), go_on)?,
+            };
+            if answer == Answer::Solution {
+                self.model.engine.aim_at_solution();
+            }
+            if answer != Answer::Undecided || self.ticks() >= until {
+                self.trace(tactic, answer);
+                return Ok(answer);
+            }
         }
-        self.trace("solve", answer);
-        Ok(answer)
     }
 
     pub fn improve(
         &mut self,
         (cost, ceiling): (View, i64),
-        equations: &[Inequality],
+        outline: &Outline,
         until: u64,
         go_on: GoOn,
     ) -> Outcome<Answer> {
-        let optimiser = self.optimiser.get_or_insert_with(|| {
-            Optimiser::new(&mut self.model, cost, equations, self.seed, self.shortest_turn)
-        });
-        let answer = optimiser.improve(&mut self.model, near(ceiling), until, go_on)?;
-        self.trace("improve", answer);
-        Ok(answer)
+        let cheap = cost.at_most(near(ceiling));
+        if self.optimiser.is_none() {
+            self.model.engine.settle(go_on)?;
+            let objective = Objective::of(cost, &outline.equations, &self.model.engine.trail);
+            let mut decisions = outline.decisions.clone();
+            decisions.retain(|x| x.side.variable() != cost.side.variable());
+            self.optimiser =
+                Some(Optimiser::new(&mut self.model, objective, &decisions, self.seed));
+        }
+        if !self.model.engine.trail.is_fact(cheap) {
+            self.model.engine.backtrack(0);
+            self.model.engine.add_clause([cheap]);
+            self.model.engine.settle(go_on)?;
+        }
+        while !self.model.engine.is_refuted {
+            if self.ticks() >= until {
+                return Ok(Answer::Undecided);
+            }
+            let ((tactic, end), floor) =
+                (self.next_tactic(), self.model.engine.trail.root_min(cost));
+            let answer = self.optimise(tactic, (until.min(end), end), go_on)?;
+            if answer == Answer::Solution || self.model.engine.trail.root_min(cost) > floor {
+                self.tactics.note_gain();
+                self.trace(tactic, answer);
+            }
+            if answer == Answer::Solution {
+                self.model.engine.aim_at_solution();
+                return Ok(answer);
+            }
+        }
+        self.trace(Tactic::Climb, Answer::Refuted);
+        Ok(Answer::Refuted)
     }
 
-    fn trace(&self, what: &str, answer: Answer) {
+    fn next_tactic(&mut self) -> (Tactic, u64) {
+        let engine = &mut self.model.engine;
+        let mender = self.optimiser.as_ref().and_then(|it| it.mender.as_ref());
+        let prospects = Prospects {
+            can_relax: !matches!(self.relaxing, Relaxing::TooLarge),
+            can_climb: self.optimiser.is_some(),
+            can_mend: mender.is_some() && !engine.solution.is_empty(),
+        };
+        let (tactic, end) = self.tactics.current(engine, prospects);
+        engine.set_style(match tactic {
+            Tactic::Search(style) => style,
+            Tactic::Relax => Style::Steady,
+            Tactic::Climb => Style::Restless,
+            Tactic::Mend => engine.style(),
+        });
+        (tactic, end)
+    }
+
+    /// Works until the first of the two ticks, in a turn that ends at the second.
+    fn optimise(
+        &mut self,
+        tactic: Tactic,
+        (until, end): (u64, u64),
+        go_on: GoOn,
+    ) -> Outcome<Answer> {
+        let engine = &mut self.model.engine;
+        match (tactic, &mut self.optimiser) {
+            (Tactic::Relax, _) | (_, None) => self.relax(&[], until, go_on),
+            (Tactic::Climb, Some(optimiser)) => optimiser.climb(engine, (until, end), go_on),
+            (Tactic::Mend, Some(Optimiser { objective, mender: slot @ Some(_), .. })) => {
+                match slot.as_mut().map(|it| it.mend(engine, objective, until, go_on)) {
+                    Some(Err(Stop::TooLarge)) | None => {
+                        *slot = None;
+                        Ok(Answer::Undecided)
+                    }
+                    Some(answer) => answer,
+                }
+            }
+            (_, Some(optimiser)) => optimiser.descend(engine, until, go_on),
+        }
+    }
+
+    fn relax(&mut self, assumed: &[Lit], until: u64, go_on: GoOn) -> Outcome<Answer> {
+        if matches!(self.relaxing, Relaxing::NotYet) && self.model.engine.settle(go_on)? {
+            let objective = self.optimiser.as_ref().map(|it| &it.objective);
+            let relaxation = Relaxation::new(&mut self.model, objective);
+            self.relaxing =
+                relaxation.map_or(Relaxing::TooLarge, |it| Relaxing::With(Box::new(it)));
+        }
+        match &mut self.relaxing {
+            Relaxing::With(it) => {
+                self.model.engine.search_with(Some(&mut **it), assumed, until, go_on)
+            }
+            _ => self.model.engine.search(assumed, until, go_on),
+        }
+    }
+
+    /// Makes a clause hold from now on.
+    pub fn add_clause(&mut self, lits: Vec<Lit>) {
+        self.model.engine.add_clause(lits);
+        // Its copy of the model is out of date.
+        self.optimiser.iter_mut().for_each(|optimiser| optimiser.mender = None);
+    }
+
+    fn trace(&self, tactic: Tactic, answer: Answer) {
         let e = &self.model.engine;
-        if knob("LOG", 0) > 1 || knob("LOG", 0) > 0 && answer != Answer::Undecided {
+        if knob("LOG", 0) > 0 && (answer != Answer::Undecided || self.optimiser.is_some()) {
             eprintln!(
-                "{what} {} {answer:?} vars {} confl {} dec {} Mticks {} mem {}",
-                self.rank,
+                "{tactic:?} {answer:?} {:?}..{:?} vars {} confl {} dec {} Mticks {} mem {}",
+                self.optimiser.as_ref().map(|it| it.range(e).0),
+                self.cost().filter(|_| true),
                 e.trail.variables(),
                 e.conflicts,
                 e.decisions,
@@ -124,9 +239,8 @@ impl Engine {
     }
 
     pub(super) fn aim_at_solution(&mut self) {
-        let is_pinned = knob("PIN", 1) == 1;
         for (variable, &value) in self.solution.iter().enumerate() {
-            self.brancher.aim(Side::of(variable).into(), value, is_pinned);
+            self.brancher.aim(Side::of(variable).into(), value, true);
         }
     }
 }

@@ -99,6 +99,7 @@ pub fn check(
     let expected: BTreeSet<Vec<i64>> = expected.iter().map(small).collect();
     let mut learner = fresh().unwrap();
     learner.check_against(known);
+    learner.hurry();
     for _ in 0..QUESTIONS {
         check_question(&mut learner, store, vars, &expected, rng, about);
     }

@@ -155,6 +155,7 @@ impl Encoder<'_> {
             for arcs in [arcs.clone(), reversed] {
                 self.propagator(Reach(arcs), Role::Redundant, taken.iter().map(|&side| -side));
             }
+            self.model.circuits.push(arcs.clone());
             self.propagator(Subtours::new(arcs), Role::Cheap, taken);
         }
         Ok(())

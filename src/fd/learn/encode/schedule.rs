@@ -166,6 +166,7 @@ impl Encoder<'_> {
             }
         }
         self.split.extend(tasks.iter().map(|task| task.start.side.variable()));
+        self.model.resources.push(tasks.clone());
         self.add_resource(tasks, capacity);
         Ok(())
     }

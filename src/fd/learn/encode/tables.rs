@@ -88,6 +88,11 @@ impl Encoder<'_> {
                     }
                     _ => row_lits[row],
                 }));
+                if columns.len() > 2 {
+                    self.model
+                        .totals
+                        .push((View::constant(1), lits.iter().map(|&it| (1, it)).collect()));
+                }
                 self.clause(lits);
                 self.poll()?;
             }
@@ -103,6 +108,10 @@ impl Encoder<'_> {
             let item = self.view(items[position as usize - 1])?;
             options.push((self.model.equal(index, position), item));
             rows.extend(self.model.engine.trail.value(item).map(|item| vec![position, item]));
+        }
+        if rows.len() == options.len() {
+            let parts = rows.iter().zip(&options).map(|(row, option)| (row[1], option.0));
+            self.model.totals.push((value, parts.collect()));
         }
         if has_values && rows.len() == options.len() {
             return self.add_table(&[index, value], rows);

@@ -99,6 +99,14 @@ impl Agenda {
         Ok(false)
     }
 
+    pub fn scopes(&self) -> Vec<Vec<Side>> {
+        let mut scopes = vec![Vec::new(); self.slots.len()];
+        for (side, listeners) in self.listeners.iter().enumerate() {
+            listeners.iter().for_each(|&id| scopes[id as usize].push(Side::of(side / 2)));
+        }
+        scopes
+    }
+
     /// Forgets the events from `place` on.
     pub fn undo(&mut self, place: usize) {
         for id in self.queues.iter_mut().flat_map(|queue| queue.drain(..)) {

@@ -3,7 +3,7 @@
 
 use super::heap::Heap;
 use super::trail::Trail;
-use super::{Lit, Side, View};
+use super::{Lit, Side, Style, View};
 use crate::fd::learn::knob;
 
 /// When a variable is decided.
@@ -23,6 +23,8 @@ struct Leaning {
     /// Whether `target` stays, or becomes each value that the variable loses by backtracking.
     is_pinned: bool,
     target: i64,
+    /// Its value at the farthest point that search has reached.
+    farthest: i64,
     /// The least value of the upper part, where the last conflict cut its domain.
     cut: i64,
 }
@@ -34,12 +36,14 @@ pub struct Brancher {
     /// What a conflict adds to an activity. It grows, so that older ones count for less.
     increment: f64,
     pub decay: f64,
+    /// How many events there were at that point.
+    reach: usize,
 }
 
 impl Default for Brancher {
     fn default() -> Brancher {
         let decay = knob("DECAY", 950) as f64 / 1000.0;
-        Brancher { heap: Heap::default(), leanings: Vec::new(), increment: 1.0, decay }
+        Brancher { heap: Heap::default(), leanings: Vec::new(), increment: 1.0, decay, reach: 0 }
     }
 }
 
@@ -47,7 +51,13 @@ impl Brancher {
     pub fn add_variable(&mut self, min: i64) {
         let variable = self.leanings.len();
         let standing = Standing::Leading;
-        self.leanings.push(Leaning { standing, is_pinned: false, target: min, cut: min });
+        self.leanings.push(Leaning {
+            standing,
+            is_pinned: false,
+            target: min,
+            farthest: min,
+            cut: min,
+        });
         self.heap.add_variable();
         self.heap.insert(variable);
     }
@@ -76,7 +86,33 @@ impl Brancher {
     pub fn aim(&mut self, x: View, value: i64, is_pinned: bool) {
         let (leaning, value) = (&mut self.leanings[x.side.variable()], value - x.offset);
         leaning.target = if x.side.is_negative() { -value } else { value };
-        leaning.is_pinned = is_pinned;
+        (leaning.farthest, leaning.is_pinned) = (leaning.target, is_pinned);
+    }
+
+    /// Has the variable `x` tried at `value`, by a decision that comes before the next conflict.
+    pub fn lean(&mut self, x: Side, value: i64) {
+        self.leanings[x.variable()].farthest = value;
+    }
+
+    /// The events before `end` met no conflict.
+    pub fn note_reach(&mut self, end: usize, trail: &mut Trail) {
+        if end > self.reach && knob("TARGET", 1) == 1 {
+            self.reach = end;
+            trail.ticks += 2 * end as u64;
+            for event in &trail.events[..end] {
+                let (leaning, bound) =
+                    (&mut self.leanings[event.lit.side().variable()], event.lit.bound());
+                leaning.farthest = match event.lit.side().is_negative() {
+                    _ if leaning.is_pinned => leaning.target,
+                    true => leaning.farthest.min(-bound),
+                    false => leaning.farthest.max(bound),
+                };
+            }
+        }
+    }
+
+    pub fn after_restart(&mut self) {
+        self.reach = self.reach * knob("FADE", 99) as usize / 100;
     }
 
     /// Notes that `lit` took part in a conflict.
@@ -112,11 +148,13 @@ impl Brancher {
     }
 
     /// A literal that is neither true nor false, unless all variables are fixed.
-    pub fn decide(&mut self, trail: &mut Trail) -> Option<Lit> {
+    pub fn decide(&mut self, trail: &mut Trail, style: Style) -> Option<Lit> {
         loop {
             let x = Side::of(self.heap.top()?);
             let (min, max) = (trail.min(x), trail.max(x));
-            let Leaning { standing, target, cut, .. } = self.leanings[x.variable()];
+            let Leaning { standing, target, farthest, cut, .. } = self.leanings[x.variable()];
+            let target =
+                if style == Style::Steady && knob("TARGET", 1) == 1 { farthest } else { target };
             trail.ticks += 12;
             match standing {
                 _ if min == max => self.heap.pop(),

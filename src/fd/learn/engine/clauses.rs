@@ -208,6 +208,19 @@ impl Clauses {
         Ok(())
     }
 
+    /// Those of the given kind that lie in the arena.
+    pub fn all(&self, kind: Kind) -> impl Iterator<Item = &[Lit]> {
+        entries(&self.arena[PAIR + 1..]).filter(move |it| it.0.kind == kind).map(|it| it.1)
+    }
+
+    pub fn pairs(&self) -> impl Iterator<Item = [Lit; 2]> {
+        let sides = (0..self.watchers.len() / 2).map(Side::of).flat_map(|side| [side, -side]);
+        sides.zip(&self.watchers).flat_map(|(side, watchers)| {
+            let pairs = watchers.iter().filter(|it| it.place() == PAIR);
+            pairs.map(move |it| [!side.at_least(it.bound()), it.blocker]).filter(|it| it[0] < it[1])
+        })
+    }
+
     /// Where the next clause will lie.
     pub fn end(&self) -> usize {
         self.arena.len()

@@ -58,6 +58,18 @@ impl Edges {
         }
     }
 
+    pub fn end(&self) -> usize {
+        self.edges.len()
+    }
+
+    /// Takes out those from `start` on, which have no guards.
+    pub fn truncate(&mut self, start: usize) {
+        for edge in self.edges.drain(start..) {
+            self.listeners[edge.from.index()].exits.pop();
+        }
+        self.next_edge = self.next_edge.min(start);
+    }
+
     /// Works until nothing is left to do, or `trail.ticks` has reached `until`.
     pub fn propagate(&mut self, trail: &mut Trail, until: u64) -> Step {
         while self.next_edge < self.edges.len() {

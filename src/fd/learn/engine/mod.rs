@@ -17,10 +17,12 @@ mod sums;
 mod trail;
 
 pub use agenda::{Propagator, Role};
-pub use brancher::Standing;
+pub use brancher::{Brancher, Standing};
 pub use edges::Edge;
 pub use guide::{Guide, Target};
 pub use literal::{LARGEST, Lit, Side, View};
+pub use restarts::Style;
+pub use search::{Advice, Adviser};
 pub use trail::{Clash, Step, Trail};
 
 use self::clauses::{Kind, MOST_WORDS};
@@ -39,6 +41,7 @@ const FEW_LITS: usize = 4;
 #[derive(Clone)]
 struct Scope {
     first_clause: usize,
+    first_edge: usize,
     conflicts: u64,
     restarts: restarts::Restarts,
 }
@@ -74,7 +77,10 @@ pub struct Engine {
     /// What it has learned for other engines, if there are any, and they for it.
     pub outbox: Option<Vec<Vec<Lit>>>,
     pub inbox: Vec<Vec<Lit>>,
+    style: Style,
     pub conflicts: u64,
+    /// The sum over all learned clauses of how many levels each spanned.
+    pub levels_learned: u64,
     pub decisions: u64,
     /// Solutions that no explanation may rule out.
     #[cfg(test)]
@@ -184,6 +190,21 @@ impl Engine {
         self.agenda.add(Box::new(propagator), role, sides);
     }
 
+    /// Shows the clauses that were given, and all of two literals.
+    pub fn each_clause(&self, mut see: impl FnMut(&[Lit])) {
+        self.clauses.all(Kind::Given).for_each(&mut see);
+        self.clauses.pairs().for_each(|pair| see(&pair));
+    }
+
+    /// What each propagator reads.
+    pub fn scopes(&self) -> Vec<Vec<Side>> {
+        self.agenda.scopes()
+    }
+
+    pub fn at_most_ones(&self) -> impl Iterator<Item = &[Lit]> {
+        self.clauses.all(Kind::AtMostOne)
+    }
+
     /// The value of `x` in the last solution.
     pub fn value(&self, x: impl Into<View>) -> i64 {
         value_in(&self.solution, x.into())
@@ -277,18 +298,26 @@ impl Engine {
         Ok(!self.is_refuted)
     }
 
-    /// Takes the present choices for facts, until [`Engine::return_to_root`].
-    pub fn enter_scope(&mut self) {
+    /// From the settled root, takes `lits` and `edges` for facts until [`Engine::return_to_root`].
+    pub fn enter_scope(&mut self, lits: &[Lit], edges: &[Edge]) {
+        let (conflicts, restarts) = (self.conflicts, std::mem::take(&mut self.restarts));
+        let (first_clause, first_edge) = (self.clauses.end(), self.edges.end());
+        self.scope = Some(Scope { first_clause, first_edge, conflicts, restarts });
         self.choose(Lit::TRUE);
         self.base = self.trail.level();
-        let (conflicts, restarts) = (self.conflicts, std::mem::take(&mut self.restarts));
-        self.scope = Some(Scope { first_clause: self.clauses.end(), conflicts, restarts });
+        edges.iter().for_each(|&edge| self.edges.add(edge));
+        self.is_refuted |= lits.iter().any(|&lit| self.trail.set(lit, Reason::Given).is_err());
+    }
+
+    pub fn backtrack_to_base(&mut self) {
+        self.backtrack(self.base);
     }
 
     /// Undoes all choices, and forgets what was learned in a scope.
     pub fn return_to_root(&mut self) {
         self.backtrack(0);
-        if let Some(Scope { first_clause, conflicts, restarts }) = self.scope.take() {
+        if let Some(Scope { first_clause, first_edge, conflicts, restarts }) = self.scope.take() {
+            self.edges.truncate(first_edge);
             self.clauses.split_off(first_clause);
             self.reduction.0 += self.conflicts - conflicts;
             (self.base, self.is_refuted, self.restarts) = (0, false, restarts);

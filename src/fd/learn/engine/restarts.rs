@@ -2,6 +2,18 @@
 
 use crate::fd::learn::knob;
 
+/// A way to search.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Style {
+    /// Restarts often, which is best for a proof.
+    #[default]
+    Restless,
+    /// Restarts seldom, and heads back to the farthest point that it has reached.
+    Steady,
+    /// Lets the guide decide.
+    Planned,
+}
+
 #[derive(Clone)]
 pub struct Restarts {
     /// Running means of how many levels learned clauses span, over few conflicts and over many.
@@ -17,7 +29,7 @@ pub struct Restarts {
 
 impl Default for Restarts {
     fn default() -> Restarts {
-        let (unit, least) = (knob("LUBY", 100) as u64, knob("EAGER", 0) as u64);
+        let (unit, least) = (knob("LUBY", 100) as u64, knob("EAGER", 20) as u64);
         Restarts { recent: 0.0, usual: 0.0, since_last: 0, count: 0, luby: (1, 1), unit, least }
     }
 }
@@ -30,20 +42,17 @@ impl Restarts {
         self.usual += (level_count as f64 - self.usual) / self.count.min(8192) as f64;
     }
 
-    pub fn is_guided(&self) -> bool {
-        self.luby.0 % 2 == 1
-    }
-
     /// Whether it is time for one, which is then taken as done.
-    pub fn take(&mut self) -> bool {
+    pub fn take(&mut self, style: Style) -> bool {
         let (run, length) = self.luby;
-        let is_due = if self.least > 0 {
-            self.since_last >= self.least && self.recent > 1.1 * self.usual
-        } else {
-            self.since_last >= length * self.unit
+        let is_due = match style {
+            Style::Restless => self.since_last >= self.least && self.recent > 1.1 * self.usual,
+            _ => self.since_last >= length * self.unit,
         };
         if is_due {
             self.since_last = 0;
+        }
+        if is_due && style != Style::Restless {
             self.luby =
                 if run & run.wrapping_neg() == length { (run + 1, 1) } else { (run, 2 * length) };
         }

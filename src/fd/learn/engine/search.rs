@@ -2,7 +2,7 @@
 
 use super::clauses::{Kind, MOST_WORDS};
 use super::trail::{Clash, Reason};
-use super::{Engine, Lit, Side};
+use super::{Brancher, Engine, Lit, Side, Style, Trail};
 use crate::fd::learn::{Answer, GoOn};
 use crate::fd::{Outcome, Stop};
 
@@ -13,10 +13,38 @@ const REDUCTION_STEP: u64 = 100;
 const SHARED_LEVELS: usize = 3;
 const SHARED_LENGTH: usize = 12;
 
+/// What looks at a node once it is propagated, and may prune it or say how to branch.
+pub trait Adviser {
+    /// Works until `trail.ticks` has reached `until`, at most.
+    fn advise(
+        &mut self,
+        trail: &mut Trail,
+        brancher: &mut Brancher,
+        until: u64,
+    ) -> Result<Advice, Clash>;
+}
+
+pub enum Advice {
+    /// It has pruned, or has not finished, and wants to be asked again.
+    Wait,
+    Decide(Lit),
+    Pass,
+}
+
 impl Engine {
     /// Looks for a solution in which the `assumptions` hold, until `trail.ticks` reaches `until`.
     /// Asked again, it goes on where it was. After `Refuted`, `core` has the assumptions to blame.
     pub fn search(&mut self, assumptions: &[Lit], until: u64, go_on: GoOn) -> Outcome<Answer> {
+        self.search_with(None, assumptions, until, go_on)
+    }
+
+    pub fn search_with(
+        &mut self,
+        mut adviser: Option<&mut dyn Adviser>,
+        assumptions: &[Lit],
+        until: u64,
+        go_on: GoOn,
+    ) -> Outcome<Answer> {
         if self.assumed != assumptions {
             let shared = self.assumed.iter().zip(assumptions).take_while(|(a, b)| a == b).count();
             self.backtrack(self.base + shared as u32);
@@ -39,19 +67,39 @@ impl Engine {
                 self.choose(lit);
             } else if self.trail.ticks >= until {
                 return Ok(Answer::Undecided);
-            } else if !self.is_strict() && self.restarts.take() {
+            } else if !self.is_strict() && self.restarts.take(self.style) {
                 self.backtrack(self.base + assumptions.len() as u32);
+                self.brancher.after_restart();
                 self.read_inbox();
-            } else if let Some(lit) = self.decide() {
-                self.decisions += 1;
-                self.choose(lit);
             } else {
-                let values = (0..self.trail.variables()).map(|at| self.trail.min(Side::of(at)));
-                self.solution = values.collect();
-                return Ok(Answer::Solution);
+                let (trail, brancher, until) =
+                    (&mut self.trail, &mut self.brancher, self.next_poll);
+                let advice = adviser.as_mut().map(|it| it.advise(trail, brancher, until));
+                match advice.unwrap_or(Ok(Advice::Pass)) {
+                    Err(clash) => self.learn(clash),
+                    Ok(Advice::Wait) => {}
+                    Ok(Advice::Decide(lit)) => self.branch(lit),
+                    Ok(Advice::Pass) if let Some(lit) = self.decide() => self.branch(lit),
+                    Ok(Advice::Pass) => {
+                        let all = (0..self.trail.variables()).map(Side::of);
+                        self.solution = all.map(|x| self.trail.min(x)).collect();
+                        return Ok(Answer::Solution);
+                    }
+                }
             }
         }
         Ok(Answer::Refuted)
+    }
+
+    pub fn style(&self) -> Style {
+        self.style
+    }
+
+    /// A new style starts from the top.
+    pub fn set_style(&mut self, style: Style) {
+        if std::mem::replace(&mut self.style, style) != style {
+            self.backtrack(self.base);
+        }
     }
 
     pub fn is_strict(&self) -> bool {
@@ -59,9 +107,14 @@ impl Engine {
     }
 
     fn decide(&mut self) -> Option<Lit> {
-        let guide = self.guide.as_mut().filter(|it| it.is_strict || self.restarts.is_guided());
+        let guide = self.guide.as_mut().filter(|_| self.style == Style::Planned);
         let planned = guide.and_then(|guide| guide.decide(&mut self.trail, &self.brancher));
-        planned.or_else(|| self.brancher.decide(&mut self.trail))
+        planned.or_else(|| self.brancher.decide(&mut self.trail, self.style))
+    }
+
+    fn branch(&mut self, lit: Lit) {
+        self.decisions += 1;
+        self.choose(lit);
     }
 
     pub fn read_inbox(&mut self) {
@@ -86,6 +139,11 @@ impl Engine {
             self.is_refuted = true;
             return;
         };
+        self.levels_learned += lesson.level_count as u64;
+        if self.style == Style::Steady && self.trail.level() > 0 {
+            let end = self.trail.end_of(self.trail.level() - 1);
+            self.brancher.note_reach(end, &mut self.trail);
+        }
         self.backtrack(lesson.level);
         let is_short = lesson.level_count <= SHARED_LEVELS && lesson.clause.len() <= SHARED_LENGTH;
         if let Some(outbox) = self.outbox.as_mut().filter(|_| is_short && self.scope.is_none()) {

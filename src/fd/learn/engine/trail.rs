@@ -214,6 +214,11 @@ impl Trail {
         self.levels.len() as u32
     }
 
+    /// How many bounds have changed since the root was settled.
+    pub fn changes(&self) -> usize {
+        self.events.len()
+    }
+
     pub(super) fn push_level(&mut self) {
         self.levels.push((self.events.len(), self.listed.len()));
     }

@@ -3,9 +3,9 @@
 
 use foldhash::HashSet;
 
-use super::super::engine::{Engine, LARGEST, Lit, Side, View};
-use super::super::{Answer, GoOn, knob};
-use super::objective::Objective;
+use super::super::engine::{Engine, LARGEST, Lit, Side};
+use super::super::objective::Objective;
+use super::super::{Answer, GoOn};
 use crate::fd::Outcome;
 
 /// Cores of up to this size are made smaller, with this many ticks to try each member.
@@ -13,7 +13,6 @@ const SMALL_CORE: usize = 60;
 const TICKS_A_TRIAL: u64 = 1 << 16;
 
 pub struct Cores {
-    cost: View,
     /// The cost as it has been rewritten.
     objective: Objective,
     /// The row that says so.
@@ -25,9 +24,9 @@ pub struct Cores {
 }
 
 impl Cores {
-    pub fn new(objective: Objective, cost: View) -> Cores {
+    pub fn new(objective: Objective) -> Cores {
         let least_weight = objective.terms.iter().map(|term| term.0).max().unwrap_or(0);
-        Cores { cost, first_waiting: objective.terms.len(), objective, link: None, least_weight }
+        Cores { first_waiting: objective.terms.len(), objective, link: None, least_weight }
     }
 
     pub fn is_spent(&self) -> bool {
@@ -53,12 +52,7 @@ impl Cores {
             }
             Answer::Refuted if !engine.is_refuted => {
                 let mut core = std::mem::take(&mut engine.core);
-                if shrink(&mut core, engine, go_on)? == Answer::Solution {
-                    // The core is not lost by leaving it: its clauses have been learned.
-                    if knob("SHRINKSOL", 0) == 1 {
-                        return Ok(Answer::Solution);
-                    }
-                }
+                shrink(&mut core, engine, go_on)?;
                 if engine.settle(go_on)? {
                     engine.add_clause(core.iter().map(|&lit| !lit));
                     self.rewrite(&core, engine);
@@ -89,21 +83,19 @@ impl Cores {
             engine.add_sum(&half, 0, Lit::TRUE);
             engine.add_sum(&half.iter().map(|it| (1, -it.1)).collect::<Vec<_>>(), 0, Lit::TRUE);
             self.link.inspect(|&row| engine.sums.remove(row));
-            let row = [&terms[..], &[(1, -self.cost.side)]].concat();
-            let limit = self.cost.offset - self.objective.offset;
+            let row = [&terms[..], &[(1, -self.objective.cost.side)]].concat();
+            let limit = self.objective.cost.offset - self.objective.offset;
             self.link = Some(engine.add_sum(&row, limit, Lit::TRUE));
         }
     }
 }
 
 /// Leaves out the members that a short search shows to be needless.
-fn shrink(core: &mut Vec<Lit>, engine: &mut Engine, go_on: GoOn) -> Outcome<Answer> {
+fn shrink(core: &mut Vec<Lit>, engine: &mut Engine, go_on: GoOn) -> Outcome {
     let mut needed = 0;
-    while needed < core.len()
-        && (2..=knob("SMALL", SMALL_CORE as i64) as usize).contains(&core.len())
-    {
+    while needed < core.len() && (2..=SMALL_CORE).contains(&core.len()) {
         let others = [&core[..needed], &core[needed + 1..]].concat();
-        let until = engine.trail.ticks + knob("TRIAL", TICKS_A_TRIAL as i64) as u64;
+        let until = engine.trail.ticks + TICKS_A_TRIAL;
         match engine.search(&others, until, go_on)? {
             Answer::Refuted if !engine.is_refuted => {
                 needed = core[..needed].iter().filter(|lit| engine.core.contains(lit)).count();
@@ -112,5 +104,5 @@ fn shrink(core: &mut Vec<Lit>, engine: &mut Engine, go_on: GoOn) -> Outcome<Answ
             _ => needed += 1,
         }
     }
-    Ok(Answer::Refuted)
+    Ok(())
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::super::encode::Inequality;
-use super::super::engine::{Side, Trail, View};
+use super::encode::Inequality;
+use super::engine::{Side, Trail, View};
 
 /// The greatest magnitude that the terms may reach together.
 const LARGEST_SUM: i128 = 1 << 60;
@@ -13,6 +13,7 @@ const LARGEST_SUM: i128 = 1 << 60;
 /// The cost is `offset` plus the terms, which have positive weights.
 #[derive(Clone)]
 pub struct Objective {
+    pub cost: View,
     pub terms: Vec<(i64, Side)>,
     pub offset: i64,
 }
@@ -31,7 +32,7 @@ impl Objective {
         }
         let (mut weights, mut offset) = (BTreeMap::<usize, i128>::new(), i128::from(cost.offset));
         let (mut pending, mut magnitude) = (vec![(1, cost.side)], 0);
-        let plain = Objective { terms: vec![(1, cost.side)], offset: cost.offset };
+        let plain = Objective { cost, terms: vec![(1, cost.side)], offset: cost.offset };
         while let Some((weight, side)) = pending.pop() {
             magnitude += weight * i128::from(trail.max(side).abs().max(trail.min(side).abs()) + 1);
             if magnitude > LARGEST_SUM {
@@ -53,6 +54,6 @@ impl Objective {
             let side = Side::of(variable);
             (weight.abs() as i64, if weight < 0 { -side } else { side })
         });
-        Objective { terms: terms.collect(), offset: offset as i64 }
+        Objective { cost, terms: terms.collect(), offset: offset as i64 }
     }
 }

@@ -1,0 +1,171 @@
+//! What a worker does next. No way to search is best on every model, so they take turns.
+
+use super::engine::{Engine, Style};
+use super::knob;
+use super::rota::Rota;
+
+/// The shortest turn, in ticks.
+pub const SHORTEST_TURN: u64 = 1 << 20;
+/// How many of those go by before the relaxation is worth setting up.
+const TURNS_WITHOUT_RELAXATION: u64 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tactic {
+    Search(Style),
+    /// Searches with the linear relaxation at every node.
+    Relax,
+    /// Raises the floor of the cost.
+    Climb,
+    /// Searches around the best solution.
+    Mend,
+}
+
+/// What the engine has done.
+#[derive(Clone, Copy, Default)]
+struct Effort {
+    ticks: f64,
+    conflicts: f64,
+    levels: f64,
+}
+
+impl Effort {
+    fn of(engine: &Engine) -> Effort {
+        let [ticks, conflicts, levels] =
+            [engine.trail.ticks, engine.conflicts, engine.levels_learned].map(|it| it as f64);
+        Effort { ticks, conflicts, levels }
+    }
+
+    /// Adds what was done from `start` to `end`. Older work counts for less.
+    fn add(&mut self, start: Effort, end: Effort) {
+        self.ticks = 0.8 * self.ticks + end.ticks - start.ticks;
+        self.conflicts = 0.8 * self.conflicts + end.conflicts - start.conflicts;
+        self.levels = 0.8 * self.levels + end.levels - start.levels;
+    }
+
+    /// The logarithm of how much of the tree it closes in a tick: a clause that spans a level
+    /// less rules out about twice as much.
+    fn pace(&self) -> Option<f64> {
+        let mean = self.levels / self.conflicts;
+        (self.conflicts >= 5.0).then(|| {
+            (self.conflicts / self.ticks).log2() - mean * knob("ALPHA", 100) as f64 / 100.0
+        })
+    }
+}
+
+/// Which tactics have anything to work on.
+pub struct Prospects {
+    pub can_relax: bool,
+    pub can_climb: bool,
+    pub can_mend: bool,
+}
+
+pub struct Tactics {
+    rota: Rota<Tactic, 6>,
+    /// A worker's place in the crew, which gives it a bent of its own.
+    rank: usize,
+    pub shortest_turn: u64,
+    /// The ticks before the first turn.
+    origin: u64,
+    /// Where this turn began and will end, and whether it has moved a bound of the cost.
+    start: Effort,
+    end: u64,
+    has_gained: bool,
+    plain: Effort,
+    relaxed: Effort,
+}
+
+impl Tactics {
+    pub fn new(rank: usize, engine: &Engine) -> Tactics {
+        use {Style::*, Tactic::*};
+        let rota =
+            Rota::new([Search(Planned), Search(Steady), Search(Restless), Climb, Mend, Relax]);
+        let (start, origin) = (Effort::of(engine), engine.trail.ticks);
+        let (end, has_gained, plain, relaxed) = Default::default();
+        Tactics {
+            rota,
+            rank,
+            shortest_turn: SHORTEST_TURN,
+            origin,
+            start,
+            end,
+            has_gained,
+            plain,
+            relaxed,
+        }
+    }
+
+    pub fn note_gain(&mut self) {
+        self.has_gained = true;
+    }
+
+    /// The tactic whose turn it is, and the tick at which that ends.
+    pub fn current(&mut self, engine: &Engine, prospects: Prospects) -> (Tactic, u64) {
+        if engine.trail.ticks >= self.end {
+            self.close_turn(Effort::of(engine));
+            let (age, rank) = (engine.trail.ticks - self.origin, self.rank);
+            let relaxation = match self.relaxed.pace().zip(self.plain.pace()) {
+                _ if age < TURNS_WITHOUT_RELAXATION * self.shortest_turn => 0.0,
+                Some((relaxed, plain)) => (relaxed - plain).exp2().clamp(0.3, 24.0),
+                None => 2.0,
+            };
+            if knob("LOG", 0) > 1 {
+                eprintln!(
+                    "turn {:?} age {} plain {:?} {} relaxed {:?} {}",
+                    self.rota.current(),
+                    age >> 20,
+                    self.plain.pace(),
+                    self.plain.levels / self.plain.conflicts,
+                    self.relaxed.pace(),
+                    self.relaxed.levels / self.relaxed.conflicts
+                );
+            }
+            self.rota.advance(|tactic| match tactic {
+                _ if engine.is_strict() => f64::from(tactic == Tactic::Search(Style::Planned)),
+                Tactic::Search(Style::Planned) if engine.guide.is_some() => {
+                    bent(tactic, rank) * knob("P", 40) as f64 / 10.0
+                }
+                Tactic::Search(Style::Steady) => bent(tactic, rank) * knob("S", 40) as f64 / 10.0,
+                Tactic::Search(Style::Restless) => bent(tactic, rank) * knob("R", 40) as f64 / 10.0,
+                Tactic::Relax if prospects.can_relax => {
+                    bent(tactic, rank) * relaxation * knob("L", 10) as f64 / 10.0
+                }
+                Tactic::Climb if prospects.can_climb => {
+                    bent(tactic, rank) * knob("C", 30) as f64 / 10.0
+                }
+                Tactic::Mend if prospects.can_mend => {
+                    bent(tactic, rank) * knob("M", 40) as f64 / 10.0
+                }
+                _ => 0.0,
+            });
+            self.end = engine.trail.ticks + self.shortest_turn.max(age / knob("TURN", 32) as u64);
+        }
+        (self.rota.current(), self.end)
+    }
+
+    fn close_turn(&mut self, now: Effort) {
+        let (start, has_gained) =
+            (std::mem::replace(&mut self.start, now), std::mem::take(&mut self.has_gained));
+        match self.rota.current() {
+            Tactic::Search(_) => self.plain.add(start, now),
+            Tactic::Relax => self.relaxed.add(start, now),
+            _ => {}
+        }
+        // Only a search ends in a proof, and it gets there with nothing to show on the way.
+        let fortune = match self.rota.current() {
+            Tactic::Search(_) | Tactic::Relax => 1.0,
+            _ if has_gained => 2.0,
+            _ => knob("FADEL", 80) as f64 / 100.0,
+        };
+        self.rota.charge((now.ticks - start.ticks) as u64, fortune);
+    }
+}
+
+/// Every other worker leaves proofs to its neighbour, and looks for solutions.
+fn bent(tactic: Tactic, rank: usize) -> f64 {
+    match tactic {
+        _ if rank % 2 == 0 => 1.0,
+        Tactic::Mend => 4.0,
+        Tactic::Search(Style::Steady) => 1.0,
+        _ => 0.1,
+    }
+}
