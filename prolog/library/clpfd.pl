@@ -5,53 +5,8 @@
             fdset_add_element/3, fdset_del_element/3, fdset_disjoint/2, fdset_eq/2,
             fdset_intersect/2, fdset_interval/3, fdset_max/2, fdset_member/2, fdset_min/2,
             fdset_parts/4, fdset_singleton/2, fdset_subset/2, fdset_subtract/3, fdset_to_list/2,
-            fdset_union/2, global_cardinality/3, is_fdset/1, transpose/2, zcompare/3,
-            '$fd_follow'/3, '$fd_optimise'/3
+            fdset_union/2, global_cardinality/3, is_fdset/1, transpose/2, zcompare/3
           ]).
-
-% Labels Vars in the order of the objectives: all the solutions of the least cost, then the rest.
-% A search that is stopped throws its best solution, which a waiting goal may yet refuse.
-'$fd_optimise'(Objectives, Strategy, Vars) :-
-    catch(best_first(Objectives, Strategy, Vars, nothing),
-          '$fd_stopped'(Values, Warning, Otherwise),
-          settle_for(Values, Vars, Warning, Otherwise)).
-
-settle_for(Values, Vars, Warning, Otherwise) :-
-    (   Vars = Values
-    *-> print_message(warning, format("~w", [Warning]))
-    ;   call(Otherwise)
-    ).
-
-% Held is `nothing`, `answered`, or a solution that is optimal by the earlier objectives.
-best_first([], Strategy, Vars, Held) :-
-    '$fd_label'(Strategy, Vars, Held).
-best_first([Objective|Objectives], Strategy, Vars, Held) :-
-    objective_cost(Objective, Sense, Cost),
-    by_rising_cost(Sense, Cost, Objectives, Strategy, Vars, Held).
-
-objective_cost(min(Expression), min, Cost) :-
-    Cost #= Expression.
-objective_cost(max(Expression), max, Cost) :-
-    Cost #= -Expression.
-
-by_rising_cost(Sense, Cost, Objectives, Strategy, Vars, Held) :-
-    '$fd_minimum'(Strategy, Vars, Held, Sense, Cost, Least, Values),
-    (   Cost = Least,
-        best_first(Objectives, Strategy, Vars, Values)
-    ;   Cost #> Least,
-        by_rising_cost(Sense, Cost, Objectives, Strategy, Vars, answered)
-    ).
-
-% Gives Vars the Values of one solution. Every other solution parts from it at just one variable.
-'$fd_follow'([], [], _).
-'$fd_follow'([Var|Vars], [Value|Values], Strategy) :-
-    (   Var == Value
-    ->  '$fd_follow'(Vars, Values, Strategy)
-    ;   Var = Value,
-        '$fd_follow'(Vars, Values, Strategy)
-    ;   Var #\= Value,
-        '$fd_label'(Strategy, [Var|Vars], answered)
-    ).
 
 %!  transpose(+Rows, ?Columns) is semidet.
 %   Columns are the columns of Rows, which are lists of one length.

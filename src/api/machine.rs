@@ -56,10 +56,12 @@ impl Machine {
 
     /// A machine for a program that is not trusted. Files, folders, the shell and the environment
     /// are a permission error, its input is empty, and its output is captured. The libraries and
-    /// the bundled programs are still there. Set a time limit too.
+    /// the bundled programs are still there. A search keeps to the calling thread. Set a time limit
+    /// too.
     pub fn sandboxed() -> Machine {
         let mut machine = Machine::new();
         machine.engine.streams.access = Access::Sandbox;
+        machine.set_thread_limit(1);
         machine.set_input(std::io::empty());
         machine.capture_output();
         machine
@@ -164,6 +166,12 @@ impl Machine {
     /// Like the time limit, in calls of predicates: so the same on every run.
     pub fn set_inference_limit(&mut self, limit: impl Into<Option<u64>>) {
         self.inference_limit = limit.into();
+    }
+
+    /// The most threads that `labeling/2` may search on, the calling one included. It warns of a
+    /// `threads(N)` that asks for more. At first there is no limit, but a sandbox has one of 1.
+    pub fn set_thread_limit(&mut self, count: usize) {
+        self.engine.limits.most_threads = std::num::NonZeroUsize::new(count.max(1));
     }
 
     /// A handle that stops this machine from another thread.

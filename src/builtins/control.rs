@@ -68,8 +68,7 @@ builtins! {
 
     /// Calls `Goal` once, and raises `time_limit_exceeded` in it after `Seconds`.
     fn call_with_time_limit(machine, seconds: Number, goal: Goal) -> Flow {
-        let wait =
-            Duration::try_from_secs_f64(seconds.to_f64().clamp(0.0, 1e9)).unwrap_or_default();
+        let wait = duration(&seconds);
         if wait.is_zero() {
             return Err(Error::ball(machine.atom("time_limit_exceeded")));
         }
@@ -86,6 +85,32 @@ builtins! {
             .push(Alarm::Inferences(machine.inferences().saturating_add(count.0 as u64)));
         machine.request_safe_point();
         Ok(machine.unify(place, Cell::size(machine.limits.alarms.len() - 1)))
+    }
+
+    /// `Place` is where the next alarm will be.
+    fn "$alarm_place"(machine, place: Cell) {
+        Ok(machine.unify(place, Cell::size(machine.limits.alarms.len())))
+    }
+
+    /// Raises `time_limit_exceeded` after `Seconds`.
+    fn "$set_time_alarm"(machine, seconds: Number) {
+        machine.limits.alarms.push(Alarm::Time(Instant::now() + duration(&seconds)));
+        machine.request_safe_point();
+        Ok(true)
+    }
+
+    /// Clears the alarm at `Place`, if there is one. `Left` is its seconds, or `rung`.
+    fn "$take_time_alarm"(machine, place: Natural, left: Cell) {
+        let seconds = match machine.limits.alarms.get(place.0) {
+            Some(Alarm::Time(due)) => {
+                let wait = due.saturating_duration_since(Instant::now());
+                machine.heap.number(&Number::Float(wait.as_secs_f64()))
+            }
+            Some(Alarm::Rung) => machine.atom("rung"),
+            _ => return Ok(false),
+        };
+        machine.limits.alarms.truncate(place.0);
+        Ok(machine.unify(left, seconds))
     }
 
     fn "$clear_alarms"(machine, place: Natural) {
@@ -161,4 +186,8 @@ fn with_alarm(machine: &mut Machine, alarm: Alarm, goal: Goal) -> Flow {
     machine.limits.alarms.push(alarm);
     machine.request_safe_point();
     machine.call_once(goal, clear, Cell::size(machine.limits.alarms.len() - 1))
+}
+
+fn duration(seconds: &Number) -> Duration {
+    Duration::try_from_secs_f64(seconds.to_f64().clamp(0.0, 1e9)).unwrap_or_default()
 }

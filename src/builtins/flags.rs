@@ -71,6 +71,7 @@ const CHANGEABLE: &[&str] = &[
     "occurs_check",
     "argv",
     "stack_limit",
+    "cpu_count",
     "encoding",
     "optimise",
     "prefer_rationals",
@@ -88,6 +89,7 @@ fn get(machine: &mut Machine, name: Atom) -> Option<Cell> {
         "min_tagged_integer" => return Some(Cell::int(Cell::MIN_INT)),
         "max_arity" if iso => return Some(Cell::size(Functor::MAX_ARITY)),
         "stack_limit" => return Some(Cell::size(machine.limits.memory())),
+        "cpu_count" => return Some(Cell::size(machine.limits.cpu_count())),
         "argv" => return Some(Cell::NIL),
         // That of the SWI-Prolog whose dialect this is, for programs that test it.
         "version" => return Some(Cell::int(90004)),

@@ -4,7 +4,8 @@ use foldhash::HashSet;
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
-use super::{IntSet, Primitive, Store, Var};
+use super::store::poll_at;
+use super::{IntSet, Outcome, Poll, Primitive, Store, Var};
 
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
@@ -15,18 +16,25 @@ pub struct Snapshot {
 
 impl Store {
     /// The `roots`, and all that live constraints link them to.
+    #[cfg(test)]
     pub fn snapshot(&self, roots: &[Var]) -> Snapshot {
         let mut snapshot = Snapshot::default();
-        self.extend_snapshot(&mut snapshot, roots);
+        self.extend_snapshot(&mut snapshot, roots, &mut |_| true).unwrap();
         snapshot
     }
 
     /// Adds the parts of `roots` that a snapshot of this store lacks.
-    pub(super) fn extend_snapshot(&self, snapshot: &mut Snapshot, roots: &[Var]) {
+    pub(super) fn extend_snapshot(
+        &self,
+        snapshot: &mut Snapshot,
+        roots: &[Var],
+        poll: Poll,
+    ) -> Outcome {
         let (mut seen, mut next) = (HashSet::default(), 0);
         let mut reached = roots.to_vec();
         while let Some(&x) = reached.get(next) {
             next += 1;
+            poll_at(next, self, poll)?;
             if snapshot.domains.contains_key(&x) {
                 continue;
             }
@@ -40,8 +48,10 @@ impl Store {
                     let constraint = propagator.export();
                     reached.extend(constraint.vars());
                     snapshot.constraints.push(constraint);
+                    poll_at(snapshot.constraints.len(), self, poll)?;
                 }
             }
         }
+        Ok(())
     }
 }

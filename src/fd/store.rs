@@ -54,6 +54,15 @@ pub struct Store {
     polled_at: u64,
 }
 
+/// Polls now and then in a walk over the store, which has come to its `count`th item.
+pub(super) fn poll_at(count: usize, store: &Store, poll: Poll) -> Outcome {
+    if !count.is_multiple_of(POLL_INTERVAL / 4) || poll(store) {
+        Ok(())
+    } else {
+        Err(Stop::Interrupted)
+    }
+}
+
 impl Store {
     /// All the work done so far, which is the same on every run. A unit is one run of a cheap
     /// propagator, or about 25 ns.
@@ -155,19 +164,22 @@ impl Store {
     }
 
     /// A copy of the store as it was when it had fewer `levels`.
-    pub(super) fn copy_at(&self, levels: usize) -> Store {
+    pub(super) fn copy_at(&self, levels: usize, poll: Poll) -> Outcome<Store> {
+        let duplicates = (self.propagators.iter().zip(1..))
+            .map(|(it, count)| poll_at(count, self, poll).map(|()| it.duplicate()));
         let mut copy = Store {
+            propagators: duplicates.collect::<Outcome<_>>()?,
             domains: self.domains.clone(),
             agenda: self.agenda.clone(),
-            propagators: self.propagators.iter().map(|it| it.duplicate()).collect(),
             levels: self.levels.clone(),
             polled_at: self.polled_at,
             ..Store::default()
         };
         while copy.levels.len() > levels {
+            poll_at(copy.levels.len(), self, poll)?;
             copy.pop_level();
         }
-        copy
+        Ok(copy)
     }
 
     /// Does `work` on a copy, and counts it in the tally of the `original`.

@@ -5,6 +5,7 @@ use crate::compile::Address;
 use crate::error::{Abort, Error, Result};
 use crate::fd::Tally;
 use crate::term::Cell;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
@@ -28,6 +29,8 @@ pub struct Limits {
     pub onlooker: Option<Onlooker>,
     /// How often the running query has been told to stop.
     pub(super) aborts: usize,
+    /// The most threads that a search may run on, if the host has said.
+    pub most_threads: Option<NonZeroUsize>,
     memory: usize,
     /// What stayed in use after the last error for lack of memory, and a little to recover with.
     tolerated: usize,
@@ -56,6 +59,15 @@ impl Limits {
 
     pub fn memory(&self) -> usize {
         self.memory
+    }
+
+    pub fn threads(&self) -> usize {
+        self.most_threads.map_or(usize::MAX, usize::from)
+    }
+
+    /// How many threads are worth running, of those that are allowed.
+    pub fn cpu_count(&self) -> usize {
+        std::thread::available_parallelism().map_or(1, usize::from).min(self.threads())
     }
 
     /// Whether an interrupt or a time limit is waiting for [`Machine::check_interrupts`].

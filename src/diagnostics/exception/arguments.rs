@@ -24,6 +24,8 @@ const WANTED: &[(&str, &str)] = &[
     ("consistent_labeling_options", "options that do not contradict each other"),
     ("nonrepeating_labeling_options", "each option only once"),
     ("labeling_option", "an option such as `ff`, `down` or `min(Cost)`"),
+    ("time_limit", "a number of seconds that is not negative"),
+    ("thread_count", "a number of threads"),
     ("aggregate_template", "`count`, `sum(X)`, `max(X)`, `min(X)`, `bag(X)` or `set(X)`"),
     ("source_sink", "the name of a file"),
     ("io_mode", "the mode `read`, `write` or `append`"),

@@ -21,7 +21,7 @@ impl Store {
                 match search.explore(store, Ok(()), observer)? {
                     Halt::Reached(_) => Ok(Some(search.values(store))),
                     Halt::Exhausted => Err(Stop::Conflict),
-                    Halt::Due => Ok(None),
+                    Halt::Due | Halt::DueOnTheWayDown => Ok(None),
                 }
             });
         if let Some(values) = glance? {

@@ -2,6 +2,7 @@
 
 use super::{Observer, Operand, Strategy};
 use crate::fd::learn::{Answer, GoOn, Learner, Plan, Settings};
+use crate::fd::store::poll_at;
 use crate::fd::{Condition, Int, IntSet, Outcome, Primitive, Snapshot, Stop, Store, Var, require};
 
 /// The learner's turns grow from the first of these to the second, in units of [`Store::work`].
@@ -9,6 +10,8 @@ pub const FIRST_TURN: u64 = 1 << 12;
 pub const LONGEST_TURN: u64 = 1 << 20;
 /// How many runs of a propagator each of the learner's polls counts for.
 const RUNS_A_POLL: u64 = 1024;
+/// How much of a store can be handed to the learner in the time of one head start.
+const BYTES_A_HEAD_START: usize = 8 << 20;
 
 /// How plain search and the learner share the work, in units of [`Store::work`].
 #[derive(Clone, Copy)]
@@ -24,6 +27,13 @@ pub struct Pace {
 impl Pace {
     /// About 100 ms and 2 ms.
     pub const USUAL: Pace = Pace { head_start: 4_000_000, glance: 80_000, is_fair: true };
+
+    /// When the learner's first turn is due. A large model takes longer to hand over, so plain
+    /// search gets longer to make that needless.
+    pub(super) fn first_turn(self, store: &Store) -> u64 {
+        let lengths = 1 + (store.memory_bytes() / BYTES_A_HEAD_START) as u64;
+        store.work().saturating_add(self.head_start.saturating_mul(lengths))
+    }
 
     /// When the learner's next turn is due, if plain search is `owed` so much.
     pub(super) fn next_turn(self, store: &Store, owed: u64) -> u64 {
@@ -45,7 +55,8 @@ pub fn start(
 ) -> Outcome<Option<Learner>> {
     let Some(room) = room(root, observer) else { return Ok(None) };
     let Some(snapshot) = model(root, kept, strategy, observer)? else { return Ok(None) };
-    let settings = Settings { seed: strategy.seed.into(), room, threads: 1, plan: Plan::None };
+    let threads = 1 + usize::from(strategy.extra_threads);
+    let settings = Settings { seed: strategy.seed.into(), room, threads, plan: Plan::None };
     fitting(Learner::new(&snapshot, kept, settings, &mut || poll(root, observer)))
 }
 
@@ -84,19 +95,18 @@ fn model(
     strategy: Strategy,
     observer: &mut impl Observer,
 ) -> Outcome<Option<Snapshot>> {
-    let (mut snapshot, mut differences, mut next) = (root.snapshot(kept), Vec::new(), 0);
-    if !poll(root, observer) {
-        return Err(Stop::Interrupted);
-    }
+    let (mut snapshot, mut differences, mut next) = (Snapshot::default(), Vec::new(), 0);
+    root.extend_snapshot(&mut snapshot, kept, &mut |store| observer.go_on(store))?;
     while let Some((&x, _)) = snapshot.domains.get_index(next) {
         next += 1;
+        poll_at(next, root, &mut |store| observer.go_on(store))?;
         let Some(waiting) = observer.waiting(x) else { continue };
         if waiting.has_goal && !strategy.is_free() {
             return Ok(None);
         }
         for other in waiting.differs_from {
             if let Operand::Var(y) = other {
-                root.extend_snapshot(&mut snapshot, &[y]);
+                root.extend_snapshot(&mut snapshot, &[y], &mut |store| observer.go_on(store))?;
             }
             differences.push((x, other));
         }

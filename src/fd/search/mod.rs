@@ -42,9 +42,10 @@ pub enum Progress {
 enum Halt {
     Reached(Progress),
     Exhausted,
-    /// It is the learner's turn. Unless the search is hasty, a choice is open and the last step
-    /// has failed.
+    /// It is the learner's turn. The last step has failed, and a choice is open.
     Due,
+    /// It is the learner's turn, in a hasty search that is about to open a choice.
+    DueOnTheWayDown,
 }
 
 /// How much of what is [`Waiting`] a search takes notice of.
@@ -107,13 +108,15 @@ impl<'a> Search<'a> {
         resume: Option<Choice>,
         observer: &mut impl Observer,
     ) -> Outcome<Progress> {
-        self.due = store.work().saturating_add(observer.pace().head_start);
+        self.due = observer.pace().first_turn(store);
         let mut step = resume.map_or(Ok(()), |choice| self.second_branch(store, &choice, observer));
         let stop = loop {
             match self.explore(store, step, observer) {
                 Ok(Halt::Reached(progress)) => return Ok(progress),
                 Ok(Halt::Exhausted) => break Stop::Conflict,
-                Ok(Halt::Due) => step = self.consult(store, observer).and(Err(Stop::Conflict)),
+                Ok(Halt::Due | Halt::DueOnTheWayDown) => {
+                    step = self.consult(store, observer).and(Err(Stop::Conflict))
+                }
                 Err(stop) => break stop,
             }
         };
@@ -144,7 +147,9 @@ impl<'a> Search<'a> {
         loop {
             match step.and_then(|()| self.settle(store, observer)) {
                 Ok(true) => return Ok(Halt::Reached(Progress::Paused)),
-                Ok(false) if self.is_hasty && store.work() >= self.due => return Ok(Halt::Due),
+                Ok(false) if self.is_hasty && store.work() >= self.due => {
+                    return Ok(Halt::DueOnTheWayDown);
+                }
                 Ok(false) => match self.descend(store, observer) {
                     Some(branch) => step = branch,
                     None => return Ok(Halt::Reached(Progress::Solved)),

@@ -141,15 +141,18 @@ impl<'a> Optimum<'a> {
         observer: &mut impl Observer,
     ) -> Outcome {
         let (pace, mut ceiling) = (observer.pace(), self.ceiling());
-        let alone = if is_glance { pace.glance } else { pace.head_start };
-        let mut due = store.work().saturating_add(alone);
+        let mut due = if is_glance {
+            store.work().saturating_add(pace.glance)
+        } else {
+            pace.first_turn(store)
+        };
         let mut heed =
             if self.strategy.is_free() { Heed::Differences } else { Heed::DifferencesIfAlone };
         while !self.is_settled() {
             let search = Search::new(self.vars, self.strategy);
-            let mut search = Search { heed, due, is_hasty: is_glance, ..search };
+            let mut search = Search { heed, due, is_hasty: is_glance || pace.is_fair, ..search };
             search.tentatively(store, |search, store| {
-                self.improve(search, store, ceiling, observer)
+                self.improve(search, store, ceiling, is_glance, observer)
             })?;
             (heed, due, ceiling) = (search.heed, search.due, self.ceiling());
             if is_glance && store.work() >= due {
@@ -168,6 +171,7 @@ impl<'a> Optimum<'a> {
         search: &mut Search,
         store: &mut Store,
         mut ceiling: Int,
+        is_glance: bool,
         observer: &mut impl Observer,
     ) -> Outcome {
         let (cost, levels, mut improvements) = (self.objective.cost, store.levels.len() - 1, 0);
@@ -185,8 +189,13 @@ impl<'a> Optimum<'a> {
                     self.raise_floor(store, ceiling + 1);
                     break;
                 }
-                Halt::Due if search.is_hasty => break,
-                Halt::Due => search.due = self.race(store, levels, observer)?,
+                Halt::Due | Halt::DueOnTheWayDown if is_glance => break,
+                Halt::Due => search.due = self.race(store, levels, &search.open, observer)?,
+                Halt::DueOnTheWayDown => {
+                    search.due = self.race(store, levels, &search.open, observer)?;
+                    step = store.domains.lower_max(cost, self.ceiling());
+                    continue;
+                }
             }
             step = Err(Stop::Conflict);
         }

@@ -97,7 +97,8 @@ impl Search<'_> {
             return Ok(None);
         }
         let kept: Vec<Var> = self.vars.iter().flatten().copied().collect();
-        let mut root = store.copy_at(store.levels.len() - self.open.len());
+        let mut root =
+            store.copy_at(store.levels.len() - self.open.len(), &mut |it| observer.go_on(it))?;
         let learner =
             root.on_account_of(store, |root| learning::start(root, &kept, self.strategy, observer));
         let Some(mut learner) = learner? else { return Ok(None) };

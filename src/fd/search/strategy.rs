@@ -58,6 +58,8 @@ pub struct Strategy {
     pub order: Order,
     pub branching: Branching,
     pub seed: u32,
+    /// How many threads the learner may start.
+    pub extra_threads: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -89,6 +89,7 @@ fn random_strategy(rng: &mut Rng) -> Strategy {
         order: Order::ALL[rng.usize(..4)],
         branching: Branching::ALL[rng.usize(..3)],
         seed: rng.u32(..),
+        extra_threads: 0,
     }
 }
 

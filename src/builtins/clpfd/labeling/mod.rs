@@ -4,7 +4,7 @@ mod options;
 mod stopped;
 
 use self::options::{Options, pack};
-use self::stopped::{Attempt, Held};
+use self::stopped::{Attempt, Held, Standing};
 use crate::builtins::arguments::Argument;
 use crate::error::{Error, Result};
 use crate::fd::{
@@ -85,11 +85,7 @@ fn label(machine: &mut Machine, list: Finite, strategy: Strategy, start: Start) 
     let progress = match machine.run_search(&mut search, resume, spectator, retry, state) {
         Ok(progress) => progress,
         Err(error) => {
-            return attempt.stopped(
-                machine,
-                error,
-                "is optimal, but may not be the first in order",
-            );
+            return attempt.stopped(machine, error, Standing::Proved);
         }
     };
     if progress == Some(Progress::Paused) {
@@ -150,6 +146,28 @@ fn label_by(machine: &mut Machine, list: Finite, strategy: Strategy, held: Held)
     Ok(Flow::Call(machine.library_goal("$fd_follow", &[list.0, solution, pack(strategy)])))
 }
 
+fn label_with(machine: &mut Machine, mut options: Options, vars: Finite) -> Result<Flow> {
+    let warning = options.limit_threads(machine.limits.threads());
+    let strategy = options.strategy();
+    let is_reported = options.time_limit.is_some() || options.status.is_some();
+    if options.objectives.is_empty() && !is_reported && warning.is_none() {
+        return label_by(machine, vars, strategy, Held::Nothing);
+    }
+    let (objectives, packed) = (machine.heap.list(options.objectives), pack(strategy));
+    let mut goal = if is_reported {
+        let none = machine.atom("none");
+        let [seconds, status] = [options.time_limit, options.status].map(|it| it.unwrap_or(none));
+        machine.library_goal("$fd_report", &[objectives, packed, vars.0, seconds, status])
+    } else {
+        machine.library_goal("$fd_optimise", &[objectives, packed, vars.0])
+    };
+    if let Some(warning) = warning {
+        let warning = machine.heap.string(&warning);
+        goal = machine.library_goal("$fd_warn", &[warning, goal.term]);
+    }
+    Ok(Flow::Call(goal))
+}
+
 builtins! {
     /// Gives each of `Vars` a value, trying all that the constraints allow, leftmost and least
     /// first.
@@ -167,14 +185,17 @@ builtins! {
     /// Like `label/1`. `Options` may choose the variable (`leftmost`, `ff`, `ffc`, `min`, `max`),
     /// the value (`up`, `down`) and the branching (`step`, `enum`, `bisect`), or leave all three to
     /// the solver (`free`), and ask for solutions in the order of `min(Expression)` or
-    /// `max(Expression)`.
+    /// `max(Expression)`. `time_limit(Seconds)` settles for the best solution in that time,
+    /// `status(S)` tells whether it is `optimal`, `feasible(Bound)` or `unknown`, and `threads(N)`
+    /// searches on several cores.
     fn labeling(machine, options: Options, vars: Finite) -> Flow {
-        let strategy = options.strategy();
-        if options.objectives.is_empty() {
-            return label_by(machine, vars, strategy, Held::Nothing);
-        }
-        let arguments = [machine.heap.list(options.objectives), pack(strategy), vars.0];
-        Ok(Flow::Call(machine.library_goal("$fd_optimise", &arguments)))
+        label_with(machine, options, vars)
+    }
+
+    /// Raises `time_limit_exceeded` for a labeling that has found no solution.
+    fn "$fd_out_of_time"(machine, strategy: Strategy) -> Flow {
+        let error = Error::ball(machine.atom("time_limit_exceeded"));
+        Ok(stopped::fruitless(machine, error, strategy))
     }
 
     /// Labels by a strategy that `labeling/2` has packed.
@@ -183,12 +204,14 @@ builtins! {
     }
 
     /// `Least` is the least `Cost` that labeling reaches, and `Values` is such a labeling. `Sense`
-    /// is `max` if `Cost` is minus the program's own expression.
+    /// is `max` if `Cost` is minus the program's own expression, and `Rank` is `first` for the first
+    /// objective.
     fn "$fd_minimum"(
         machine,
         strategy: Strategy,
         list: Finite,
         held: Held,
+        rank: Atom,
         sense: Atom,
         cost: Var,
         least: Cell,
@@ -201,12 +224,14 @@ builtins! {
         let outcome = machine.run_solver(|store, host| optimum.find(store, known, host));
         let best = optimum.best.map(|best| (best.cost, labeled_with(machine, list, &best.values)));
         if let Err(error) = outcome {
-            let mut verdict = String::from("is not proved optimal");
+            let mut standing = Standing::Unexamined;
             if let Some((Some(cost), solution)) = best {
-                verdict += &stopped::gap(objective, cost, optimum.floor);
+                let bound = objective.shown(optimum.floor.min(cost.clone()));
+                let is_first = machine.atoms.text(rank) == "first";
+                standing = Standing::Bounded { objective, cost, bound, is_first };
                 attempt.held = Held::Solution(solution);
             }
-            return attempt.stopped(machine, error, &verdict);
+            return attempt.stopped(machine, error, standing);
         }
         let Some((cost, solution)) = best else { return Ok(Flow::Fail) };
         let why = "labeling these variables does not fix the value to optimise";

@@ -4,13 +4,14 @@ use crate::builtins::arguments::Argument;
 use crate::error::{Error, Result};
 use crate::fd::{Branching, Order, Selection, Strategy};
 use crate::machine::Machine;
-use crate::term::Cell;
+use crate::term::{Cell, Number};
+
+const MOST_THREADS: i64 = 1024;
 
 /// A [`Strategy`] as a small integer, to be kept in a choice point.
-pub fn pack(Strategy { selection, order, branching, seed }: Strategy) -> Cell {
-    Cell::int(
-        i64::from(seed) << 12 | (selection as i64) << 8 | (order as i64) << 4 | branching as i64,
-    )
+pub fn pack(Strategy { selection, order, branching, seed, extra_threads }: Strategy) -> Cell {
+    let choices = (selection as i64) << 8 | (order as i64) << 4 | branching as i64;
+    Cell::int(i64::from(extra_threads) << 44 | i64::from(seed) << 12 | choices)
 }
 
 impl Argument for Strategy {
@@ -23,6 +24,7 @@ impl Argument for Strategy {
                 order: *Order::ALL.get(field(4))?,
                 branching: *Branching::ALL.get(field(0))?,
                 seed: (packed >> 12) as u32,
+                extra_threads: (packed >> 44) as u16,
             })
         };
         strategy().ok_or_else(|| Error::domain("labeling_strategy", term))
@@ -35,7 +37,12 @@ pub struct Options {
     order: Option<Order>,
     branching: Option<Branching>,
     seed: Option<u32>,
+    threads: Option<u16>,
     pub objectives: Vec<Cell>,
+    /// A number of seconds.
+    pub time_limit: Option<Cell>,
+    /// The whole option, `status(S)`.
+    pub status: Option<Cell>,
 }
 
 /// Makes a choice that the list of options `all` may make only once.
@@ -49,6 +56,22 @@ fn choose<T: PartialEq + Copy>(slot: &mut Option<T>, value: T, all: Cell) -> Res
     }
 }
 
+fn seconds(machine: &mut Machine, term: Cell) -> Result<Cell> {
+    let term = machine.heap.deref(term);
+    match Number::fetch(machine, term)?.to_f64() >= 0.0 {
+        true => Ok(term),
+        false => Err(Error::domain("time_limit", term)),
+    }
+}
+
+fn thread_count(machine: &mut Machine, term: Cell) -> Result<u16> {
+    match i64::fetch(machine, term)? {
+        count @ 1..=MOST_THREADS => Ok(count as u16),
+        _ => Err(Error::domain("thread_count", term)
+            .because(format!("a labeling takes from 1 to {MOST_THREADS} threads"))),
+    }
+}
+
 fn inconsistent(all: Cell) -> Error {
     Error::domain("consistent_labeling_options", all)
 }
@@ -56,7 +79,8 @@ fn inconsistent(all: Cell) -> Error {
 impl Argument for Options {
     fn fetch(machine: &mut Machine, all: Cell) -> Result<Options> {
         let mut options = Options::default();
-        let Options { selection, order, branching, seed, objectives } = &mut options;
+        let Options { selection, order, branching, seed, threads, objectives, time_limit, status } =
+            &mut options;
         for option in Vec::<Cell>::fetch(machine, all)? {
             match machine.parts(option) {
                 Some(("leftmost" | "first", [])) => choose(selection, Selection::Leftmost, all)?,
@@ -86,6 +110,19 @@ impl Argument for Options {
                     }
                     choose(seed, i64::fetch(machine, number)? as u32, all)?;
                 }
+                Some(("threads", &[count])) => choose(threads, thread_count(machine, count)?, all)?,
+                Some(("time_limit", &[limit])) => {
+                    choose(time_limit, seconds(machine, limit)?, all)?
+                }
+                Some(("status", &[outcome])) => {
+                    // A status that did not match would fail, as if there were no solution.
+                    let outcome = machine.heap.deref(outcome);
+                    if !outcome.is_var() {
+                        let why = "`status(S)` takes a variable: test it after the labeling";
+                        return Err(Error::uninstantiation(outcome).because(why));
+                    }
+                    choose(status, option, all)?
+                }
                 _ => return Err(Error::outside("labeling_option", option)),
             }
         }
@@ -97,12 +134,22 @@ impl Argument for Options {
 }
 
 impl Options {
+    /// Cuts the threads down to what the host has `allowed`. If it must, it gives a warning.
+    pub fn limit_threads(&mut self, allowed: usize) -> Option<String> {
+        let wanted = self.threads.take_if(|wanted| usize::from(*wanted) > allowed)?;
+        self.threads = Some(allowed as u16);
+        Some(format!(
+            "labeling runs with threads({allowed}), not {wanted}: the host allows no more"
+        ))
+    }
+
     pub fn strategy(&self) -> Strategy {
         Strategy {
             selection: self.selection.unwrap_or_default(),
             order: self.order.unwrap_or_default(),
             branching: self.branching.unwrap_or_default(),
             seed: self.seed.unwrap_or_default(),
+            extra_threads: self.threads.map_or(0, |count| count - 1),
         }
     }
 }

@@ -60,7 +60,7 @@ impl Cause {
 
 /// One search of a labeling.
 pub struct Attempt {
-    labeling: Labeling,
+    strategy: Strategy,
     pub held: Held,
     polls_before: u64,
 }
@@ -68,14 +68,13 @@ pub struct Attempt {
 impl Attempt {
     #[inline]
     pub fn begin(machine: &Machine, strategy: Strategy, held: Held) -> Attempt {
-        let labeling = if strategy.is_free() { Labeling::Free } else { Labeling::Ordered };
-        Attempt { labeling, held, polls_before: machine.solver.polls }
+        Attempt { strategy, held, polls_before: machine.solver.polls }
     }
 
-    /// Makes the solution that is held the answer, with a warning that ends in the `verdict` on it.
-    /// `'$fd_optimise'/3` catches the ball.
+    /// Makes the solution that is held the answer, with a warning that gives its `standing`.
+    /// `prolog/library/clpfd_labeling.pl` catches the ball.
     #[cold]
-    pub fn stopped(self, machine: &mut Machine, error: Error, verdict: &str) -> Result<Flow> {
+    pub fn stopped(self, machine: &mut Machine, error: Error, standing: Standing) -> Result<Flow> {
         let cause = Cause::of(machine, &error).filter(|_| !machine.limits.is_insistent());
         let (Held::Solution(solution), Some(cause)) = (self.held, cause) else {
             return self.empty_handed(machine, error);
@@ -87,8 +86,10 @@ impl Attempt {
                 ("the time limit was reached", machine.term("throw", &[ball]))
             }
         };
-        let warning = machine.heap.string(&format!("{words}: this solution {verdict}"));
-        Err(Error::ball(machine.term("$fd_stopped", &[solution, warning, otherwise])))
+        let warning =
+            machine.heap.string(&format!("{words}: this solution {}", standing.verdict()));
+        let standing = standing.term(machine);
+        Err(Error::ball(machine.term("$fd_stopped", &[solution, standing, warning, otherwise])))
     }
 
     /// Passes the error on, with the news that there is no solution yet if that is so.
@@ -97,18 +98,56 @@ impl Attempt {
         if !matches!(self.held, Held::Nothing) || !is_long || Cause::of(machine, &error).is_none() {
             return Err(error);
         }
-        let raised = machine.exception(error, None);
-        Ok(Flow::Rethrow(Raised { fruitless: Some(self.labeling), ..raised }))
+        Ok(fruitless(machine, error, self.strategy))
     }
 }
 
-/// How far a solution of this `cost` may be from the optimum.
-pub fn gap(objective: Objective, cost: Int, floor: Int) -> String {
-    let bound = objective.shown(floor.min(cost.clone()));
-    let value = format!(" (its value is {}", objective.shown(cost).to_big());
-    let side = if objective.is_negated { "most" } else { "least" };
-    match bound.is_finite() {
-        true => format!("{value}, and the optimum is at {side} {})", bound.to_big()),
-        false => value + ")",
+/// Raises `error` with the news that a labeling has found no solution.
+pub fn fruitless(machine: &mut Machine, error: Error, strategy: Strategy) -> Flow {
+    let labeling = if strategy.is_free() { Labeling::Free } else { Labeling::Ordered };
+    Flow::Rethrow(Raised { fruitless: Some(labeling), ..machine.exception(error, None) })
+}
+
+/// What is known of the solution that a stopped search holds.
+pub enum Standing {
+    Proved,
+    /// It is optimal by the earlier objectives, and nothing is known of this one.
+    Unexamined,
+    /// The `bound` is as the program sees it. The objective `is_first` among those of its labeling.
+    Bounded {
+        objective: Objective,
+        cost: Int,
+        bound: Int,
+        is_first: bool,
+    },
+}
+
+impl Standing {
+    fn verdict(&self) -> String {
+        match self {
+            Standing::Proved => "is optimal, but may not be the first in order".into(),
+            Standing::Unexamined => "is not proved optimal".into(),
+            Standing::Bounded { objective, cost, bound, .. } => {
+                let value = objective.shown(cost.clone()).to_big();
+                let side = if objective.is_negated { "most" } else { "least" };
+                let gap = match bound.is_finite() {
+                    true => format!(", and the optimum is at {side} {}", bound.to_big()),
+                    false => String::new(),
+                };
+                format!("is not proved optimal (its value is {value}{gap})")
+            }
+        }
+    }
+
+    /// As `'$fd_report'/5` knows it.
+    fn term(&self, machine: &mut Machine) -> Cell {
+        match self {
+            Standing::Proved => machine.atom("proved"),
+            Standing::Bounded { bound, is_first: true, .. } => {
+                let bound = machine.solver_int_term(bound);
+                machine.term("bound", &[bound])
+            }
+            _ => machine.atom("open"),
+        }
     }
 }
