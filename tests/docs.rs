@@ -4,7 +4,7 @@
 //! - A block that opens with ```` ```prolog file=NAME ```` is saved there as NAME.
 //! - A block of `?- ` queries is run by `minipl test`, in a fresh machine that has loaded the `.pl`
 //!   file which the page showed last. So errors are `error: Formal`, and messages are not seen.
-//! - In a block that starts with `$ minipl`, each `$ ` line is run by `sh`. The lines under it are
+//! - In a block that starts with `$ ` and runs `minipl`, each `$ ` line is run by `sh`. The lines under it are
 //!   its standard output and standard error, as a terminal mixes them. Any `?- ` queries among
 //!   them are its input, so this is how to show a message at the prompt. Blank lines do not
 //!   count, and a line of `...` stands for any lines.
@@ -17,6 +17,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use support::{ROOT, finish, minipl};
+
+/// Unlike the example programs, this is not in the binary.
+const DATA: &str = "prolog/data/ward.csv";
 
 struct Block {
     /// Where its fence opens, from 1.
@@ -49,7 +52,10 @@ struct Reader {
 
 impl Reader {
     fn new() -> Reader {
-        Reader { folder: tempfile::tempdir().unwrap(), program: None, examples_run: 0 }
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir_all(folder.path().join(DATA).parent().unwrap()).unwrap();
+        fs::copy(Path::new(ROOT).join(DATA), folder.path().join(DATA)).unwrap();
+        Reader { folder, program: None, examples_run: 0 }
     }
 
     /// Gives a complaint for each example that is wrong.

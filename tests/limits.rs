@@ -138,3 +138,13 @@ fn a_full_disk_is_an_error_even_if_the_file_is_never_closed() {
     let ran = run(&[], write);
     assert!(ran.status == 2 && ran.stderr.contains("No space left"), "{}", ran.shown());
 }
+
+#[test]
+fn a_search_that_learns_keeps_to_a_small_memory_limit() {
+    for options in ["[min(Room)]", "[free]", "[free, threads(4), min(Room)]"] {
+        let goal = format!("trap(Room, Vars), labeling({options}, Vars), write(Room)");
+        let files = [("trap.pl", include_str!("fixtures/trap.pl"))];
+        let ran = run_with(&files, &["run", "trap.pl", "--memory-limit", "2M", "-g", &goal], "");
+        assert_eq!(ran.stdout, "1", "{options}: {}", ran.stderr);
+    }
+}

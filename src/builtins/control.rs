@@ -94,6 +94,7 @@ builtins! {
 
     /// Raises `time_limit_exceeded` after `Seconds`.
     fn "$set_time_alarm"(machine, seconds: Number) {
+        machine.ensure_room(size_of_val(&*machine.limits.alarms))?;
         machine.limits.alarms.push(Alarm::Time(Instant::now() + duration(&seconds)));
         machine.request_safe_point();
         Ok(true)

@@ -55,3 +55,23 @@ impl Store {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fd::{Constraint, Stop};
+
+    #[test]
+    fn copying_a_large_model_can_be_interrupted() {
+        let mut store = Store::default();
+        let vars: Vec<Var> = (0..5000).map(|_| store.new_var()).collect();
+        for three in vars.windows(3) {
+            store.post(Constraint::AllDifferent(three.to_vec()), &mut |_| true).unwrap();
+        }
+        let mut snapshot = Snapshot::default();
+        let stopped = store.extend_snapshot(&mut snapshot, &vars[..1], &mut |_| false);
+        assert_eq!(stopped, Err(Stop::Interrupted));
+        assert!(snapshot.constraints.len() < 2500);
+        assert_eq!(store.copy_at(0, &mut |_| false).err(), Some(Stop::Interrupted));
+    }
+}

@@ -11,7 +11,7 @@ pub const LONGEST_TURN: u64 = 1 << 20;
 /// How many runs of a propagator each of the learner's polls counts for.
 const RUNS_A_POLL: u64 = 1024;
 /// How much of a store can be handed to the learner in the time of one head start.
-const BYTES_A_HEAD_START: usize = 8 << 20;
+const BYTES_A_HEAD_START: usize = 16 << 20;
 
 /// How plain search and the learner share the work, in units of [`Store::work`].
 #[derive(Clone, Copy)]

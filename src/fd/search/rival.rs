@@ -157,3 +157,24 @@ impl Optimum<'_> {
         Ok(true)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_is_stuck_while_many_old_choices_stay() {
+        let choice = |position| Choice { position, value: Int::ZERO, fixed_before: 0 };
+        let mut path: Vec<Choice> = (0..DEEP + 5).map(choice).collect();
+        let mut rut = Rut::default();
+        let mut is_stuck = |path: &[Choice], work| {
+            rut.follow(path, work);
+            rut.is_deep()
+        };
+        assert!(!is_stuck(&path, 100));
+        assert!(is_stuck(&path[..DEEP], 200));
+        path[3].value = 1.into();
+        assert!(!is_stuck(&path, 100) && !is_stuck(&path, 100));
+        assert!(!is_stuck(&path[..4], 100) && !is_stuck(&path[..4], 10_000));
+    }
+}
