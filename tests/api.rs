@@ -360,12 +360,15 @@ fn a_sandbox_has_libraries_and_no_outside() {
 fn a_sandbox_searches_on_one_thread_unless_its_host_allows_more() {
     let mut machine = Machine::sandboxed();
     let query = "X in 1..3, labeling([threads(2), max(X)], [X])";
-    assert_eq!(first(&mut machine, "current_prolog_flag(cpu_count, N)"), "N = 1");
-    assert_eq!(first(&mut machine, &format!("set_prolog_flag(cpu_count, 8), {query}")), "X = 3");
+    assert_eq!(first(&mut machine, "current_prolog_flag(cpu_count, N)").to_string(), "N = 1");
+    assert_eq!(
+        first(&mut machine, &format!("set_prolog_flag(cpu_count, 8), {query}")).to_string(),
+        "X = 3"
+    );
     let warnings = machine.take_messages();
     assert!(warnings[0].to_string().contains("runs with threads(1), not 2"), "{warnings:?}");
 
     machine.set_thread_limit(2);
-    assert_eq!(first(&mut machine, query), "X = 3");
+    assert_eq!(first(&mut machine, query).to_string(), "X = 3");
     assert!(machine.take_messages().is_empty());
 }

@@ -32,3 +32,15 @@ fn transcripts_are_written_as_before() {
         insta::assert_snapshot!(std::fs::read_to_string(script).unwrap());
     });
 }
+
+/// The scripts run three times, and these are too slow for that.
+#[test]
+fn the_hard_examples_reach_their_optima() {
+    for (program, query, answer) in [
+        ("prolog/roster.pl", "roster(_Roster, Refused)", "Refused = 6.\n"),
+        ("prolog/job_shop.pl", "fisher_thompson(_J), schedule(_J, ff, _, End)", "End = 930.\n"),
+    ] {
+        let ran = finish(minipl(ROOT).args(["query", program, "-q", query]), "");
+        assert_eq!((&*ran.stdout, &*ran.stderr), (answer, ""));
+    }
+}
