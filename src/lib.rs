@@ -19,6 +19,8 @@ mod embedded;
 mod error;
 mod explain;
 mod fd;
+#[cfg(feature = "cli")]
+mod flatzinc;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;

@@ -94,6 +94,11 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Solve a FlatZinc file, or register as a solver for MiniZinc
+    #[command(after_help = "Examples:
+  minipl flatzinc --register         once, so that `minizinc --solver minipl` works
+  minipl flatzinc -f -t 8000 a.fzn   the best solution that free search finds in 8 s")]
+    Flatzinc(FlatZinc),
     /// Print the script that makes a shell complete minipl's commands
     #[command(after_help = "Examples:
   source <(minipl completions bash)  in ~/.bashrc
@@ -116,6 +121,40 @@ pub struct Query {
     /// Draw the search: its choices, failures and solutions
     #[arg(long, value_name = "FILE.svg", value_parser = svg_file)]
     pub tree: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct FlatZinc {
+    /// The file, or - for the standard input
+    #[arg(value_name = "FILE.fzn", required_unless_present = "register")]
+    pub file: Option<PathBuf>,
+    /// Write the solver configuration and library, by default where MiniZinc looks
+    #[arg(long, value_name = "FOLDER", conflicts_with = "file")]
+    pub register: Option<Option<PathBuf>>,
+    /// Print every solution, or each better one when optimising
+    #[arg(short, long)]
+    pub all_solutions: bool,
+    /// Print each better solution when optimising
+    #[arg(short, long)]
+    pub intermediate: bool,
+    /// Stop after this many solutions, or with 0 print all
+    #[arg(short = 'n', long = "num-solutions", value_name = "N")]
+    pub count: Option<u64>,
+    /// Take the search annotations only as a hint
+    #[arg(short, long)]
+    pub free_search: bool,
+    /// Search on this many threads
+    #[arg(short = 'p', long = "parallel", value_name = "N", default_value_t = 1)]
+    pub threads: u8,
+    /// The seed for random choices
+    #[arg(short = 'r', long = "random-seed", default_value_t = 0, allow_negative_numbers = true)]
+    pub seed: i128,
+    /// Print statistics at the end
+    #[arg(short, long)]
+    pub statistics: bool,
+    /// Stop after this long, and print the best solution so far
+    #[arg(short = 't')]
+    pub milliseconds: Option<u64>,
 }
 
 impl Arguments {

@@ -4,10 +4,12 @@ mod arguments;
 mod assist;
 mod check;
 mod editor;
+mod flatzinc;
 mod json;
 mod progress;
 mod prompt;
 mod query;
+mod register;
 mod session;
 mod testing;
 mod watchdog;
@@ -33,6 +35,7 @@ pub fn main() -> ExitCode {
         Command::Query(query) => query::run(&mut session, &query),
         Command::Test { paths, update } => testing::run(&mut session, &options, &paths, update),
         Command::Check { files, json } => check::run(&mut session, &options, &files, json),
+        Command::Flatzinc(arguments) => flatzinc::run(&mut session, &options, &arguments),
         Command::Completions { shell } => {
             session.say(&arguments::completions(shell)).map(|()| Status::Success)
         }

@@ -63,7 +63,11 @@ impl Primitive {
         let apply = Goal::Apply;
         match self {
             Primitive::Holds(condition) => condition.into_goal(domains),
-            Primitive::Reified(Condition::Or(a, b), truth) if a.negated && b.negated => {
+            Primitive::Reified(Condition::Or(parts), truth)
+                if let [a, b] = parts[..]
+                    && a.negated
+                    && b.negated =>
+            {
                 infix(!a, "#/\\", !b).having(!truth, domains)
             }
             Primitive::Reified(condition, truth) => {
@@ -113,6 +117,7 @@ impl Primitive {
                 let options = list([apply("limit", vec![limit.into()])]);
                 apply("cumulative", vec![list(tasks.iter().zip(1..).map(task)), options])
             }
+            Primitive::Global(_) => unreachable!("the store has none"),
         }
     }
 }
@@ -137,8 +142,13 @@ impl Condition {
             },
             Condition::Equals(x, value) => compare(x, Equal, value),
             Condition::In(x, set) => Goal::membership(x, set),
-            Condition::Or(a, b) if a.negated => infix(!a, "#==>", b),
-            Condition::Or(a, b) => infix(a, "#\\/", b),
+            Condition::Or(parts) => match parts[..] {
+                [a, b] if a.negated => infix(!a, "#==>", b),
+                _ => {
+                    let either = |a, b| infix(a, "#\\/", b);
+                    parts.into_iter().map(Goal::from).reduce(either).unwrap_or(0.into())
+                }
+            },
             Condition::Equivalent(a, b) => infix(a, "#<==>", b),
         }
     }

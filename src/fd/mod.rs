@@ -5,9 +5,10 @@ mod agenda;
 mod collect;
 mod constraint;
 mod domains;
+mod global;
 mod goal;
 mod int;
-mod learn;
+pub mod learn;
 mod number;
 mod operation;
 mod post;
@@ -24,6 +25,7 @@ pub use constraint::{
     Connective, Constraint, Expression, Formula, Proposition, Relation, Task, Token,
 };
 pub use domains::Var;
+pub use global::{Automaton, Global, Quota};
 pub use goal::Goal;
 pub use int::Int;
 pub use operation::{Binary, Unary};

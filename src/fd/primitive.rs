@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Binary, Comparison, Int, IntSet, Literal, Rows, Task, Unary, Var};
+use super::{Binary, Comparison, Global, Int, IntSet, Literal, Rows, Task, Unary, Var};
 
 /// A constraint in the form that posting has brought it to. Each means what its [`Constraint`]
 /// does, and relies on the domains that posting it leaves.
@@ -52,6 +52,7 @@ pub enum Primitive {
         tasks: Vec<Task>,
         limit: Var,
     },
+    Global(Global),
 }
 
 /// A constraint that can be negated.
@@ -84,7 +85,7 @@ pub enum Condition {
     },
     Equals(Var, i64),
     In(Var, IntSet),
-    Or(Literal, Literal),
+    Or(Vec<Literal>),
     Equivalent(Literal, Literal),
 }
 
@@ -111,19 +112,21 @@ impl Primitive {
             Primitive::Cumulative { tasks, limit } => {
                 tasks.iter().flat_map(Task::vars).chain([*limit]).collect()
             }
+            Primitive::Global(global) => global.vars(),
         }
     }
 }
 
 impl Condition {
-    fn vars(&self) -> Vec<Var> {
+    pub fn vars(&self) -> Vec<Var> {
         match self {
             Condition::Linear { terms, .. } => terms.iter().map(|&(_, x)| x).collect(),
             Condition::LessEqual { x, y, .. }
             | Condition::NotEqual { x, y, .. }
             | Condition::Offset { x, y, .. } => vec![*x, *y],
             Condition::Equals(x, _) | Condition::In(x, _) => vec![*x],
-            Condition::Or(a, b) | Condition::Equivalent(a, b) => vec![a.var, b.var],
+            Condition::Or(literals) => literals.iter().map(|literal| literal.var).collect(),
+            Condition::Equivalent(a, b) => vec![a.var, b.var],
         }
     }
 }

@@ -32,6 +32,6 @@ impl Propagator for Or {
     }
 
     fn export(&self) -> Primitive {
-        Primitive::Reified(Condition::Or(self.a, self.b), self.truth)
+        Primitive::Reified(Condition::Or(vec![self.a, self.b]), self.truth)
     }
 }

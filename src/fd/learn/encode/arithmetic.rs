@@ -1,15 +1,24 @@
 //! Operations that are not linear: as tables where they are small, and otherwise by parts.
 
 use super::super::engine::{Lit, Role, View};
-use super::super::propagators::{Function, Hull, Product};
+use super::super::propagators::{Function, Hull, Maximum, Product};
 use super::variables::small;
 use super::{Encoder, Held};
 use crate::fd::{Binary, Unary, Var};
 
 /// An operation with up to this many pairs of arguments becomes a table.
 const FEW_PAIRS: i64 = 256;
+/// A maximum with up to this many values is a clause for each.
+const FEW_LEVELS: i64 = 16;
 /// A greater exponent or shift gives what this does, or one more, as far as the engine can hold.
 const FARTHEST: i64 = 64;
+
+fn apply(operation: Binary, x: i64, mut y: i64) -> Option<i64> {
+    if matches!(operation, Binary::Power | Binary::ShiftLeft | Binary::ShiftRight) {
+        y = y.clamp(-FARTHEST - (y & 1), FARTHEST + (y & 1));
+    }
+    operation.apply(x.into(), y.into()).ok()?.to_i64()
+}
 
 impl Encoder<'_> {
     pub(super) fn add_unary(&mut self, operation: Unary, x: Var, z: Var) -> Held {
@@ -34,16 +43,39 @@ impl Encoder<'_> {
             _ if operation.divides() && !self.are_few_pairs(x, y) => {
                 self.add_division(operation, x, y, z)
             }
-            _ => {
-                let function = move |x: i64, mut y: i64| {
-                    if matches!(operation, Binary::Power | Binary::ShiftLeft | Binary::ShiftRight) {
-                        y = y.clamp(-FARTHEST - (y & 1), FARTHEST + (y & 1));
-                    }
-                    operation.apply(x.into(), y.into()).ok()?.to_i64()
-                };
-                self.add_function(function, x, y, z)
-            }
+            _ => self.add_function(move |x, y| apply(operation, x, y), x, y, z),
         }
+    }
+
+    pub(super) fn add_rounded_power(&mut self, x: Var, y: Var, z: Var) -> Held {
+        let exponent = self.view(y)?;
+        if self.model.bounds(exponent).0 >= 0 {
+            return self.add_binary(Binary::Power, x, y, z);
+        }
+        let power =
+            |x: i64, y| if y < 0 && x.abs() > 1 { Some(0) } else { apply(Binary::Power, x, y) };
+        let (x, z) = (self.view(x)?, self.view(z)?);
+        self.add_function(power, x, exponent, z)
+    }
+
+    pub(super) fn add_greatest(&mut self, value: View, mut items: Vec<View>) -> Held {
+        for &item in &items {
+            self.enforce_order(Lit::TRUE, item, value)?;
+        }
+        let (least, most) = self.model.bounds(value);
+        items.retain(|&item| self.model.bounds(item).1 >= least);
+        items.sort_unstable();
+        items.dedup();
+        if most - least < FEW_LEVELS {
+            for level in least..=most {
+                let reaching = items.iter().map(|item| item.at_least(level));
+                self.clause(reaching.chain([value.at_most(level - 1)]));
+            }
+        } else {
+            let reads: Vec<View> = items.iter().map(|&item| -item).chain([value]).collect();
+            self.propagator(Maximum { value, items }, Role::Cheap, reads);
+        }
+        Ok(())
     }
 
     fn are_few_pairs(&self, x: View, y: View) -> bool {

@@ -37,8 +37,7 @@ impl Encoder<'_> {
         if counts.is_empty() {
             return Ok(());
         }
-        let edges = self.model.engine.edges.all().filter(|edge| edge.guard == Lit::TRUE);
-        let edges: Vec<Difference> = edges.map(|edge| (edge.from, edge.gap, edge.to)).collect();
+        let edges = self.unguarded_edges();
         let known: HashSet<_> =
             clauses.into_iter().chain(edges.iter().map(|&it| vec![it])).collect();
         while let Some((first, _)) = counts.pop_first() {
@@ -48,16 +47,24 @@ impl Encoder<'_> {
                 counts.remove(&[x.min(y), x.max(y)]);
             }
             for (along, across) in [(0, 1), (1, 0)].into_iter().filter(|_| group.len() > 2) {
-                let task =
-                    |it: &Rectangle| Activity::fixed(it[along].0.into(), it[along].1, it[across].1);
-                let breadth =
-                    self.breadth(&group.iter().map(|it| it[across]).collect::<Vec<_>>(), &edges);
-                self.add_resource(group.iter().map(task).collect(), breadth);
+                let tasks = |along: usize, across: usize| {
+                    let task = |it: &Rectangle| {
+                        Activity::fixed(it[along].0.into(), it[along].1, it[across].1)
+                    };
+                    group.iter().map(task).collect::<Vec<_>>()
+                };
+                let breadth = self.breadth(&tasks(across, along), &edges);
+                self.add_resource(tasks(along, across), breadth);
             }
             self.engine().trail.ticks += 64 * (counts.len() + group.len().pow(2)) as u64;
             self.poll()?;
         }
         Ok(())
+    }
+
+    pub(super) fn unguarded_edges(&self) -> Vec<Difference> {
+        let edges = self.model.engine.edges.all().filter(|edge| edge.guard == Lit::TRUE);
+        edges.map(|edge| (edge.from, edge.gap, edge.to)).collect()
     }
 
     fn are_apart(&self, a: &Rectangle, b: &Rectangle, known: &HashSet<Vec<Difference>>) -> bool {
@@ -71,11 +78,13 @@ impl Encoder<'_> {
     }
 
     /// How far the extents reach together, at most. It is a variable if one lies beyond them all.
-    fn breadth(&self, extents: &[Extent], edges: &[Difference]) -> View {
+    pub(super) fn breadth(&self, extents: &[Activity], edges: &[Difference]) -> View {
         let trail = &self.model.engine.trail;
-        let lengths: HashMap<Side, i64> = extents.iter().copied().collect();
-        let start = extents.iter().map(|it| trail.min(it.0)).min().unwrap_or(0);
-        let end = extents.iter().map(|it| trail.max(it.0) + it.1).max().unwrap_or(0);
+        let mut ends: Vec<Extent> = extents.iter().map(|it| (it.end.side, it.end.offset)).collect();
+        ends.sort_unstable();
+        let lengths: HashMap<Side, i64> = ends.into_iter().collect();
+        let start = extents.iter().map(|it| trail.min(it.start)).min().unwrap_or(0);
+        let end = extents.iter().map(|it| trail.max(it.end)).max().unwrap_or(0);
         let mut beyond: BTreeMap<Side, HashSet<Side>> = BTreeMap::new();
         for &(from, gap, to) in edges {
             if lengths.get(&from).is_some_and(|&length| gap >= length) {

@@ -14,7 +14,7 @@ use crate::fd::{Int, Var};
 
 /// Variables with more values than this, and far more than there are variables, are kept apart by
 /// their order.
-const MANY_VALUES: i64 = 256;
+pub const MANY_VALUES: i64 = 256;
 /// With fewer members, clauses find all that counting would.
 const WORTH_COUNTING: usize = 5;
 
@@ -60,7 +60,7 @@ impl Encoder<'_> {
     }
 
     /// The literals of each value that some of `views` can take, and of each of them by value.
-    fn options(&mut self, views: &[View]) -> Held<(BTreeMap<i64, Vec<Lit>>, Options)> {
+    pub(super) fn options(&mut self, views: &[View]) -> Held<(BTreeMap<i64, Vec<Lit>>, Options)> {
         let count = views.iter().map(|&x| self.model.size(x)).fold(0, i64::saturating_add);
         self.engine().ensure_room(usize::try_from(count).unwrap_or(usize::MAX))?;
         let (mut takers, mut lists) = (BTreeMap::<i64, Vec<Lit>>::new(), Vec::new());
@@ -79,7 +79,7 @@ impl Encoder<'_> {
         Ok((takers, lists.into_iter().map(|it| it.into_iter().map(numbered).collect()).collect()))
     }
 
-    fn add_matching(&mut self, options: Options, capacities: Vec<View>) {
+    pub(super) fn add_matching(&mut self, options: Options, capacities: Vec<View>) {
         if options.len() >= WORTH_COUNTING && knob("MATCH", 1) == 1 {
             let losses = options.iter().flatten().map(|&(_, lit)| (!lit).side());
             let reads: Vec<Side> = losses.chain(capacities.iter().map(|it| -it.side)).collect();

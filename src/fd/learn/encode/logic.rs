@@ -23,9 +23,11 @@ impl<'a> Gates<'a> {
         for (at, constraint) in constraints.iter().enumerate() {
             if let Primitive::Reified(condition, truth) = constraint {
                 gates.definitions.insert(truth.var, (at, condition, truth.negated));
-                if let Condition::Or(a, b) = condition {
-                    gates.parts.extend([a.var, b.var]);
-                }
+            }
+            if let Primitive::Reified(Condition::Or(parts), _)
+            | Primitive::Holds(Condition::Or(parts)) = constraint
+            {
+                gates.parts.extend(parts.iter().map(|part| part.var));
             }
         }
         gates
@@ -37,7 +39,7 @@ impl<'a> Gates<'a> {
     }
 }
 
-enum Alternative {
+pub enum Alternative {
     Lit(Lit),
     Inequality(Inequality),
 }
@@ -79,8 +81,8 @@ impl<'a> Encoder<'a> {
         if let Some(value) = self.variables.constant(truth.var) {
             return self.require(condition, (value == 1) != truth.negated);
         }
-        if let (&Condition::Or(a, b), true) = (condition, self.variables.is_made(truth.var)) {
-            let (alternatives, truth) = (self.alternatives(a, b)?, self.literal(truth)?);
+        if let (Condition::Or(parts), true) = (condition, self.variables.is_made(truth.var)) {
+            let (alternatives, truth) = (self.alternatives(parts)?, self.literal(truth)?);
             let lits = self.lits(alternatives);
             self.equate_with_any(truth, lits);
             return Ok(());
@@ -89,8 +91,37 @@ impl<'a> Encoder<'a> {
         self.define(truth, lit)
     }
 
+    /// Has the condition hold where `guard` is true.
+    pub(super) fn imply(&mut self, guard: Literal, condition: &'a Condition) -> Held {
+        let guard = self.literal(guard)?;
+        match (self.linear(condition)?, condition) {
+            (Some((terms, Comparison::AtMost, limit)), _) => {
+                let inequality = self.inequality(&terms, limit)?;
+                self.enforce(guard, &inequality);
+            }
+            (Some((terms, Comparison::Equal, constant)), _) => {
+                self.equate(guard, &terms, constant)?
+            }
+            (None, Condition::Or(parts)) => {
+                let mut alternatives = self.alternatives(parts)?;
+                alternatives.push(Alternative::Lit(!guard));
+                self.require_one(alternatives);
+            }
+            _ => {
+                let lit = self.condition(condition)?;
+                self.clause([!guard, lit]);
+            }
+        }
+        Ok(())
+    }
+
     /// Gives the condition that truth value.
     pub(super) fn require(&mut self, condition: &'a Condition, truth: bool) -> Held {
+        if let (&Condition::Offset { x, mirrored, offset, y }, true) = (condition, truth)
+            && self.variables.are_twins(x, mirrored, offset, y)
+        {
+            return Ok(());
+        }
         match (self.linear(condition)?, condition) {
             (Some((terms, Comparison::AtMost, limit)), _) => {
                 let holding = self.inequality(&terms, limit)?;
@@ -103,9 +134,13 @@ impl<'a> Encoder<'a> {
                     self.differ(&terms, constant)?;
                 }
             }
-            (None, &Condition::Or(a, b)) if truth => {
-                let alternatives = self.alternatives(a, b)?;
-                self.require_any(alternatives);
+            (None, Condition::Or(parts)) => {
+                let alternatives = self.alternatives(parts)?;
+                if truth {
+                    self.require_any(alternatives);
+                } else {
+                    self.lits(alternatives).into_iter().for_each(|lit| self.clause([!lit]));
+                }
             }
             _ => {
                 let lit = self.condition(condition)?;
@@ -128,9 +163,13 @@ impl<'a> Encoder<'a> {
         {
             self.order(first, second);
         } else {
-            let lits = self.lits(alternatives);
-            self.clause(lits);
+            self.require_one(alternatives);
         }
+    }
+
+    pub(super) fn require_one(&mut self, alternatives: Vec<Alternative>) {
+        let lits = self.lits(alternatives);
+        self.clause(lits);
     }
 
     /// A literal that is true exactly when the condition holds.
@@ -143,8 +182,8 @@ impl<'a> Encoder<'a> {
             (Some((terms, comparison, constant)), _) => {
                 self.equality(&terms, constant)?.negated_if(comparison == Comparison::NotEqual)
             }
-            (None, &Condition::Or(a, b)) => {
-                let alternatives = self.alternatives(a, b)?;
+            (None, Condition::Or(parts)) => {
+                let alternatives = self.alternatives(parts)?;
                 let lits = self.lits(alternatives);
                 self.any(lits)
             }
@@ -173,15 +212,15 @@ impl<'a> Encoder<'a> {
     }
 
     /// The leaves of a tree of disjunctions, in order, less those that are false.
-    fn alternatives(&mut self, a: Literal, b: Literal) -> Held<Vec<Alternative>> {
-        let (mut pending, mut leaves) = (vec![b, a], Vec::new());
-        while let Some(part) = pending.pop() {
+    fn alternatives(&mut self, parts: &[Literal]) -> Held<Vec<Alternative>> {
+        let (mut pending, mut leaves): (Vec<_>, _) = (parts.iter().rev().collect(), Vec::new());
+        while let Some(&part) = pending.pop() {
             self.poll()?;
             let definition = self.gates.definitions.get(&part.var).copied();
             let inner = definition.filter(|_| self.is_inner(part.var));
             match inner.map(|(at, condition, negated)| (at, condition, negated != part.negated)) {
-                Some((at, &Condition::Or(a, b), false)) if self.gates.claim(at) => {
-                    pending.extend([b, a]);
+                Some((at, Condition::Or(parts), false)) if self.gates.claim(at) => {
+                    pending.extend(parts.iter().rev());
                 }
                 Some((at, condition, negated))
                     if !self.gates.is_claimed[at]
@@ -198,11 +237,15 @@ impl<'a> Encoder<'a> {
                 _ => leaves.push(Alternative::Lit(self.literal(part)?)),
             }
         }
-        leaves.retain(|leaf| match leaf {
+        self.drop_false(&mut leaves);
+        Ok(leaves)
+    }
+
+    pub(super) fn drop_false(&self, alternatives: &mut Vec<Alternative>) {
+        alternatives.retain(|alternative| match alternative {
             Alternative::Lit(lit) => !self.model.engine.trail.is_false(*lit),
             Alternative::Inequality(inequality) => self.decided(inequality) != Some(false),
         });
-        Ok(leaves)
     }
 
     fn lits(&mut self, alternatives: Vec<Alternative>) -> Vec<Lit> {

@@ -2,14 +2,17 @@
 //! solution survives, as far as the kept variables show it.
 
 mod arithmetic;
+mod automaton;
 mod boxes;
 mod different;
+mod globals;
 mod linear;
 mod logic;
 mod parity;
 mod results;
 mod schedule;
 mod tables;
+mod tasks;
 mod variables;
 
 use foldhash::{HashMap, HashSet};
@@ -20,7 +23,7 @@ use super::GoOn;
 use super::engine::{Engine, Lit, Role, Side, Standing, View};
 use super::integers::Model;
 use super::knob;
-use crate::fd::{Condition, Outcome, Primitive, Snapshot, Stop, Var};
+use crate::fd::{Condition, Global, Outcome, Primitive, Snapshot, Stop, Var};
 
 /// Why a constraint was not encoded, or only in part.
 enum Trouble {
@@ -106,7 +109,8 @@ impl<'a> Encoder<'a> {
             Primitive::Reified(Condition::Or(..) | Condition::Equivalent(..), _) => 2,
             Primitive::Reified(..) => 1,
             Primitive::AllDifferent(_) | Primitive::AllDistinct(_) | Primitive::Circuit(_) => 0,
-            Primitive::Element { .. } => 4,
+            Primitive::Global(Global::Inverse(..) | Global::Subcircuit(_)) => 0,
+            Primitive::Element { .. } | Primitive::Global(Global::Rectangles { .. }) => 4,
             _ => 3,
         };
         let mut order: Vec<usize> = (0..constraints.len()).collect();
@@ -150,6 +154,7 @@ impl<'a> Encoder<'a> {
             Primitive::Lex(xs, ys) => self.add_lex(xs, ys),
             Primitive::Serialized(tasks) => self.add_serialized(tasks),
             Primitive::Cumulative { tasks, limit } => self.add_cumulative(tasks, *limit),
+            Primitive::Global(global) => self.add_global(global),
         }
     }
 

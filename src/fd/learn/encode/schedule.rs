@@ -10,7 +10,7 @@ use super::{Encoder, Held, Inequality, Trouble, grow_clique};
 use crate::fd::{Task, Var};
 
 /// With more tasks than this, a literal for each pair costs more than it teaches.
-const MOST_ORDERED: usize = 300;
+pub const MOST_ORDERED: usize = 300;
 /// With more tasks than this, one look at all windows takes too long to be interrupted in time.
 const MOST_FOR_WINDOWS: usize = 1000;
 

@@ -9,7 +9,37 @@ use super::variables::small;
 use super::{Encoder, Held};
 use crate::fd::{Rows, Var};
 
+/// An equation whose table might have more rows than this reasons on bounds alone.
+const MOST_ROWS: i64 = 1 << 13;
+
 impl Encoder<'_> {
+    pub(super) fn add_supported(&mut self, terms: &[(i64, Var)], constant: i64) -> Held {
+        let terms = terms.iter().map(|&(weight, x)| Ok((weight, self.view(x)?)));
+        let mut terms: Vec<(i64, View)> = terms.collect::<Held<_>>()?;
+        terms.sort_by_key(|&(_, x)| self.model.size(x));
+        // The widest variable is worked out from the others.
+        let sizes = terms.iter().rev().skip(1).map(|&(_, x)| self.model.size(x));
+        let is_small = sizes.fold(1, i64::saturating_mul) <= MOST_ROWS;
+        let Some((&(last, _), others)) = terms.split_last().filter(|it| is_small && it.0.0 != 0)
+        else {
+            return self.equate(Lit::TRUE, &terms, constant);
+        };
+        let mut partial = vec![(Vec::new(), i128::from(constant))];
+        for &(weight, x) in others {
+            let values = self.model.values(x);
+            let longer = partial.iter().flat_map(|(row, rest)| {
+                let term = move |value: i64| i128::from(weight) * i128::from(value);
+                values.iter().map(move |&value| ([&row[..], &[value]].concat(), rest - term(value)))
+            });
+            partial = longer.collect();
+        }
+        let rows = partial.into_iter().filter_map(|(mut row, rest)| {
+            row.push((rest / i128::from(last)).try_into().ok()?);
+            (rest % i128::from(last) == 0).then_some(row)
+        });
+        self.add_table(&terms.iter().map(|term| term.1).collect::<Vec<_>>(), rows.collect())
+    }
+
     pub(super) fn add_tuple(&mut self, vars: &[Var], rows: &Rows) -> Held {
         // A variable that occurs nowhere else can take whatever the row has for it.
         let is_shown: Vec<bool> = vars.iter().map(|&x| self.variables.uses(x) > 1).collect();

@@ -113,6 +113,13 @@ impl Variables {
         self.members.get(&x).copied().ok_or(Trouble::Unheld)
     }
 
+    /// Whether the names of `x` and `y` say that `y` is `offset` plus `x`, or minus if `mirrored`.
+    pub fn are_twins(&self, x: Var, mirrored: bool, offset: i64, y: Var) -> bool {
+        let (Ok(x), Ok(y)) = (self.member(x), self.member(y)) else { return false };
+        let offset = offset + if mirrored { -x.offset } else { x.offset };
+        (x.class, x.is_mirrored != mirrored, offset) == (y.class, y.is_mirrored, y.offset)
+    }
+
     /// The value of a variable that has only one.
     pub fn constant(&self, x: Var) -> Option<i64> {
         let member = self.members.get(&x)?;

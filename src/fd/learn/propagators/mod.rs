@@ -5,13 +5,16 @@ mod energy;
 mod function;
 mod hull;
 mod matching;
+mod maximum;
 mod no_overlap;
 mod product;
+mod subcircuit;
 mod timetable;
 
 pub use self::{
     circuit::Reach, circuit::Subtours, energy::Energy, function::Function, hull::Hull,
-    matching::Matching, no_overlap::NoOverlap, product::Product, timetable::Timetable,
+    matching::Matching, maximum::Maximum, no_overlap::NoOverlap, product::Product,
+    subcircuit::Subcircuit, timetable::Timetable,
 };
 
 use super::engine::{Lit, View};
