@@ -82,7 +82,7 @@ impl Learner {
         let Encoded { mut model, views, is_exact, equations } =
             encode::encode(snapshot, kept, settings.room, go_on)?;
         require(model.engine.settle(go_on)?)?;
-        settings.plan.install(&mut model, &views, settings.seed);
+        settings.plan.install(&mut model, kept, &views, settings.seed);
         // What a worker learns from a solution that turns out to be none could not be taken back.
         let threads = if is_exact { settings.threads } else { 1 };
         let crew = Crew::new(Worker::new(model, settings.seed, 0), threads, go_on)?;

@@ -1,7 +1,9 @@
 //! An order of search that the author of a model has given.
 
+use foldhash::HashSet;
+
 use super::Views;
-use super::engine::{Guide, Target};
+use super::engine::{Authority, Guide, Standing, Target};
 use super::integers::Model;
 use crate::fd::Var;
 
@@ -58,9 +60,14 @@ impl Plan {
         stages
     }
 
-    pub(super) fn install(&self, model: &mut Model, views: &Views, seed: u64) {
-        let mut guide = Guide::new(matches!(self, Plan::Strict(_)), seed);
-        for &Stage { ref vars, pick, cut } in self.stages() {
+    pub(super) fn install(&self, model: &mut Model, kept: &[Var], views: &Views, seed: u64) {
+        let (plan, authority) = match self {
+            Plan::None => (&Plan::natural(model, kept, views), Authority::Guess),
+            Plan::Hint(_) => (self, Authority::Hint),
+            Plan::Strict(_) => (self, Authority::Strict),
+        };
+        let mut guide = Guide::new(authority, seed);
+        for &Stage { ref vars, pick, cut } in plan.stages() {
             let target = |&x| {
                 let is_few = model.size(x) <= FEW_VALUES;
                 if matches!(cut, Cut::LowerHalf | Cut::UpperHalf) {
@@ -76,6 +83,22 @@ impl Plan {
             };
             guide.add_stage(vars.iter().filter_map(|x| views.get(x)).map(target), pick, cut);
         }
-        model.engine.guide = (!self.stages().is_empty()).then_some(guide);
+        model.engine.guide = guide;
+    }
+
+    /// What people would try first: the earliest task, or else the smallest domain.
+    fn natural(model: &Model, kept: &[Var], views: &Views) -> Plan {
+        let starts = model.resources.iter().flatten().map(|task| task.start.side.variable());
+        let starts: HashSet<usize> = starts.collect();
+        let is_start = |x: &Var| {
+            views.get(x).is_some_and(|x| {
+                let is_ordered =
+                    matches!(model.engine.brancher.standing(x.side), Standing::Following(_));
+                is_ordered || starts.contains(&x.side.variable())
+            })
+        };
+        let (starts, others) = kept.iter().copied().partition(is_start);
+        let stage = |vars, pick| Stage { vars, pick, cut: Cut::Least };
+        Plan::Hint(vec![stage(starts, Pick::LowestMin), stage(others, Pick::SmallestDomain)])
     }
 }

@@ -1,6 +1,6 @@
 //! What a worker does next. No way to search is best on every model, so they take turns.
 
-use super::engine::{Engine, Style};
+use super::engine::{Authority, Engine, Style};
 use super::knob;
 use super::rota::Rota;
 
@@ -69,6 +69,7 @@ pub struct Tactics {
     /// Where this turn began and will end, and whether it has moved a bound of the cost.
     start: Effort,
     end: u64,
+    length: u64,
     has_gained: bool,
     plain: Effort,
     relaxed: Effort,
@@ -80,7 +81,7 @@ impl Tactics {
         let rota =
             Rota::new([Search(Planned), Search(Steady), Search(Restless), Climb, Mend, Relax]);
         let (start, origin) = (Effort::of(engine), engine.trail.ticks);
-        let (end, has_gained, plain, relaxed) = Default::default();
+        let (end, length, has_gained, plain, relaxed) = Default::default();
         Tactics {
             rota,
             rank,
@@ -88,6 +89,7 @@ impl Tactics {
             origin,
             start,
             end,
+            length,
             has_gained,
             plain,
             relaxed,
@@ -100,8 +102,11 @@ impl Tactics {
 
     /// The tactic whose turn it is, and the tick at which that ends.
     pub fn current(&mut self, engine: &Engine, prospects: Prospects) -> (Tactic, u64) {
-        if engine.trail.ticks >= self.end {
-            self.close_turn(Effort::of(engine));
+        let now = Effort::of(engine);
+        if engine.trail.ticks >= self.end && self.is_cut_short(now) {
+            self.end += self.length;
+        } else if engine.trail.ticks >= self.end {
+            self.close_turn(now);
             let (age, rank) = (engine.trail.ticks - self.origin, self.rank);
             let relaxation = match self.relaxed.pace().zip(self.plain.pace()) {
                 _ if age < TURNS_WITHOUT_RELAXATION * self.shortest_turn => 0.0,
@@ -121,9 +126,10 @@ impl Tactics {
             }
             self.rota.advance(|tactic| match tactic {
                 _ if engine.is_strict() => f64::from(tactic == Tactic::Search(Style::Planned)),
-                Tactic::Search(Style::Planned) if engine.guide.is_some() => {
-                    bent(tactic, rank) * knob("P", 40) as f64 / 10.0
+                Tactic::Search(Style::Planned) if engine.guide.authority == Authority::Guess => {
+                    knob("G", 5) as f64 / 10.0
                 }
+                Tactic::Search(Style::Planned) => bent(tactic, rank) * knob("P", 40) as f64 / 10.0,
                 Tactic::Search(Style::Steady) => bent(tactic, rank) * knob("S", 40) as f64 / 10.0,
                 Tactic::Search(Style::Restless) => bent(tactic, rank) * knob("R", 40) as f64 / 10.0,
                 Tactic::Relax if prospects.can_relax => {
@@ -137,9 +143,18 @@ impl Tactics {
                 }
                 _ => 0.0,
             });
-            self.end = engine.trail.ticks + self.shortest_turn.max(age / knob("TURN", 32) as u64);
+            self.length = self.shortest_turn.max(age / knob("TURN", 32) as u64);
+            self.end = engine.trail.ticks + self.length;
         }
         (self.rota.current(), self.end)
+    }
+
+    /// Whether ending the turn now would throw away a dive that is going well.
+    fn is_cut_short(&self, now: Effort) -> bool {
+        matches!(self.rota.current(), Tactic::Search(_) | Tactic::Relax)
+            && !self.has_gained
+            && now.conflicts - self.start.conflicts < knob("FEWC", 10) as f64
+            && now.ticks - self.start.ticks < (knob("EXT", 16) as u64 * self.length) as f64
     }
 
     fn close_turn(&mut self, now: Effort) {

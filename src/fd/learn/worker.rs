@@ -1,7 +1,7 @@
 //! One engine, and the questions that it can be asked.
 
 use super::encode::Inequality;
-use super::engine::{Engine, LARGEST, Lit, Side, Style, View};
+use super::engine::{Authority, Engine, LARGEST, Lit, Side, Style, View};
 use super::integers::Model;
 use super::objective::Objective;
 use super::optimise::Optimiser;
@@ -26,6 +26,7 @@ enum Relaxing {
 pub struct Worker {
     pub model: Model,
     pub tactics: Tactics,
+    tactic: Tactic,
     optimiser: Option<Optimiser>,
     relaxing: Relaxing,
     seed: u64,
@@ -35,13 +36,22 @@ impl Worker {
     pub fn new(mut model: Model, seed: u64, rank: usize) -> Worker {
         model.engine.shuffle(seed);
         let tactics = Tactics::new(rank, &model.engine);
-        Worker { model, tactics, optimiser: None, relaxing: Relaxing::NotYet, seed }
+        Worker {
+            model,
+            tactics,
+            tactic: Tactic::Relax,
+            optimiser: None,
+            relaxing: Relaxing::NotYet,
+            seed,
+        }
     }
 
     /// One that has the same model, and will search it otherwise.
     pub fn copy(&self, rank: usize) -> Worker {
         let mut model = self.model.clone();
-        model.engine.guide.iter_mut().for_each(|guide| guide.is_strict = false);
+        if model.engine.is_strict() {
+            model.engine.guide.authority = Authority::Hint;
+        }
         Worker::new(model, self.seed.wrapping_add((rank as u64) << 32), rank)
     }
 
@@ -135,6 +145,9 @@ impl Worker {
             can_mend: mender.is_some() && !engine.solution.is_empty(),
         };
         let (tactic, end) = self.tactics.current(engine, prospects);
+        if tactic != std::mem::replace(&mut self.tactic, tactic) && tactic != Tactic::Mend {
+            engine.backtrack(0);
+        }
         engine.set_style(match tactic {
             Tactic::Search(style) => style,
             Tactic::Relax => Style::Steady,

@@ -68,10 +68,18 @@ impl Target {
     }
 }
 
+/// How much a guide has to say.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Authority {
+    Guess,
+    Hint,
+    /// It makes every decision that it can.
+    Strict,
+}
+
 #[derive(Clone)]
 pub struct Guide {
-    /// Whether it makes every decision that it can.
-    pub is_strict: bool,
+    pub authority: Authority,
     targets: Vec<Target>,
     /// Each with the end of its targets.
     stages: Vec<(usize, Pick, Cut)>,
@@ -80,10 +88,16 @@ pub struct Guide {
     random: Rng,
 }
 
+impl Default for Guide {
+    fn default() -> Guide {
+        Guide::new(Authority::Guess, 0)
+    }
+}
+
 impl Guide {
-    pub fn new(is_strict: bool, seed: u64) -> Guide {
+    pub fn new(authority: Authority, seed: u64) -> Guide {
         let (targets, stages, fixed) = Default::default();
-        Guide { is_strict, targets, stages, fixed, random: Rng::with_seed(seed) }
+        Guide { authority, targets, stages, fixed, random: Rng::with_seed(seed) }
     }
 
     pub fn add_stage(&mut self, targets: impl Iterator<Item = Target>, pick: Pick, cut: Cut) {

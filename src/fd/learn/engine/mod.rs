@@ -19,7 +19,7 @@ mod trail;
 pub use agenda::{Propagator, Role};
 pub use brancher::{Brancher, Standing};
 pub use edges::Edge;
-pub use guide::{Guide, Target};
+pub use guide::{Authority, Guide, Target};
 pub use literal::{LARGEST, Lit, Side, View};
 pub use restarts::Style;
 pub use search::{Advice, Adviser};
@@ -50,7 +50,7 @@ struct Scope {
 pub struct Engine {
     pub trail: Trail,
     pub brancher: brancher::Brancher,
-    pub guide: Option<Guide>,
+    pub guide: Guide,
     pub edges: edges::Edges,
     pub sums: sums::Sums,
     clauses: clauses::Clauses,
@@ -286,7 +286,7 @@ impl Engine {
             self.agenda.undo(place);
             self.clauses.next_event = self.clauses.next_event.min(place);
             self.edges.next_event = self.edges.next_event.min(place);
-            self.guide.iter_mut().for_each(|guide| guide.undo(level));
+            self.guide.undo(level);
             self.trail.undo(level);
         }
     }

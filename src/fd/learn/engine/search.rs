@@ -2,7 +2,7 @@
 
 use super::clauses::{Kind, MOST_WORDS};
 use super::trail::{Clash, Reason};
-use super::{Brancher, Engine, Lit, Side, Style, Trail};
+use super::{Authority, Brancher, Engine, Lit, Side, Style, Trail};
 use crate::fd::learn::{Answer, GoOn};
 use crate::fd::{Outcome, Stop};
 
@@ -103,11 +103,11 @@ impl Engine {
     }
 
     pub fn is_strict(&self) -> bool {
-        self.guide.as_ref().is_some_and(|guide| guide.is_strict)
+        self.guide.authority == Authority::Strict
     }
 
     fn decide(&mut self) -> Option<Lit> {
-        let guide = self.guide.as_mut().filter(|_| self.style == Style::Planned);
+        let guide = Some(&mut self.guide).filter(|_| self.style == Style::Planned);
         let planned = guide.and_then(|guide| guide.decide(&mut self.trail, &self.brancher));
         planned.or_else(|| self.brancher.decide(&mut self.trail, self.style))
     }
