@@ -10,17 +10,25 @@ use std::time::{Duration, Instant};
 pub fn reader(bytes: &[u8]) {
     let Ok(text) = std::str::from_utf8(bytes) else { return };
     let (mut machine, mut reader, mut offset) = (new_machine(), Reader::default(), 0);
-    let source = machine.db.add_source("input".into(), text);
+    let source = machine.program.db.add_source("input".into(), text);
     let options = ReadOptions { stop_optional: true, ..machine.read_options() };
     loop {
-        let crate::machine::Machine { heap, atoms, operators, .. } = &mut machine;
+        let crate::machine::Machine {
+            heap,
+            program: crate::machine::Program { atoms, operators, .. },
+            ..
+        } = &mut machine;
         let next = match reader.read(heap, atoms, operators, options, text, offset) {
             Ok(None) => return,
             Ok(Some(read)) => {
                 let written = machine
                     .writer(WriteOptions { quoted: true, ..WriteOptions::PLAIN })
                     .text(read.term);
-                let crate::machine::Machine { heap, atoms, operators, .. } = &mut machine;
+                let crate::machine::Machine {
+                    heap,
+                    program: crate::machine::Program { atoms, operators, .. },
+                    ..
+                } = &mut machine;
                 let again =
                     reader.read(heap, atoms, operators, options, &format!(" {written} ."), 0);
                 assert!(
@@ -32,7 +40,7 @@ pub fn reader(bytes: &[u8]) {
             Err(error) => {
                 let resume = error.resume;
                 diagnostics::describe(&mut machine, Problem::Syntax { source, error: *error })
-                    .render(&machine.db, false);
+                    .render(&machine.program.db, false);
                 resume
             }
         };

@@ -26,6 +26,7 @@ mod flatzinc;
 pub mod fuzzing;
 mod load;
 mod machine;
+mod report;
 mod stream;
 mod syntax;
 mod term;

@@ -6,9 +6,10 @@ use super::{Engine, Error, ErrorKind, FromTerm, Term, convert};
 use crate::builtins::{declarations, host};
 use crate::compile::{MAX_ARITY, ModuleId};
 use crate::error::{self, Abort};
-use crate::machine::{Extension, Goal};
+use crate::machine::Goal;
 use crate::term::{Atom, Cell, Functor};
 use std::cell::RefCell;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// A call of a predicate that [`Machine::define`](super::Machine::define) made.
 /// Its arguments count from 0.
@@ -20,10 +21,7 @@ pub struct Call<'machine> {
 }
 
 /// Why the running query is being aborted, if a closure's panic is the reason.
-#[derive(Default)]
-pub(super) struct Panicked(pub Option<Error>);
-
-impl Extension for Panicked {}
+pub(super) type Panicked = Arc<Mutex<Option<Error>>>;
 
 impl Call<'_> {
     /// The argument at `position`. Passed on with `?`, a wrong type raises the standard error.
@@ -57,19 +55,21 @@ pub(super) fn define(
     engine: &mut Engine,
     name: &str,
     arity: usize,
+    panicked: Panicked,
     mut closure: impl FnMut(&mut Call) -> Result<bool, Error> + Send + 'static,
 ) -> error::Result<()> {
     if arity > MAX_ARITY {
         return Err(error::Error::representation("max_procedure_arity"));
     }
-    let (module, functor) = (ModuleId::USER, Functor::new(engine.atoms.intern(name), arity));
+    let (module, functor) =
+        (ModuleId::USER, Functor::new(engine.program.atoms.intern(name), arity));
     declarations::check_not_reserved(engine, module, functor)?;
     let head = engine.heap.most_general(functor);
     let body = engine.term("$host", &[head]);
     let term = engine.heap.compound(Atom::NECK, &[head, body]);
     crate::load::define_alone(engine, Goal { module, term })?;
     let run = move |engine: &mut Engine, goal| {
-        run(engine, goal, &mut closure).map_err(|error| raise(engine, functor, error))
+        run(engine, goal, &mut closure).map_err(|error| raise(engine, functor, error, &panicked))
     };
     host::register(engine, functor, Box::new(run));
     Ok(())
@@ -100,10 +100,11 @@ fn run(
 }
 
 /// What the program sees of an error from the closure for `functor`.
-fn raise(engine: &mut Engine, functor: Functor, error: Error) -> error::Error {
+fn raise(engine: &mut Engine, functor: Functor, error: Error, panicked: &Panicked) -> error::Error {
     if error.kind() == ErrorKind::Panic {
         let name = crate::diagnostics::name_of(engine, functor);
-        engine.state::<Panicked>().0 = Some(error.about(&format!("`{name}`")));
+        *panicked.lock().unwrap_or_else(PoisonError::into_inner) =
+            Some(error.about(&format!("`{name}`")));
         return Abort::Requested.into();
     }
     let Some(ball) = error.term() else {

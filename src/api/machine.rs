@@ -3,7 +3,7 @@
 use super::call::{self, Panicked};
 use super::shielded::Shielded;
 use super::{Call, Engine, Error, ErrorKind, Message, Query};
-use crate::diagnostics::{Messages, Report, Severity};
+use crate::diagnostics::{Report, Severity};
 use crate::machine::Raised;
 use crate::stream::{self, Access, Buffering, Input, Output};
 use crate::toplevel::{self, Question};
@@ -28,6 +28,7 @@ pub struct Machine {
     time_left: Option<Duration>,
     /// Stays set if a panic unwinds through the engine, which must then never run again.
     is_running: bool,
+    panicked: Panicked,
 }
 
 /// Stops a machine's work from any thread. [`Machine::interrupter`] makes one.
@@ -48,10 +49,19 @@ impl Machine {
     /// folder and standard streams. Its `at_halt/1` goals are never run.
     pub fn new() -> Machine {
         let mut engine = Box::new(toplevel::new_machine());
-        engine.state::<Messages>().kept = Some(Vec::new());
+        engine.program.messages.kept = Some(Vec::new());
         let (question, messages, time_limit, inference_limit, time_left) = Default::default();
-        let is_running = false;
-        Machine { engine, question, messages, time_limit, inference_limit, time_left, is_running }
+        let (is_running, panicked) = Default::default();
+        Machine {
+            engine,
+            question,
+            messages,
+            time_limit,
+            inference_limit,
+            time_left,
+            is_running,
+            panicked,
+        }
     }
 
     /// A machine for a program that is not trusted. Files, folders, the shell and the environment
@@ -73,7 +83,8 @@ impl Machine {
     pub fn consult_text(&mut self, text: &str) -> Result<(), Error> {
         self.load(|engine| {
             engine.ensure_room(text.len()).map_err(|error| engine.exception(error, None))?;
-            let source = engine.db.add_source("text".into(), &stream::decode(text.as_bytes()));
+            let source =
+                engine.program.db.add_source("text".into(), &stream::decode(text.as_bytes()));
             toplevel::consult_text(engine, source)
         })
     }
@@ -102,8 +113,9 @@ impl Machine {
         closure: impl FnMut(&mut Call) -> Result<bool, Error> + Send + 'static,
     ) -> Result<(), Error> {
         self.begin();
+        let panicked = self.panicked.clone();
         self.run(|engine| {
-            call::define(engine, name, arity, closure).map_err(|error| {
+            call::define(engine, name, arity, panicked, closure).map_err(|error| {
                 let raised = engine.exception(error, None);
                 Error::raised(engine, raised)
             })
@@ -202,13 +214,13 @@ impl Machine {
     fn load(&mut self, load: impl FnOnce(&mut Engine) -> Result<(), Raised>) -> Result<(), Error> {
         self.begin();
         self.run(|engine| {
-            let (first, errors) = (engine.db.next_source(), engine.state::<Messages>().errors);
+            let (first, errors) = (engine.program.db.next_source(), engine.program.messages.errors);
             load(engine).map_err(|raised| Error::raised(engine, raised))?;
             crate::load::warn_of_undefined(engine, first);
-            if engine.state::<Messages>().errors == errors {
+            if engine.program.messages.errors == errors {
                 return Ok(());
             }
-            let kept = engine.state::<Messages>().kept.get_or_insert_default();
+            let kept = engine.program.messages.kept.get_or_insert_default();
             let is_error = |report: &mut Report| report.severity == Severity::Error;
             let errors: Vec<_> = kept.extract_if(.., is_error).collect();
             let errors =
@@ -232,18 +244,14 @@ impl Machine {
         self.is_running = false;
         self.time_left = self.time_left.map(|left| left.saturating_sub(start.elapsed()));
 
-        let reports = engine.state::<Messages>().kept.replace(Vec::new()).unwrap_or_default();
+        let reports = engine.program.messages.kept.replace(Vec::new()).unwrap_or_default();
         let kept = reports.iter().take(MAX_MESSAGES - self.messages.len());
         self.messages.extend(kept.map(|report| Message::new(engine, report)));
         let flushed = engine.streams.flush_all().map_err(|error| {
             Error::new(ErrorKind::Output, &format!("could not write the output: {error}"))
         });
-        engine
-            .state::<Panicked>()
-            .0
-            .take()
-            .map_or(result, Err)
-            .and_then(|done| flushed.and(Ok(done)))
+        let panic = self.panicked.lock().ok().and_then(|mut panic| panic.take());
+        panic.map_or(result, Err).and_then(|done| flushed.and(Ok(done)))
     }
 }
 

@@ -16,14 +16,14 @@ pub struct Message {
 impl Message {
     pub(super) fn new(engine: &Engine, report: &Report) -> Message {
         let place = report.place.map(|place| {
-            let (line, column) = place.line_and_column(&engine.db);
-            (engine.db.source(place.source).name.clone(), line, column)
+            let (line, column) = place.line_and_column(&engine.program.db);
+            (engine.program.db.source(place.source).name.clone(), line, column)
         });
         Message {
             is_error: report.severity == Severity::Error,
             cause: report.title.clone(),
             place,
-            rendered: report.render(&engine.db, false),
+            rendered: report.render(&engine.program.db, false),
         }
     }
 

@@ -29,7 +29,7 @@ impl ToHeap {
     }
 
     pub fn copy(&mut self, engine: &mut Engine, term: &Term) -> Result<Cell, Error> {
-        self.build(&mut engine.heap, &mut engine.atoms, term)
+        self.build(&mut engine.heap, &mut engine.program.atoms, term)
     }
 
     pub fn build(
@@ -171,7 +171,7 @@ impl FromHeap {
     fn leaf(&mut self, engine: &Engine, term: Cell) -> Term {
         match engine.heap.view(term) {
             term::Term::Number(number) => Term::number(number),
-            term::Term::Atom(name) => Term::atom(engine.atoms.text(name)),
+            term::Term::Atom(name) => Term::atom(engine.program.atoms.text(name)),
             term::Term::String(text) => Term::string(text),
             _ => {
                 let mut name = format!("_G{}", self.variables.len() + 1);
@@ -185,7 +185,7 @@ impl FromHeap {
 
     fn assemble(&mut self, engine: &Engine, term: Cell, mut parts: Vec<Term>) -> Term {
         let name = engine.heap.functor(term).map_or(Atom::DOT, Functor::name);
-        let name = self.names.entry(name).or_insert_with(|| engine.atoms.text(name).into());
+        let name = self.names.entry(name).or_insert_with(|| engine.program.atoms.text(name).into());
         let Some(end) = parts.pop_if(|_| term.tag() == Tag::List) else {
             return Term::node(Some(name.clone()), parts);
         };

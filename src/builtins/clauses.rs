@@ -56,7 +56,7 @@ builtins! {
                 return Ok(Flow::Fail);
             };
             let term = machine.heap.restore(&clause.term);
-            let found = split(machine, Goal { module: machine.db[pred].module, term })?;
+            let found = split(machine, Goal { module: machine.program.db[pred].module, term })?;
             return Ok(
                 (machine.unify(head.term, found.head) && machine.unify(body, found.body)).into()
             );
@@ -195,16 +195,17 @@ fn dynamic_predicate(
     functor: Functor,
 ) -> Result<(PredId, bool)> {
     let own = machine.predicate(module, functor);
-    if let Some(Procedure { dynamic: true, tabled, .. }) = machine.db[own].procedure() {
+    if let Some(Procedure { dynamic: true, tabled, .. }) = machine.program.db[own].procedure() {
         return Ok((tabled.unwrap_or(own), true));
     }
     declarations::check_not_reserved(machine, module, functor)?;
     machine.resolve_at_hand(own);
-    let target = machine.db.follow_imports(own);
-    let is_the_programs = target == own || !machine.db[machine.db[target].module].is_library;
-    match machine.db[target].procedure().filter(|_| is_the_programs) {
+    let target = machine.program.db.follow_imports(own);
+    let is_the_programs =
+        target == own || !machine.program.db[machine.program.db[target].module].is_library;
+    match machine.program.db[target].procedure().filter(|_| is_the_programs) {
         Some(Procedure { dynamic: true, tabled, .. }) => Ok((tabled.unwrap_or(target), true)),
-        Some(_) if machine.db[target].clauses.count() == 0 => Ok((target, false)),
+        Some(_) if machine.program.db[target].clauses.count() == 0 => Ok((target, false)),
         Some(_) => Err(Error::permission("modify", "static_procedure", functor)),
         None => Ok((own, false)),
     }
@@ -223,7 +224,7 @@ fn assert(machine: &mut Machine, clause: Goal, end: End) -> Result<(PredId, i64)
     let clause = split(machine, clause)?;
     let record = clause.to_record(machine)?;
     let pred = make_dynamic(machine, clause.module, clause.functor)?;
-    Ok((pred, machine.db.add_clause(pred, record, None, end).ordinal))
+    Ok((pred, machine.program.db.add_clause(pred, record, None, end).ordinal))
 }
 
 fn assert_with_reference(
@@ -252,9 +253,12 @@ pub fn referenced(machine: &mut Machine, reference: Cell) -> Result<Referenced> 
         return Err(Error::expected("db_reference", reference));
     };
     let (number, ordinal) = (i64::fetch(machine, pred)?, i64::fetch(machine, ordinal)?);
-    let pred =
-        machine.db.numbered(number).ok_or_else(|| Error::type_("db_reference", reference))?;
-    Ok(machine.db[pred].clauses.with_ordinal(ordinal).map(|clause| (pred, clause.clone())))
+    let pred = machine
+        .program
+        .db
+        .numbered(number)
+        .ok_or_else(|| Error::type_("db_reference", reference))?;
+    Ok(machine.program.db[pred].clauses.with_ordinal(ordinal).map(|clause| (pred, clause.clone())))
 }
 
 /// The predicate whose clauses `clause/2` may show for `head`.
@@ -266,19 +270,23 @@ fn inspectable(machine: &mut Machine, head: Goal, body: Cell) -> Result<Option<P
     }
     let pred = machine.predicate(head.module, functor);
     let pred = machine.resolve(pred);
-    let is_private = match machine.db[pred].definition {
+    let is_private = match machine.program.db[pred].definition {
         Definition::Clauses(Procedure { dynamic: true, .. }) => false,
-        Definition::Clauses(_) if machine.db[machine.db[pred].module].is_library => {
+        Definition::Clauses(_)
+            if machine.program.db[machine.program.db[pred].module].is_library =>
+        {
             declarations::is_reserved(machine, functor)
         }
-        Definition::Clauses(_) => machine.flags.iso,
+        Definition::Clauses(_) => machine.program.flags.iso,
         Definition::Unknown => return Ok(None),
         _ => true,
     };
     if is_private {
         return Err(Error::permission("access", "private_procedure", functor));
     }
-    Ok(Some(machine.db[pred].procedure().and_then(|procedure| procedure.tabled).unwrap_or(pred)))
+    Ok(Some(
+        machine.program.db[pred].procedure().and_then(|procedure| procedure.tabled).unwrap_or(pred),
+    ))
 }
 
 #[inline]
@@ -290,11 +298,11 @@ fn inspect(machine: &mut Machine, pred: PredId, head: Cell, body: Cell, ordinal:
 fn abolish(machine: &mut Machine, module: ModuleId, functor: Functor) -> Result<bool> {
     declarations::check_not_reserved(machine, module, functor)?;
     let pred = machine.predicate(module, functor);
-    let Some(procedure) = machine.db[pred].procedure() else { return Ok(true) };
-    if machine.flags.iso && !procedure.dynamic {
+    let Some(procedure) = machine.program.db[pred].procedure() else { return Ok(true) };
+    if machine.program.flags.iso && !procedure.dynamic {
         return Err(Error::permission("modify", "static_procedure", functor));
     }
     machine.erase_all(pred, |_| true);
-    machine.db.define(pred, Definition::Unknown);
+    machine.program.db.define(pred, Definition::Unknown);
     Ok(true)
 }

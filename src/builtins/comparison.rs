@@ -93,8 +93,10 @@ fn variant_hash(machine: &Machine, term: Cell) -> Cell {
     machine.heap.contains(term, |part| {
         match machine.heap.view(part) {
             Term::Var => 0.hash(&mut hasher),
-            Term::Atom(name) => machine.atoms.text(name).hash(&mut hasher),
-            Term::Compound(name, args) => (machine.atoms.text(name), args.len()).hash(&mut hasher),
+            Term::Atom(name) => machine.program.atoms.text(name).hash(&mut hasher),
+            Term::Compound(name, args) => {
+                (machine.program.atoms.text(name), args.len()).hash(&mut hasher)
+            }
             _ if part.is_int() => part.hash(&mut hasher),
             _ => machine.heap.box_cells(part).hash(&mut hasher),
         }

@@ -121,13 +121,13 @@ builtins! {
 
     /// `Module` is what qualifies `Term`, or else the caller's module, and `Plain` is the rest.
     fn strip_module(machine, term: Goal, module: Cell, plain: Cell) {
-        Ok(machine.unify(module, machine.db[term.module].name.into())
+        Ok(machine.unify(module, machine.program.db[term.module].name.into())
             && machine.unify(plain, term.term))
     }
 
     /// `Module` is the caller's module.
     fn context_module(machine, module: Cell) {
-        Ok(machine.unify(module, machine.db[machine.context].name.into()))
+        Ok(machine.unify(module, machine.program.db[machine.context].name.into()))
     }
 
     /// Calls `Goal` with the list `Extra` added to its arguments.
@@ -138,19 +138,19 @@ builtins! {
 
     /// Calls `Goal` in `Module`.
     fn ":"(machine, module: Atom, goal: Cell) -> Flow {
-        Ok(Flow::Call(Goal { module: machine.db.module(&mut machine.atoms, module)?, term: goal }))
+        Ok(Flow::Call(Goal { module: machine.program.db.module(&mut machine.program.atoms, module)?, term: goal }))
     }
 
     /// Calls `Goal`. Only `bagof/3` and its kin heed `Variable`. The standard has no such
     /// predicate.
     fn "^"(machine, _variable: Cell, goal: Goal) -> Flow {
-        if !machine.flags.iso {
+        if !machine.program.flags.iso {
             return Ok(Flow::Call(goal));
         }
         let functor = Functor::new(Atom::CARET, 2);
-        match machine.flags.unknown {
+        match machine.program.flags.unknown {
             Unknown::Error => return Err(Error::existence("procedure", functor)),
-            Unknown::Warning => (machine.hooks.warn_unknown)(machine, functor),
+            Unknown::Warning => (machine.program.hooks.warn_unknown)(machine, functor),
             Unknown::Fail => {}
         }
         Ok(Flow::Fail)
@@ -167,7 +167,7 @@ builtins! {
 
     fn "$close_bag"(machine, list: Cell, tail: Cell) {
         let solutions = machine.close_bag(tail)?;
-        if machine.flags.iso && tail == Cell::NIL {
+        if machine.program.flags.iso && tail == Cell::NIL {
             OutList::fetch(machine, list)?;
         }
         Ok(machine.unify(list, solutions))

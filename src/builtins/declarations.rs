@@ -1,7 +1,6 @@
 //! Declaring predicates, and which of them a program may not define.
 
 use super::arguments::{callable, indicator};
-use super::held;
 use crate::compile::{ModuleId, PredId};
 use crate::database::{Definition, Procedure};
 use crate::error::{Error, Result};
@@ -52,12 +51,12 @@ builtins! {
                 .iter()
                 .take(32)
                 .map(|&mode| is_meta(machine.heap.deref(mode)));
-            machine.db[pred].meta_arguments =
+            machine.program.db[pred].meta_arguments =
                 modes.rev().fold(0, |mask, is_meta| mask << 1 | u32::from(is_meta));
-            let record = held::record(machine, term);
-            let old = machine.db[pred].meta_declaration.replace(record);
-            held::release(machine, &old);
-            machine.db.unlink(pred);
+            let record = machine.hold(term);
+            let old = machine.program.db[pred].meta_declaration.replace(record);
+            machine.program.release(&old);
+            machine.program.db.unlink(pred);
         }
         Ok(true)
     }
@@ -83,12 +82,13 @@ const RESERVED: &str = " ,/2 ;/2 |/2 ->/2 *->/2 :/2 :-/1 :-/2 ./2 \
     current_prolog_flag/2 halt/0 halt/1 ";
 
 pub fn is_reserved(machine: &Machine, functor: Functor) -> bool {
-    let name = machine.atoms.text(functor.name());
+    let name = machine.program.atoms.text(functor.name());
     !name.contains(' ') && RESERVED.contains(&format!(" {name}/{} ", functor.arity()))
 }
 
 pub fn check_not_reserved(machine: &Machine, module: ModuleId, functor: Functor) -> Result<()> {
-    if !machine.db[module].is_library && is_reserved(machine, functor) || module == ModuleId::SYSTEM
+    if !machine.program.db[module].is_library && is_reserved(machine, functor)
+        || module == ModuleId::SYSTEM
     {
         return Err(Error::permission("modify", "static_procedure", functor));
     }
@@ -97,9 +97,9 @@ pub fn check_not_reserved(machine: &Machine, module: ModuleId, functor: Functor)
 
 /// Makes `pred` a predicate with clauses of its own, and changes how it is declared.
 pub fn declare(machine: &mut Machine, pred: PredId, change: impl Fn(&mut Procedure)) {
-    let mut procedure = machine.db[pred].procedure().unwrap_or_default();
+    let mut procedure = machine.program.db[pred].procedure().unwrap_or_default();
     change(&mut procedure);
-    machine.db.define(pred, Definition::Clauses(procedure));
+    machine.program.db.define(pred, Definition::Clauses(procedure));
 }
 
 /// The items of a declaration, which may be joined by commas or in lists. `as` options are dropped.

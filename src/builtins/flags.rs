@@ -1,7 +1,6 @@
 //! Prolog flags.
 
 use super::arguments::Out;
-use super::held;
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Machine, Unknown};
 use crate::syntax::TextAs;
@@ -13,17 +12,17 @@ builtins! {
         if let Some(name) = name.value {
             return match get(machine, name) {
                 Some(found) => Ok(machine.unify(value, found).into()),
-                None if machine.flags.iso => Err(Error::domain("prolog_flag", name)),
+                None if machine.program.flags.iso => Err(Error::domain("prolog_flag", name)),
                 None => Ok(Flow::Fail),
             };
         }
         let mut names: Vec<_> = READ_ONLY
             .iter()
             .chain(CHANGEABLE)
-            .map(|name| machine.atoms.intern_pinned(name))
+            .map(|name| machine.program.atoms.intern_pinned(name))
             .collect();
         let others: Vec<_> =
-            machine.flags.others.keys().copied().filter(|other| !names.contains(other)).collect();
+            machine.program.flags.others.keys().copied().filter(|other| !names.contains(other)).collect();
         names.extend(others);
         let pair = |name| get(machine, name).map(|value| machine.heap.cons(name.into(), value));
         let pairs = names.into_iter().filter_map(pair).collect();
@@ -33,7 +32,7 @@ builtins! {
 
     /// Gives the flag `Name` the value `Value`.
     fn set_prolog_flag(machine, name: Cell, value: Cell) {
-        set(machine, name, value, !machine.flags.iso)
+        set(machine, name, value, !machine.program.flags.iso)
     }
 
     /// Like `set_prolog_flag/2`, for a flag of the program's own. With `keep(true)` among the
@@ -78,11 +77,11 @@ const CHANGEABLE: &[&str] = &[
 ];
 
 fn get(machine: &mut Machine, name: Atom) -> Option<Cell> {
-    if let Some(value) = machine.flags.others.get(&name) {
+    if let Some(value) = machine.program.flags.others.get(&name) {
         return Some(machine.heap.restore(value));
     }
-    let iso = machine.flags.iso;
-    let word = match machine.atoms.text(name) {
+    let iso = machine.program.flags.iso;
+    let word = match machine.program.atoms.text(name) {
         "max_integer" => return Some(machine.heap.integer(i64::MAX)),
         "min_integer" => return Some(machine.heap.integer(i64::MIN)),
         "max_tagged_integer" => return Some(Cell::int(Cell::MAX_INT)),
@@ -104,8 +103,8 @@ fn get(machine: &mut Machine, name: Atom) -> Option<Cell> {
         "max_arity" => "unbounded",
         "integer_rounding_function" => "toward_zero",
         "encoding" => "utf8",
-        "double_quotes" => machine.flags.double_quotes.name(),
-        "unknown" => ["error", "warning", "fail"][machine.flags.unknown as usize],
+        "double_quotes" => machine.program.flags.double_quotes.name(),
+        "unknown" => ["error", "warning", "fail"][machine.program.flags.unknown as usize],
         "iso" if iso => "true",
         "occurs_check" if machine.checks_occurs() => "true",
         "debug" | "char_conversion" if iso => "off",
@@ -126,17 +125,17 @@ fn set(machine: &mut Machine, flag: Cell, value: Cell, may_create: bool) -> Resu
     }
     let culprit = machine.heap.compound(Atom::PLUS, &[flag, value]);
     let bad_value = || Error::domain("flag_value", culprit);
-    let word = value.as_atom().map_or("", |word| machine.atoms.text(word));
-    match (machine.atoms.text(name), word) {
+    let word = value.as_atom().map_or("", |word| machine.program.atoms.text(word));
+    match (machine.program.atoms.text(name), word) {
         (fixed, _) if READ_ONLY.contains(&fixed) => {
             return Err(Error::permission("modify", "flag", flag));
         }
         ("double_quotes", _) => {
-            machine.flags.double_quotes = TextAs::from_name(word).ok_or_else(bad_value)?
+            machine.program.flags.double_quotes = TextAs::from_name(word).ok_or_else(bad_value)?
         }
-        ("unknown", "error") => machine.flags.unknown = Unknown::Error,
-        ("unknown", "warning") => machine.flags.unknown = Unknown::Warning,
-        ("unknown", "fail") => machine.flags.unknown = Unknown::Fail,
+        ("unknown", "error") => machine.program.flags.unknown = Unknown::Error,
+        ("unknown", "warning") => machine.program.flags.unknown = Unknown::Warning,
+        ("unknown", "fail") => machine.program.flags.unknown = Unknown::Fail,
         ("iso", "true" | "false") => machine.set_iso(word == "true"),
         ("occurs_check", "true" | "false") => machine.set_occurs_check(word == "true"),
         ("occurs_check", "error") => return Err(bad_value().because("it can be true or false")),
@@ -147,10 +146,10 @@ fn set(machine: &mut Machine, flag: Cell, value: Cell, may_create: bool) -> Resu
             return Err(bad_value());
         }
         _ => {
-            machine.atoms.pin(name);
-            let record = held::record(machine, value);
-            let old = machine.flags.others.insert(name, record);
-            held::release(machine, &old);
+            machine.program.atoms.pin(name);
+            let record = machine.hold(value);
+            let old = machine.program.flags.others.insert(name, record);
+            machine.program.release(&old);
         }
     }
     Ok(true)

@@ -57,7 +57,7 @@ builtins! {
 /// The heap index of the variable's value. A new one has none, which backtracking may restore.
 fn place(machine: &mut Machine, name: Atom) -> usize {
     if !machine.globals.contains_key(&name) {
-        machine.atoms.pin(name);
+        machine.program.atoms.pin(name);
         machine.globals.insert(name, machine.heap.compound(Atom::VAR, &[Atom::NO_VALUE.into()]));
         machine.keep_heap();
     }

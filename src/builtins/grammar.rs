@@ -81,7 +81,7 @@ fn terminals(machine: &mut Machine, list: Cell, before: Cell, after: Cell) -> Re
     let list = match machine.heap.view(list) {
         Term::String(text) => {
             let text = text.to_owned();
-            TextAs::Codes.build(&mut machine.heap, &mut machine.atoms, &text)
+            TextAs::Codes.build(&mut machine.heap, &mut machine.program.atoms, &text)
         }
         _ => list,
     };

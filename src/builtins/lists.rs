@@ -11,7 +11,7 @@ builtins! {
     fn length(machine, list: Cell, length: Out<i64>) -> Flow {
         let (known, end) = machine.heap.skip_list(list);
         match length.value {
-            Some(..0) if end.is_var() || machine.flags.iso => {
+            Some(..0) if end.is_var() || machine.program.flags.iso => {
                 Err(Error::domain("not_less_than_zero", length.term))
             }
             _ if end == Cell::NIL => Ok(machine.unify_const(length.term, Cell::size(known)).into()),
@@ -101,7 +101,7 @@ builtins! {
     /// `Sorted` is `List` in order of the argument at position `Key`, or of whole items if that is
     /// 0. `Order` is `@<` or `@>` to drop items with equal keys, `@=<` or `@>=` to keep them.
     fn sort(machine, key: Cell, order: Atom, list: Vec<Cell>, sorted: Cell) {
-        let order = match machine.atoms.text(order) {
+        let order = match machine.program.atoms.text(order) {
             "@<" | "<" => Order::RISING_SET,
             "@=<" | "=<" => Order::RISING,
             "@>" | ">" => Order { falling: true, distinct: true },

@@ -14,7 +14,6 @@ mod flags;
 mod format;
 mod globals;
 pub mod grammar;
-pub mod held;
 pub mod host;
 mod integers;
 pub mod io;

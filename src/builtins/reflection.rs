@@ -19,7 +19,7 @@ builtins! {
         let malformed = || Error::type_("predicate_indicator", term);
         let (name, arity, extra) = match machine.parts(term) {
             Some(("/", &[name, arity])) => (name, arity, 0),
-            Some(("//", &[name, arity])) if !machine.flags.iso => (name, arity, 2),
+            Some(("//", &[name, arity])) if !machine.program.flags.iso => (name, arity, 2),
             _ => return Err(malformed()),
         };
         let (modules, name) = match machine.heap.deref(name).is_compound() {
@@ -66,14 +66,14 @@ builtins! {
             (Some(functor), Modules::One(module)) => vec![machine.predicate(module, functor)],
             (None, _) if !term.is_var() => return Ok(Flow::Fail),
             (functor, _) => own_predicates(machine, modules)
-                .filter(|&pred| functor.is_none_or(|functor| machine.db[pred].functor == functor))
+                .filter(|&pred| functor.is_none_or(|functor| machine.program.db[pred].functor == functor))
                 .collect(),
         };
         let mut rows = Vec::new();
         for pred in preds {
             let (module, head) = (
                 modules.column(machine, pred),
-                machine.heap.most_general(machine.db[pred].functor),
+                machine.heap.most_general(machine.program.db[pred].functor),
             );
             for property in properties(machine, pred) {
                 rows.push(machine.heap.list([module, head, property]));
@@ -88,30 +88,30 @@ builtins! {
         if !atom.is_var() {
             return Ok(atom.as_atom().is_some().into());
         }
-        let atoms = machine.atoms.iter().map(Cell::atom).collect();
+        let atoms = machine.program.atoms.iter().map(Cell::atom).collect();
         Ok(machine.unify_each(atom, atoms))
     }
 
     /// `Module` is a module.
     fn current_module(machine, module: Cell) -> Flow {
-        let names = machine.db.modules().map(|module| machine.db[module].name.into()).collect();
+        let names = machine.program.db.modules().map(|module| machine.program.db[module].name.into()).collect();
         Ok(machine.unify_each(module, names))
     }
 
     /// `Module` has `Property`: `exports(Indicators)` or `class(Class)`.
     fn module_property(machine, module: Cell, property: Cell) -> Flow {
         let mut rows = Vec::new();
-        for id in machine.db.modules() {
-            let exports: Vec<_> = machine.db[id]
+        for id in machine.program.db.modules() {
+            let exports: Vec<_> = machine.program.db[id]
                 .exports
                 .clone()
                 .into_iter()
                 .map(|functor| machine.heap.indicator(functor))
                 .collect();
             let exports = machine.heap.list(exports);
-            let class = machine.atom(if machine.db[id].is_library { "library" } else { "user" });
+            let class = machine.atom(if machine.program.db[id].is_library { "library" } else { "user" });
             for property in [machine.term("exports", &[exports]), machine.term("class", &[class])] {
-                rows.push(machine.heap.cons(machine.db[id].name.into(), property));
+                rows.push(machine.heap.cons(machine.program.db[id].name.into(), property));
             }
         }
         let wanted = machine.heap.cons(module, property);
@@ -135,7 +135,7 @@ impl Modules {
     /// What [`Modules::term`] is to be for `pred`.
     fn column(self, machine: &Machine, pred: PredId) -> Cell {
         if let Modules::Any(_) = self {
-            machine.db[machine.db[pred].module].name.into()
+            machine.program.db[machine.program.db[pred].module].name.into()
         } else {
             Cell::NIL
         }
@@ -153,22 +153,24 @@ fn modules_of(machine: &mut Machine, goal: Goal) -> Result<(Modules, Cell)> {
 
 /// Whether `pred` is defined in its module, or imported from another of the program's.
 fn is_own(machine: &Machine, pred: PredId) -> bool {
-    let target = &machine.db[machine.db.follow_imports(pred)];
-    let is_local =
-        target.module == machine.db[pred].module || !machine.db[target.module].is_library;
-    let is_hidden = machine.atoms.text(target.functor.name()).ends_with(Procedure::TABLED_SUFFIX);
+    let target = &machine.program.db[machine.program.db.follow_imports(pred)];
+    let is_local = target.module == machine.program.db[pred].module
+        || !machine.program.db[target.module].is_library;
+    let is_hidden =
+        machine.program.atoms.text(target.functor.name()).ends_with(Procedure::TABLED_SUFFIX);
     is_local && !is_hidden && target.procedure().is_some()
 }
 
 fn own_predicates(machine: &Machine, modules: Modules) -> impl Iterator<Item = PredId> {
     let is_wanted = move |module: ModuleId| match modules {
         Modules::One(wanted) => module == wanted,
-        Modules::Any(_) => !machine.db[module].is_library,
+        Modules::Any(_) => !machine.program.db[module].is_library,
     };
     machine
+        .program
         .db
         .predicates()
-        .filter(move |&pred| is_wanted(machine.db[pred].module) && is_own(machine, pred))
+        .filter(move |&pred| is_wanted(machine.program.db[pred].module) && is_own(machine, pred))
 }
 
 /// The program's predicates with this name and arity, as far as those are given.
@@ -183,6 +185,7 @@ fn defined(
         (Modules::One(module), Some(name), Some(arity)) => {
             let own = |module| {
                 machine
+                    .program
                     .db
                     .find(module, Functor::new(name, arity))
                     .filter(|&pred| is_own(machine, pred))
@@ -191,8 +194,9 @@ fn defined(
         }
         _ => own_predicates(machine, modules).collect(),
     };
-    let rows =
-        preds.into_iter().map(|pred| (modules.column(machine, pred), machine.db[pred].functor));
+    let rows = preds
+        .into_iter()
+        .map(|pred| (modules.column(machine, pred), machine.program.db[pred].functor));
     rows.filter(|(_, functor)| name.is_none_or(|name| name == functor.name())).collect()
 }
 
@@ -205,14 +209,14 @@ const STAND_INS: &[&str] = &[
 
 fn properties(machine: &mut Machine, called: PredId) -> Vec<Cell> {
     let pred = machine.resolve(called);
-    let (module, functor) = (machine.db[pred].module, machine.db[pred].functor);
-    if machine.db[pred].definition == Definition::Unknown {
+    let (module, functor) = (machine.program.db[pred].module, machine.program.db[pred].functor);
+    if machine.program.db[pred].definition == Definition::Unknown {
         return Vec::new();
     }
-    let procedure = machine.db[pred].procedure();
+    let procedure = machine.program.db[pred].procedure();
     let declared = procedure.unwrap_or_default();
-    let is_stand_in = machine.db[module].is_library
-        && STAND_INS.contains(&machine.atoms.text(machine.db[module].name));
+    let is_stand_in = machine.program.db[module].is_library
+        && STAND_INS.contains(&machine.program.atoms.text(machine.program.db[module].name));
     let is_system = procedure.is_none() || is_stand_in || is_reserved(machine, functor);
     let flags = [
         ("interpreted", procedure.is_some()),
@@ -221,7 +225,7 @@ fn properties(machine: &mut Machine, called: PredId) -> Vec<Cell> {
         ("foreign", procedure.is_none()),
         ("static", !declared.dynamic),
         ("dynamic", declared.dynamic),
-        ("exported", machine.db[module].exports.contains(&functor)),
+        ("exported", machine.program.db[module].exports.contains(&functor)),
         ("multifile", declared.multifile),
         ("discontiguous", declared.discontiguous),
         ("tabled", declared.tabled.is_some()),
@@ -236,21 +240,23 @@ fn properties(machine: &mut Machine, called: PredId) -> Vec<Cell> {
     if pred != called || is_system {
         values.push((
             "imported_from",
-            if is_system { Atom::SYSTEM } else { machine.db[module].name }.into(),
+            if is_system { Atom::SYSTEM } else { machine.program.db[module].name }.into(),
         ));
     }
     if procedure.is_some() {
-        let clauses = &machine.db[declared.tabled.unwrap_or(pred)].clauses;
+        let clauses = &machine.program.db[declared.tabled.unwrap_or(pred)].clauses;
         // `=>` rules end in one that the loader has added.
         let added = usize::from(declared.single_sided);
         let rules = clauses.iter().filter(|clause| !clause.is_fact).count();
         values.push(("number_of_clauses", Cell::size(clauses.count().saturating_sub(added))));
         values.push(("number_of_rules", Cell::size(rules.saturating_sub(added))));
     }
-    if let Some(path) = declared.source.and_then(|source| machine.db.source(source).path.clone()) {
+    if let Some(path) =
+        declared.source.and_then(|source| machine.program.db.source(source).path.clone())
+    {
         values.push(("file", machine.atom(&path.to_string_lossy())));
     }
-    if let Some(declaration) = &machine.db[pred].meta_declaration {
+    if let Some(declaration) = &machine.program.db[pred].meta_declaration {
         values.push(("meta_predicate", machine.heap.restore(declaration)));
     }
     properties.extend(values.into_iter().map(|(name, value)| machine.term(name, &[value])));

@@ -1,18 +1,9 @@
 //! What the machine has used.
 
 use crate::error::Error;
-use crate::machine::{Extension, Machine};
+use crate::machine::{Machine, Reported};
 use crate::term::{Atom, Cell};
 use std::time::UNIX_EPOCH;
-
-/// The times, in milliseconds, that were last reported.
-#[derive(Default)]
-struct LastReported {
-    cpu: i64,
-    wall: i64,
-}
-
-impl Extension for LastReported {}
 
 builtins! {
     /// `Value` is the figure for `Key`: `cputime` in seconds, `inferences`, `memory` in bytes, or
@@ -22,7 +13,7 @@ builtins! {
         let (used, heap) =
             (Cell::size(machine.memory_in_use()), Cell::size(size_of_val(machine.heap.cells())));
         let rest = Cell::int(used.int_value() - heap.int_value());
-        let figure = match machine.atoms.text(key) {
+        let figure = match machine.program.atoms.text(key) {
             "cputime" | "process_cputime" => machine.heap.float(cpu),
             "runtime" => since_last(machine, cpu, |last| &mut last.cpu),
             "walltime" => since_last(machine, wall, |last| &mut last.wall),
@@ -35,7 +26,7 @@ builtins! {
             }
             "threads" => Cell::int(1),
             "stacks" => machine.heap.list([heap, rest]),
-            "atoms" => Cell::size(machine.atoms.count()),
+            "atoms" => Cell::size(machine.program.atoms.count()),
             "collections" => Cell::int(machine.collections() as i64),
             "stack_limit" => Cell::size(machine.limits.memory()),
             "globalused" | "global" => heap,
@@ -56,12 +47,8 @@ builtins! {
     }
 }
 
-fn since_last(
-    machine: &mut Machine,
-    seconds: f64,
-    last: fn(&mut LastReported) -> &mut i64,
-) -> Cell {
+fn since_last(machine: &mut Machine, seconds: f64, last: fn(&mut Reported) -> &mut i64) -> Cell {
     let now = (seconds * 1000.0) as i64;
-    let before = std::mem::replace(last(machine.state()), now);
+    let before = std::mem::replace(last(&mut machine.reported), now);
     machine.heap.list([Cell::int(now), Cell::int(now - before)])
 }

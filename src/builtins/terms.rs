@@ -27,7 +27,7 @@ builtins! {
                 .map(|functor| machine.heap.most_general(functor))?,
             None => {
                 return Err(Error::type_(
-                    if machine.flags.iso { "atom" } else { "callable" },
+                    if machine.program.flags.iso { "atom" } else { "callable" },
                     name,
                 ));
             }
@@ -37,7 +37,7 @@ builtins! {
 
     /// `Argument` is the argument of `Term` at `Position`, counted from 1.
     fn arg(machine, position: Cell, term: Compound, argument: Cell) -> Flow {
-        if position.is_var() && !machine.flags.iso {
+        if position.is_var() && !machine.program.flags.iso {
             return each_argument(machine, &[Cell::int(1), position, term.0, argument]);
         }
         unify_argument(machine, position, term, argument).map(Flow::from)
@@ -139,7 +139,7 @@ builtins! {
 }
 
 fn new_functor(machine: &Machine, name: Atom, arity: usize) -> Result<Functor> {
-    if machine.flags.iso && arity > Functor::MAX_ARITY {
+    if machine.program.flags.iso && arity > Functor::MAX_ARITY {
         return Err(Error::representation("max_arity"));
     }
     machine.ensure_cells(arity)?;
@@ -168,7 +168,7 @@ fn argument_index(
     Compound(term): Compound,
 ) -> Result<Option<usize>> {
     let number = i64::fetch(machine, position)?;
-    if number < 0 && machine.flags.iso {
+    if number < 0 && machine.program.flags.iso {
         return Err(Error::domain("not_less_than_zero", position));
     }
     Ok(usize::try_from(number - 1).ok().and_then(|before| machine.heap.arg_range(term).nth(before)))

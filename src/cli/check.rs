@@ -4,7 +4,7 @@ use super::arguments::Options;
 use super::json;
 use super::session::{Ended, Session, Status};
 use crate::database::SourceId;
-use crate::diagnostics::{self, Messages, Problem, Report, Severity};
+use crate::diagnostics::{self, Problem, Report, Severity};
 use crate::machine::Machine;
 use crate::term::Set;
 use crate::{load, toplevel};
@@ -18,25 +18,25 @@ pub fn run(
     session.limit_whole_process();
     let mut machine = session.another_machine(options);
     machine.limits.deadline = session.machine.limits.deadline;
-    let (reports, color) = (reports_on(&mut machine, files), machine.state::<Messages>().color);
+    let (reports, color) = (reports_on(&mut machine, files), machine.program.messages.color);
     // A file may be loaded twice: once by name, and once by another file.
     let mut seen = Set::default();
     for report in &reports {
         let place = report.place.map(|place| {
-            (machine.db.source(place.source).path.clone(), place.span.start, place.span.end)
+            (machine.program.db.source(place.source).path.clone(), place.span.start, place.span.end)
         });
         if !seen.insert((place, &report.title)) {
             continue;
         }
         if as_json {
-            session.say_line(&json::report(&machine.db, report))?;
+            session.say_line(&json::report(&machine.program.db, report))?;
         } else {
-            let text = report.render(&machine.db, color);
+            let text = report.render(&machine.program.db, color);
             _ = session.machine.streams.user_error().write(&format!("{text}\n"));
         }
     }
     let errors = reports.iter().filter(|report| report.severity == Severity::Error);
-    session.machine.state::<Messages>().errors += errors.count();
+    session.machine.program.messages.errors += errors.count();
     Ok(Status::Success)
 }
 
@@ -62,9 +62,9 @@ fn gathering<T>(
     reports: &mut Vec<Report>,
     work: impl FnOnce(&mut Machine) -> T,
 ) -> T {
-    machine.state::<Messages>().kept = Some(Vec::new());
+    machine.program.messages.kept = Some(Vec::new());
     let result = work(machine);
-    let kept = machine.state::<Messages>().kept.take().unwrap_or_default();
+    let kept = machine.program.messages.kept.take().unwrap_or_default();
     // One with no place is the program's own `print_message/2`, and so is output.
     reports.extend(kept.into_iter().filter(|report| report.place.is_some()));
     result

@@ -163,6 +163,7 @@ impl Printer<'_> {
             let source = self
                 .session
                 .machine
+                .program
                 .db
                 .add_source(self.name.clone(), &("\n".repeat(before) + line));
             let span = Span::new(before + span.start - start, before + span.end - start);

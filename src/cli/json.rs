@@ -106,10 +106,12 @@ fn term(machine: &Machine, term: Cell, names: &Map<Cell, String>) -> Result<Stri
                     ]),
                     None => enclose(args, "]}"),
                 }
-                format!(r#"{{"functor":{},"args":["#, string(machine.atoms.text(name)))
+                format!(r#"{{"functor":{},"args":["#, string(machine.program.atoms.text(name)))
             }
             Term::Var => format!(r#"{{"var":{}}}"#, string(&names[&term])),
-            Term::Atom(name) => format!(r#"{{"atom":{}}}"#, string(machine.atoms.text(name))),
+            Term::Atom(name) => {
+                format!(r#"{{"atom":{}}}"#, string(machine.program.atoms.text(name)))
+            }
             Term::String(text) => string(text),
             Term::Number(Number::Int(value)) if value.unsigned_abs() <= LARGEST_EXACT => {
                 value.to_string()

@@ -16,7 +16,6 @@ mod watchdog;
 
 use crate::compile::ModuleId;
 use crate::diagnostics::Report;
-use crate::load::Loader;
 use crate::machine::Goal;
 use crate::toplevel::Parsed;
 use arguments::{Arguments, Command};
@@ -53,7 +52,7 @@ fn run(
     session.set_arguments(files.first().map_or("minipl", |file| file), arguments);
     session.load(files)?;
     let machine = &mut session.machine;
-    let term = match (goal, machine.state::<Loader>().main.take()) {
+    let term = match (goal, machine.program.loader.main.take()) {
         (Some(text), _) => {
             let Parsed { goal, variables } = session.parse("goal", text)?;
             // To name its variables is to keep their values, which a long run may need to let go.

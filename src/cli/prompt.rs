@@ -3,7 +3,7 @@
 use super::editor::{Editor, Line, Wish};
 use super::session::{Ended, Session, Status};
 use crate::database::SourceId;
-use crate::diagnostics::{self, Messages, Report};
+use crate::diagnostics::{self, Report};
 use crate::error::Abort;
 use crate::explain::tracer;
 use crate::load;
@@ -30,8 +30,7 @@ struct Prompt<'a> {
 
 pub fn run(session: &mut Session, files: &[String]) -> Result<Status, Ended> {
     let is_terminal = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
-    let editor =
-        is_terminal.then(|| Editor::new(session.machine.state::<Messages>().color)).flatten();
+    let editor = is_terminal.then(|| Editor::new(session.machine.program.messages.color)).flatten();
     if editor.is_some() {
         session.say_line(concat!(
             "minipl ",
@@ -49,7 +48,7 @@ pub fn run(session: &mut Session, files: &[String]) -> Result<Status, Ended> {
     while prompt.next_entry()? {}
     if prompt.editor.is_some() {
         // Errors that were seen and dealt with are no reason to fail the session.
-        prompt.session.machine.state::<Messages>().errors = 0;
+        prompt.session.machine.program.messages.errors = 0;
     }
     Ok(Status::Success)
 }
@@ -58,13 +57,17 @@ impl Prompt<'_> {
     /// Looks over the program, after the sources from `first` on were loaded.
     fn take_stock(&mut self, first: SourceId) {
         let machine = &mut self.session.machine;
-        if machine.db.sources().any(|(id, source)| id.0 >= first.0 && source.path.is_some()) {
+        if machine.program.db.sources().any(|(id, source)| id.0 >= first.0 && source.path.is_some())
+        {
             load::warn_of_undefined(machine, first);
         }
         if let Some(editor) = &mut self.editor {
             let known = diagnostics::known_predicates(machine);
             editor.offer(
-                known.iter().map(|functor| machine.atoms.text(functor.name()).to_owned()).collect(),
+                known
+                    .iter()
+                    .map(|functor| machine.program.atoms.text(functor.name()).to_owned())
+                    .collect(),
             );
         }
     }
@@ -80,7 +83,7 @@ impl Prompt<'_> {
 
     /// Reads and deals with one entry. False at the end of the input.
     fn next_entry(&mut self) -> Result<bool, Ended> {
-        let first_source = self.session.machine.db.next_source();
+        let first_source = self.session.machine.program.db.next_source();
         let (mut text, started, mut is_pasted) = (String::new(), Instant::now(), false);
         let mode = tracer::mode(&mut self.session.machine);
         let prompt = mode.map_or("?- ".into(), |mode| format!("[{mode}] ?- "));
@@ -119,7 +122,7 @@ impl Prompt<'_> {
             }
             Entry::Queries(queries) => queries.iter().try_for_each(|query| self.query(query))?,
         }
-        if !continues_program && self.session.machine.db.next_source() != first_source {
+        if !continues_program && self.session.machine.program.db.next_source() != first_source {
             self.take_stock(first_source);
         }
         Ok(true)
@@ -128,11 +131,11 @@ impl Prompt<'_> {
     fn load(&mut self, text: &str, starts_anew: bool, confirms: bool) -> Result<(), Ended> {
         self.session.start_clock();
         let source = self.typed.add(&mut self.session.machine, text, starts_anew);
-        let errors = self.session.machine.state::<Messages>().errors;
+        let errors = self.session.machine.program.messages.errors;
         let loaded = toplevel::consult_text(&mut self.session.machine, source);
         self.survive(loaded, None)?;
         self.after_program = true;
-        if confirms && self.session.machine.state::<Messages>().errors == errors {
+        if confirms && self.session.machine.program.messages.errors == errors {
             self.session.say_line("true.\n")?;
         }
         Ok(())

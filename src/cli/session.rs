@@ -3,7 +3,7 @@
 use super::arguments::Options;
 use super::progress::Progress;
 use crate::database::SourceId;
-use crate::diagnostics::{self, Messages, Place, Problem, Report};
+use crate::diagnostics::{self, Place, Problem, Report};
 use crate::error::Abort;
 use crate::load;
 use crate::machine::{Machine, Raised, Thrown};
@@ -42,9 +42,9 @@ fn machine_for(options: &Options) -> Machine {
     machine.set_memory_limit(options.memory_limit);
     if options.iso {
         machine.set_iso(true);
-        machine.flags.double_quotes = TextAs::Codes;
+        machine.program.flags.double_quotes = TextAs::Codes;
     }
-    machine.state::<Messages>().color = match options.color {
+    machine.program.messages.color = match options.color {
         ColorChoice::Auto => {
             std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
                 && std::io::stderr().is_terminal()
@@ -98,8 +98,8 @@ impl Session {
             .map(|word| machine.atom(word))
             .collect();
         let list = machine.heap.list(words);
-        let (flag, value) = (machine.atoms.intern_pinned("argv"), machine.record(list));
-        machine.flags.others.insert(flag, value);
+        let (flag, value) = (machine.program.atoms.intern_pinned("argv"), machine.hold(list));
+        machine.program.flags.others.insert(flag, value);
     }
 
     pub fn load(&mut self, files: &[String]) -> Result<(), Ended> {
@@ -117,7 +117,7 @@ impl Session {
     }
 
     pub fn report(&mut self, report: Report) {
-        diagnostics::deliver(&mut self.machine, report);
+        self.machine.deliver(report);
     }
 
     pub fn give_up(&mut self, report: Report) -> Ended {
@@ -132,7 +132,7 @@ impl Session {
             Thrown::Abort(Abort::ClosedPipe) => Err(Ended(0)),
             _ => {
                 let place = self.asked.take().map(|(origin, text)| Place {
-                    source: self.machine.db.add_source(origin.into(), &text),
+                    source: self.machine.program.db.add_source(origin.into(), &text),
                     span: Span::new(0, text.len()),
                 });
                 Ok(diagnostics::describe(&mut self.machine, Problem::Uncaught { raised, place }))
@@ -194,7 +194,7 @@ impl Session {
     pub fn finish(mut self, ended: Result<Status, Ended>) -> ExitCode {
         let mut status = match ended {
             Err(Ended(status)) => status,
-            Ok(_) if self.machine.state::<Messages>().errors > 0 => ERROR,
+            Ok(_) if self.machine.program.messages.errors > 0 => ERROR,
             Ok(status) => u8::from(status == Status::Failure),
         };
         self.run_halt_goals();

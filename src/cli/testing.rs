@@ -2,9 +2,8 @@
 
 use super::arguments::Options;
 use super::session::{self, Ended, Session, Status};
-use crate::diagnostics::{self, Messages, Place, Problem, Report, harmless};
+use crate::diagnostics::{self, Place, Problem, Report, harmless};
 use crate::error::Abort;
-use crate::load::Loader;
 use crate::machine::{Machine, Thrown};
 use crate::stream;
 use crate::syntax::Span;
@@ -128,14 +127,14 @@ impl Test<'_> {
         let script = match Script::parse(&mut self.machine, &text) {
             Ok(script) => script,
             Err(malformed) => {
-                let source = self.session.machine.db.add_source(name, &text);
+                let source = self.session.machine.program.db.add_source(name, &text);
                 let line = text[malformed.offset..].lines().next().unwrap_or("");
                 let span = Span::new(malformed.offset, malformed.offset + line.len());
                 self.session.report(Report::error(malformed.cause).at(Place { source, span }));
                 return Ok(Verdict::Failed);
             }
         };
-        self.machine.state::<Loader>().folder = self.path.parent().map(Path::to_owned);
+        self.machine.program.loader.folder = self.path.parent().map(Path::to_owned);
         let rerun = script
             .rerun(&mut self.machine, self.time_limit)
             .map_err(|_| self.session.give_up(Report::error("interrupted")))?;
@@ -173,7 +172,7 @@ impl Test<'_> {
             diagnostics::report(machine, Problem::Uncaught { raised, place: None });
             if is_interrupt { Err(Ended(session::ERROR)) } else { Ok(false) }
         })?;
-        Ok(if passed && machine.state::<Messages>().errors == 0 {
+        Ok(if passed && machine.program.messages.errors == 0 {
             Verdict::Passed
         } else {
             Verdict::Failed

@@ -72,7 +72,7 @@ fn print(machine: &mut Machine, text: &str) -> Result<bool> {
 
 fn help_text(machine: &mut Machine, name: &str, arity: Option<usize>) -> String {
     let mut entries = manual::entries(machine);
-    let programs = machine.db.sources().rev().map(|(_, source)| source.text.clone());
+    let programs = machine.program.db.sources().rev().map(|(_, source)| source.text.clone());
     let programs: Vec<_> = programs.collect();
     let own = programs.iter().map(|text| manual::commented(text).collect::<Vec<_>>());
     let mut own = own.filter(|entries| entries.iter().any(|entry| entry.name == name));
@@ -95,11 +95,15 @@ fn help_text(machine: &mut Machine, name: &str, arity: Option<usize>) -> String 
         let inside = summaries(entries.iter().filter(is_inside));
         return format!("{}\n{inside}", wrapped(&manual::purpose(library), String::new(), 0));
     }
-    if machine.arithmetic.functors().any(|function| machine.atoms.text(function.name()) == name) {
+    if machine
+        .arithmetic
+        .functors()
+        .any(|function| machine.program.atoms.text(function.name()) == name)
+    {
         return format!("{name} is an arithmetic function, for use in is/2 and comparisons.");
     }
     if suggest::own_predicates(machine)
-        .any(|pred| machine.atoms.text(machine.db[pred].functor.name()) == name)
+        .any(|pred| machine.program.atoms.text(machine.program.db[pred].functor.name()) == name)
     {
         return format!("{name} has no %! comment. listing({name}) shows its clauses.");
     }

@@ -1,7 +1,7 @@
 //! Warnings about clauses that are legal, and almost surely not what their writer meant.
 
 use super::locate::{self, Written};
-use super::{Place, Report, deliver, name_of};
+use super::{Place, Report, name_of};
 use crate::compile::PredId;
 use crate::database::Origin;
 use crate::machine::{Frame, Machine};
@@ -20,8 +20,8 @@ const DIRECTIVES: &[&str] = &[
 
 /// Looks at the head of the first clause of `pred`, which was written at `origin`.
 pub fn check_definition(machine: &mut Machine, pred: PredId, origin: Origin) {
-    let functor = machine.db[pred].functor;
-    let name = format!("{}/{}", machine.atoms.text(functor.name()), functor.arity());
+    let functor = machine.program.db[pred].functor;
+    let name = format!("{}/{}", machine.program.atoms.text(functor.name()), functor.arity());
     if !DIRECTIVES.contains(&&*name) && !["-/2", "../2"].contains(&&*name) {
         return;
     }
@@ -29,7 +29,7 @@ pub fn check_definition(machine: &mut Machine, pred: PredId, origin: Origin) {
     let head = locate::head_of(machine, &read);
     let operands = [0, 1].map(|at| read.subterm_spans.of_argument(&machine.heap, head.term, at));
     let gap = operands[0].zip(operands[1]).map(|(left, right)| Span::new(left.end, right.start));
-    let text = &machine.db.source(origin.source).text;
+    let text = &machine.program.db.source(origin.source).text;
     let between = gap.map_or("", |gap| &text[gap.range()]);
     let is_name = |term| machine.heap.deref(term).as_atom().is_some();
     // A fact such as `a-b.` is a fair way to write an edge.
@@ -55,7 +55,7 @@ pub fn check_definition(machine: &mut Machine, pred: PredId, origin: Origin) {
         ),
         _ => return,
     };
-    deliver(machine, report.at(Place { source: origin.source, span }));
+    machine.deliver(report.at(Place { source: origin.source, span }));
 }
 
 /// Looks at `goal`, which is the term that `call` runs.
@@ -75,21 +75,22 @@ pub fn check_goal(machine: &mut Machine, goal: Cell, call: Frame) {
         _ => return,
     };
     if let Some(found) = locate::goal(machine, call, None) {
-        deliver(machine, report.at(found.place));
+        machine.deliver(report.at(found.place));
     }
 }
 
 /// Looks at the last goal of a rule, which may be a fact that a comma has joined on.
 pub fn check_last_goal(machine: &mut Machine, goal: Cell, call: Frame) {
-    let pred = machine.db.find(machine.db[call.pred].module, call.site.goal);
-    let has_facts =
-        pred.is_some_and(|pred| machine.db[pred].clauses.iter().take(1).any(|first| first.is_fact));
+    let pred = machine.program.db.find(machine.program.db[call.pred].module, call.site.goal);
+    let has_facts = pred.is_some_and(|pred| {
+        machine.program.db[pred].clauses.iter().take(1).any(|first| first.is_fact)
+    });
     if !has_facts || !machine.heap.is_ground(goal) {
         return;
     }
     let Some(found) = locate::goal(machine, call, None) else { return };
     let Some((last, read)) = found.goal else { return };
-    let text = &machine.db.source(found.place.source).text;
+    let text = &machine.program.db.source(found.place.source).text;
     let is_at_margin = |goal: &Written| text[..goal.span.start].ends_with('\n');
     let comma = text[..last.span.start].trim_end().strip_suffix(',').map(str::len);
     if let Some(comma) = comma
@@ -105,6 +106,6 @@ pub fn check_last_goal(machine: &mut Machine, goal: Cell, call: Frame) {
             .help(format!(
                 "if that line is a fact of `{name}`, write a full stop here; if not, indent it"
             ));
-        deliver(machine, report);
+        machine.deliver(report);
     }
 }

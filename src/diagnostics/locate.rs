@@ -11,7 +11,8 @@ use crate::term::{Atom, Cell, Functor, Term};
 pub fn reread(machine: &mut Machine, source: SourceId, offset: usize) -> Option<ReadTerm> {
     let options =
         ReadOptions { subterm_spans: true, stop_optional: true, ..machine.read_options() };
-    let Machine { heap, atoms, operators, db, .. } = machine;
+    let Machine { heap, program: crate::machine::Program { atoms, operators, db, .. }, .. } =
+        machine;
     Reader::default().read(heap, atoms, operators, options, &db.source(source).text, offset).ok()?
 }
 
@@ -108,12 +109,12 @@ pub fn goal(machine: &mut Machine, frame: Frame, operand: Option<usize>) -> Opti
     };
     // The compiler numbered the variables of the clause as stored, which a translation changes.
     let is_as_written = machine.heap.functor(read.term) == Some(Functor::new(Atom::NECK, 2))
-        && !machine.db.has_expansions;
+        && !machine.program.db.has_expansions;
     let number = operand.filter(|_| is_as_written).and_then(|operand| frame.site.operands[operand]);
     let variable = number.and_then(|number| {
         let cell = *machine.heap.variables(read.term).get(usize::from(number))?;
         let named = read.variables.iter().find(|variable| variable.cell == cell);
-        let name = named.map_or("_", |found| machine.atoms.text(found.name));
+        let name = named.map_or("_", |found| machine.program.atoms.text(found.name));
         Some((name.to_owned(), span_within(machine, &read, goal.term, cell)?))
     });
     Some(Located { place: Place { source, span: goal.span }, variable, goal: Some((goal, read)) })

@@ -43,8 +43,8 @@ impl<'a> Entry<'a> {
 
     /// A call, with names for its arguments.
     pub fn usage(&self, machine: &mut Machine) -> String {
-        let name = machine.atoms.intern(self.name);
-        let is_infix = machine.operators.readable(name, Fixity::Infix).is_some();
+        let name = machine.program.atoms.intern(self.name);
+        let is_infix = machine.program.operators.readable(name, Fixity::Infix).is_some();
         let call = match &self.arguments[..] {
             [] => atom_text(machine, name),
             [left, right] if is_infix => {
@@ -125,10 +125,10 @@ pub fn entries(machine: &Machine) -> Vec<Entry<'static>> {
 
 /// How to call `functor`, unless the program has a predicate of its own by that name.
 pub fn usage(machine: &mut Machine, functor: Functor) -> Option<String> {
-    if suggest::own_predicates(machine).any(|pred| machine.db[pred].functor == functor) {
+    if suggest::own_predicates(machine).any(|pred| machine.program.db[pred].functor == functor) {
         return None;
     }
-    let name = machine.atoms.text(functor.name());
+    let name = machine.program.atoms.text(functor.name());
     let is_wanted = |entry: &Entry| entry.name == name && entry.has_arity(functor.arity());
     // Only the texts that can have it are read, as a program may print many messages.
     let builtin = machine.builtins().find(|&(_, named)| named == functor);
@@ -201,10 +201,10 @@ constraints.
         let machine = &mut new_machine();
         let (mut known, entries) = (known_predicates(machine), entries(machine));
         for export in EXPORTS.iter().filter(|export| export.library().needs_import()) {
-            known.push(Functor::new(machine.atoms.intern(export.name()), export.arity()));
+            known.push(Functor::new(machine.program.atoms.intern(export.name()), export.arity()));
         }
         let describes = |entry: &Entry, functor: &Functor| {
-            entry.name == machine.atoms.text(functor.name())
+            entry.name == machine.program.atoms.text(functor.name())
                 && entry.has_arity(functor.arity())
                 && !entry.text.is_empty()
         };

@@ -26,11 +26,11 @@ builtins! {
 }
 
 fn print(machine: &mut Machine, kind: Atom, report: Report) -> crate::error::Result<bool> {
-    let severity = match machine.atoms.text(kind) {
+    let severity = match machine.program.atoms.text(kind) {
         "error" => Severity::Error,
         "warning" => Severity::Warning,
         _ => return Err(Error::domain("message_kind", kind)),
     };
-    super::print(machine, Report { severity, ..report });
+    machine.print(Report { severity, ..report });
     Ok(true)
 }

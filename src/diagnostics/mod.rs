@@ -7,16 +7,15 @@ pub mod lint;
 pub mod locate;
 mod manual;
 pub mod messages;
-mod report;
 mod suggest;
 mod unknown;
 
-pub use report::{Place, Report, Severity, harmless};
+pub use crate::report::{Place, Report, Severity, harmless};
 pub use suggest::known_predicates;
 
 use crate::compile::{PredId, Site};
 use crate::database::{Procedure, SourceId};
-use crate::machine::{Extension, Frame, Machine, Raised};
+use crate::machine::{Frame, Machine, Raised};
 use crate::syntax::{ReadTerm, SyntaxError, WriteOptions};
 use crate::term::{Atom, Cell, Functor};
 
@@ -63,28 +62,10 @@ pub enum Problem<'a> {
     },
 }
 
-/// Where reports go.
-#[derive(Default)]
-pub struct Messages {
-    /// How many errors have been reported.
-    pub errors: usize,
-    pub color: bool,
-    /// While there is a list here, reports are added to it and not printed.
-    pub kept: Option<Vec<Report>>,
-    /// About what those take.
-    kept_bytes: usize,
-}
-
-impl Extension for Messages {
-    fn memory_bytes(&self) -> usize {
-        self.kept.as_ref().filter(|kept| !kept.is_empty()).map_or(0, |_| self.kept_bytes)
-    }
-}
-
 pub fn report(machine: &mut Machine, problem: Problem) {
     if !is_echo(machine, &problem) {
         let report = describe(machine, problem);
-        deliver(machine, report);
+        machine.deliver(report);
     }
 }
 
@@ -104,32 +85,6 @@ fn is_echo(machine: &mut Machine, problem: &Problem) -> bool {
     }
 }
 
-pub fn deliver(machine: &mut Machine, report: Report) {
-    machine.state::<Messages>().errors += usize::from(report.severity == Severity::Error);
-    print(machine, report);
-}
-
-/// Shows a report that has no bearing on the exit status.
-fn print(machine: &mut Machine, report: Report) {
-    let messages = machine.state::<Messages>();
-    if let Some(kept) = &mut messages.kept {
-        let earlier = if kept.is_empty() { 0 } else { messages.kept_bytes };
-        messages.kept_bytes = earlier + 2 * size_of::<Report>() + report.title.len();
-        return kept.push(report);
-    }
-    let color = messages.color;
-    let text = report.render(&machine.db, color);
-    if machine
-        .streams
-        .get(crate::stream::StreamId::USER_OUTPUT)
-        .is_some_and(|stream| stream.is_terminal)
-    {
-        _ = machine.streams.user_output().fresh_line();
-    }
-    // There is nowhere left to say that this failed.
-    _ = machine.streams.user_error().write(&format!("{text}\n"));
-}
-
 pub fn describe(machine: &mut Machine, problem: Problem) -> Report {
     match problem {
         Problem::Syntax { source, error } => {
@@ -145,8 +100,8 @@ pub fn describe(machine: &mut Machine, problem: Problem) -> Report {
         Problem::ClausesApart { place, pred } => clauses::apart(machine, place, pred),
         Problem::Redefined { place, pred, earlier } => {
             let (name, file) = (
-                name_of(machine, machine.db[pred].functor),
-                machine.db.source(earlier).name.clone(),
+                name_of(machine, machine.program.db[pred].functor),
+                machine.program.db.source(earlier).name.clone(),
             );
             Report::warning(format!("this replaces the `{name}` of {file}"))
                 .at(locate::head(machine, place))
@@ -158,15 +113,16 @@ pub fn describe(machine: &mut Machine, problem: Problem) -> Report {
 /// The hook for a call to an unknown predicate when the flag `unknown` is `warning`.
 pub fn warn_unknown(machine: &mut Machine, functor: Functor) {
     let report = Report::warning(format!("unknown predicate `{}`", name_of(machine, functor)));
-    deliver(machine, report);
+    machine.deliver(report);
 }
 
 /// `name/arity`, as it would be written in a program.
 pub fn name_of(machine: &Machine, functor: Functor) -> String {
-    let name = match machine.atoms.text(functor.name()).strip_suffix(Procedure::TABLED_SUFFIX) {
-        Some(tabled) => tabled.to_owned(),
-        None => atom_text(machine, functor.name()),
-    };
+    let name =
+        match machine.program.atoms.text(functor.name()).strip_suffix(Procedure::TABLED_SUFFIX) {
+            Some(tabled) => tabled.to_owned(),
+            None => atom_text(machine, functor.name()),
+        };
     format!("{name}/{}", functor.arity())
 }
 

@@ -24,19 +24,20 @@ pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Opt
 
 /// The predicates that the program defines or declares.
 pub fn own_predicates(machine: &Machine) -> impl Iterator<Item = PredId> {
-    let db = &machine.db;
+    let db = &machine.program.db;
     db.predicates()
         .filter(|&pred| !db[db[pred].module].is_library && db[pred].procedure().is_some())
 }
 
 /// Every predicate that can be called: the program's first, then the builtins and the libraries'.
 pub fn known_predicates(machine: &mut Machine) -> Vec<Functor> {
-    let mut known: Vec<_> = own_predicates(machine).map(|pred| machine.db[pred].functor).collect();
+    let mut known: Vec<_> =
+        own_predicates(machine).map(|pred| machine.program.db[pred].functor).collect();
     known.extend(machine.builtins().map(|(_, functor)| functor));
     let inline =
         (0..=4).flat_map(|arity| Atom::well_known().map(move |name| Functor::new(name, arity)));
     known.extend(inline.filter(|&functor| machine.primitive(functor).is_some()));
-    let atoms = &mut machine.atoms;
+    let atoms = &mut machine.program.atoms;
     let at_hand = EXPORTS.iter().filter(|export| !export.library().needs_import());
     known.extend(at_hand.map(|export| Functor::new(atoms.intern(export.name()), export.arity())));
     let mut seen = Set::default();

@@ -1,7 +1,7 @@
 //! A call to a predicate that nothing defines, and the likeliest reason for it.
 
 use super::locate::{self, Written};
-use super::{Messages, Place, Report, atom_text, listed, manual, name_of, suggest};
+use super::{Place, Report, atom_text, listed, manual, name_of, suggest};
 use crate::compile::{ModuleId, PredId};
 use crate::database::SourceId;
 use crate::embedded::{Export, PROGRAMS};
@@ -64,7 +64,7 @@ pub fn at_load(machine: &mut Machine, call: Frame, functor: Functor) -> Report {
 
 pub fn exported(machine: &mut Machine, source: SourceId, functor: Functor) -> Report {
     let name = name_of(machine, functor);
-    let start = machine.db.source(source).text.find(&name);
+    let start = machine.program.db.source(source).text.find(&name);
     let place = start.map(|start| Place { source, span: Span::new(start, start + name.len()) });
     let report = Report::warning(format!("the module exports `{name}`, but nothing defines it"));
     Report { place, ..report }.helps(Call::new(machine, functor, None).advice())
@@ -88,13 +88,13 @@ pub fn at_run(
         directive.is_some_and(|at| at.source == clause.source && at.span.start < clause.span.start)
     };
     if let Some(clause) = clause_in_text(call.machine, functor).filter(is_later) {
-        let place = clause.file_and_line(&call.machine.db);
+        let place = clause.file_and_line(&call.machine.program.db);
         return report
             .note(format!("it is defined at {place}, but a directive runs as soon as it is read"))
             .help("move the directive down, or write `:- initialization(Goal).`");
     }
     if let Some(clause) = refused_clause(call.machine, functor) {
-        let place = clause.file_and_line(&call.machine.db);
+        let place = clause.file_and_line(&call.machine.program.db);
         return report.help(format!("its clause at {place} was not loaded: mend the error there"));
     }
     let mut report = report.helps(call.advice());
@@ -105,8 +105,8 @@ pub fn at_run(
 /// A clause for `functor` that an error has kept out of the program.
 pub fn refused_clause(machine: &mut Machine, functor: Functor) -> Option<Place> {
     let is_defined =
-        suggest::own_predicates(machine).any(|pred| machine.db[pred].functor == functor);
-    if machine.state::<Messages>().errors == 0 || is_defined {
+        suggest::own_predicates(machine).any(|pred| machine.program.db[pred].functor == functor);
+    if machine.program.messages.errors == 0 || is_defined {
         return None;
     }
     clause_in_text(machine, functor)
@@ -115,7 +115,7 @@ pub fn refused_clause(machine: &mut Machine, functor: Functor) -> Option<Place> 
 /// A line of a file that starts as a clause for `functor` does.
 fn clause_in_text(machine: &mut Machine, functor: Functor) -> Option<Place> {
     let name = atom_text(machine, functor.name());
-    let sources = machine.db.sources().rev().filter(|(_, source)| source.path.is_some());
+    let sources = machine.program.db.sources().rev().filter(|(_, source)| source.path.is_some());
     let starts = sources.flat_map(|(id, source)| {
         let text = &*source.text;
         let is_whole = |&(at, name): &(usize, &str)| {
@@ -138,7 +138,8 @@ fn clause_in_text(machine: &mut Machine, functor: Functor) -> Option<Place> {
 impl<'a> Call<'a> {
     fn new(machine: &'a mut Machine, functor: Functor, goal: Option<Written>) -> Self {
         let mut known = suggest::known_predicates(machine);
-        let own = suggest::own_predicates(machine).any(|pred| machine.db[pred].functor == functor);
+        let own = suggest::own_predicates(machine)
+            .any(|pred| machine.program.db[pred].functor == functor);
         known.retain(|&other| own || other != functor);
         Call { machine, functor, goal, known }
     }
@@ -187,12 +188,13 @@ impl<'a> Call<'a> {
     }
 
     fn own_named(&self) -> Vec<PredId> {
-        let is_named = |&pred: &PredId| self.machine.db[pred].functor.name() == self.functor.name();
+        let is_named =
+            |&pred: &PredId| self.machine.program.db[pred].functor.name() == self.functor.name();
         suggest::own_predicates(self.machine).filter(is_named).collect()
     }
 
     fn private_to_a_module(&mut self) -> Option<String> {
-        let db = &self.machine.db;
+        let db = &self.machine.program.db;
         let pred = self.own_named().into_iter().find(|&pred| db[pred].functor == self.functor)?;
         let (module, name) = (&db[db[pred].module], name_of(self.machine, self.functor));
         let owner = atom_text(self.machine, module.name);
@@ -211,14 +213,16 @@ impl<'a> Call<'a> {
     }
 
     fn is_grammar_rule(&mut self, pred: PredId) -> bool {
-        let first = self.machine.db[pred].clauses.iter().next().and_then(|clause| clause.origin);
+        let first =
+            self.machine.program.db[pred].clauses.iter().next().and_then(|clause| clause.origin);
         let read = first.and_then(|at| locate::reread(self.machine, at.source, at.offset as usize));
         read.is_some_and(|read| locate::head_of(self.machine, &read).in_grammar)
     }
 
     fn own_with_other_arity(&mut self) -> Option<String> {
         let own = self.own_named();
-        let functors: Vec<_> = own.iter().map(|&pred| self.machine.db[pred].functor).collect();
+        let functors: Vec<_> =
+            own.iter().map(|&pred| self.machine.program.db[pred].functor).collect();
         if !self.is_grammar_rule(*own.first()?) {
             let names = listed(functors.iter().map(|&other| name_of(self.machine, other)), "and");
             return Some(format!("the program has {names}: check the number of arguments"));
@@ -245,14 +249,14 @@ impl<'a> Call<'a> {
                     && text[at + name.len()..].starts_with(['(', ')'])
             })
         };
-        let is_changed = self.machine.db.sources().any(|(_, source)| changes(&source.text));
+        let is_changed = self.machine.program.db.sources().any(|(_, source)| changes(&source.text));
         let name = name_of(self.machine, self.functor);
         let fix = format!("declare `:- dynamic {name}.`, and the call will just fail");
         is_changed.then(|| format!("nothing has been asserted yet: {fix}"))
     }
 
     fn in_bundled_program(&mut self) -> Option<String> {
-        let name = self.machine.atoms.text(self.functor.name());
+        let name = self.machine.program.atoms.text(self.functor.name());
         let describes =
             |entry: manual::Entry| entry.name == name && entry.arity() == self.functor.arity();
         let path =
@@ -265,7 +269,7 @@ impl<'a> Call<'a> {
     }
 
     fn not_imported(&mut self) -> Option<String> {
-        let name = self.machine.atoms.text(self.functor.name());
+        let name = self.machine.program.atoms.text(self.functor.name());
         let library = Export::find(name, self.functor.arity())?.library();
         let directive = format!(":- use_module(library({})).", library.name());
         library.needs_import().then(|| format!("a library has it: import that with `{directive}`"))
@@ -281,10 +285,10 @@ impl<'a> Call<'a> {
 
     fn misspelt(&mut self) -> Option<String> {
         let machine = &*self.machine;
-        let text = |other: &Functor| machine.atoms.text(other.name());
+        let text = |other: &Functor| machine.program.atoms.text(other.name());
         let name = Some(text(&self.functor)).filter(|name| !name.starts_with(chars::is_symbol))?;
         let same_arity = self.known.iter().filter(|other| other.arity() == self.functor.arity());
-        let is_own = |other: &&Functor| machine.db.find(ModuleId::USER, **other).is_some();
+        let is_own = |other: &&Functor| machine.program.db.find(ModuleId::USER, **other).is_some();
         let meant = suggest::nearest(name, same_arity.map(text))
             .or_else(|| suggest::nearest(name, self.known.iter().filter(is_own).map(text)))?;
         let named = self.known.iter().filter(|other| text(other) == meant);

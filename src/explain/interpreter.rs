@@ -27,10 +27,10 @@ pub fn call(machine: &mut Machine, goal: Goal) -> Result<Flow> {
         return Ok(start(machine, Body { goal, cut: machine.choice_level() }));
     }
     let own = machine.own_predicate(goal, functor);
-    let name = machine.atoms.text(functor.name());
+    let name = machine.program.atoms.text(functor.name());
     // A table suspends the goals in it, which would leave the interpreter's cuts without a meaning.
     let is_tabled =
-        |pred: PredId| machine.db[pred].procedure().is_some_and(|its| its.tabled.is_some());
+        |pred: PredId| machine.program.db[pred].procedure().is_some_and(|its| its.tabled.is_some());
     let (kind, term) = match own {
         Some((pred, _)) if is_tabled(pred) => (Kind::Opaque, goal.term),
         Some((pred, head)) => (Kind::Own(pred), head),
@@ -83,7 +83,7 @@ fn try_clause(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
         tree::take_clause(machine, call, clause);
     }
     let Kind::Own(pred) = call.kind(&machine.heap) else { unreachable!("it has clauses") };
-    let goal = Goal { module: machine.db[pred].module, term: body };
+    let goal = Goal { module: machine.program.db[pred].module, term: body };
     Ok(start(machine, Body { goal, cut: call.number(&machine.heap, Field::Level) + 1 }))
 }
 

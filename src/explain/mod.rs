@@ -11,7 +11,7 @@ pub mod tracer;
 pub mod tree;
 pub mod why;
 
-use crate::machine::{Extension, Machine, Note, Watcher};
+use crate::machine::{Machine, Note, Watcher, WatcherState};
 use crate::term::{Atom, Cell};
 
 #[derive(Default)]
@@ -22,7 +22,13 @@ struct Observers {
     tree: Option<tree::Growing>,
 }
 
-impl Extension for Observers {
+impl Observers {
+    fn of(machine: &mut Machine) -> &mut Observers {
+        machine.watcher_state()
+    }
+}
+
+impl WatcherState for Observers {
     fn mark_atoms(&self, marks: &mut crate::term::AtomMarks) {
         self.inquiries.iter().for_each(|inquiry| inquiry.mark_atoms(marks));
     }
@@ -34,7 +40,7 @@ impl Extension for Observers {
 
 /// Changes the observers, and has the machine watched for as long as any needs it.
 fn change<T>(machine: &mut Machine, change: impl FnOnce(&mut Observers) -> T) -> T {
-    let observers = machine.state::<Observers>();
+    let observers = Observers::of(machine);
     let result = change(observers);
     let is_needed =
         observers.tracer.is_alert() || !observers.inquiries.is_empty() || observers.tree.is_some();
@@ -64,7 +70,7 @@ pub fn begin_query(machine: &mut Machine, variables: &[(String, Cell)]) {
 fn named_values(machine: &Machine, pairs: Cell) -> Vec<(String, Cell)> {
     let named = |pair| {
         let [name, value] = machine.heap.args_of(pair, Atom::EQUAL)?;
-        Some((machine.atoms.text(name.as_atom()?).to_owned(), machine.heap.deref(value)))
+        Some((machine.program.atoms.text(name.as_atom()?).to_owned(), machine.heap.deref(value)))
     };
     machine.heap.list_items(pairs).0.into_iter().filter_map(named).collect()
 }

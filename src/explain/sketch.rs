@@ -66,11 +66,16 @@ pub fn spaced(machine: &Machine, goal: Cell, names: &Map<Cell, String>, bytes: u
     let Term::Compound(name, &[left, right]) = machine.heap.view(goal) else {
         return write(goal, 999);
     };
-    match machine.operators.get(name, Fixity::Infix).filter(|it| RELATIONS.contains(&it.priority)) {
+    match machine
+        .program
+        .operators
+        .get(name, Fixity::Infix)
+        .filter(|it| RELATIONS.contains(&it.priority))
+    {
         Some(operator) => {
             let left = write(left, operator.left_priority());
             let right = write(right, operator.right_priority());
-            format!("{left} {} {right}", machine.atoms.text(name))
+            format!("{left} {} {right}", machine.program.atoms.text(name))
         }
         None => write(goal, 999),
     }

@@ -1,16 +1,16 @@
 //! The predicates that load files.
 
 use super::files::{self, File};
-use super::job::{self, Loader};
-use super::modules::{self, Imports};
+use super::job;
+use super::modules;
 use super::{library, rehearsal, store};
 use crate::builtins::arguments::Argument;
+use crate::builtins::declarations;
 use crate::builtins::io::permission::{Effect, permit, permit_waiting};
-use crate::builtins::{declarations, held};
 use crate::compile::ModuleId;
 use crate::database::{Source, SourceId};
 use crate::error::{Error, Result};
-use crate::machine::{Flow, Goal, Machine};
+use crate::machine::{Flow, Goal, Imports, Machine};
 use crate::term::{Atom, Cell, OrderedMap, Tag};
 
 builtins! {
@@ -62,9 +62,9 @@ builtins! {
     fn export(machine, predicates: Goal) {
         for item in declarations::items(machine, predicates)? {
             let (module, functor) = declarations::qualified_indicator(machine, item)?;
-            machine.atoms.pin(functor.name());
-            if !machine.db[module].exports.contains(&functor) {
-                machine.db[module].exports.push(functor);
+            machine.program.atoms.pin(functor.name());
+            if !machine.program.db[module].exports.contains(&functor) {
+                machine.program.db[module].exports.push(functor);
             }
         }
         Ok(true)
@@ -86,7 +86,7 @@ builtins! {
 
     /// Runs `Goal` `now` or `after_load`; or, for `main`, as the program that `minipl run` runs.
     fn initialization(machine, goal: Goal, when: Atom) -> Flow {
-        match machine.atoms.text(when) {
+        match machine.program.atoms.text(when) {
             "now" => Ok(Flow::Call(goal)),
             "after_load" | "program" => Ok(after_load(machine, goal)),
             "main" => {
@@ -94,7 +94,7 @@ builtins! {
                     rehearsal::keep_unrun(machine, goal);
                 }
                 let goal = machine.qualified(goal);
-                machine.state::<Loader>().main = Some(machine.record(goal));
+                machine.program.loader.main = Some(machine.record(goal));
                 Ok(Flow::Succeed)
             }
             _ => Err(Error::domain("initialization_type", when)),
@@ -108,9 +108,9 @@ builtins! {
         };
         let (ignores, asks) = (sign == "-", sign == "?");
         let style = Atom::fetch(machine, style)?;
-        let setting = match machine.atoms.text(style) {
-            "singleton" => &mut machine.state::<Loader>().ignores_singletons,
-            "discontiguous" => &mut machine.state::<Loader>().ignores_discontiguous,
+        let setting = match machine.program.atoms.text(style) {
+            "singleton" => &mut machine.program.loader.ignores_singletons,
+            "discontiguous" => &mut machine.program.loader.ignores_discontiguous,
             _ => return Ok(!asks),
         };
         if !asks {
@@ -121,17 +121,17 @@ builtins! {
 
     /// Lets `Module` call the predicates of `Parent` as its own.
     fn "$inherit_from"(machine, module: Atom, parent: Atom) {
-        let module = machine.db.module(&mut machine.atoms, module)?;
-        machine.db[module].parent = machine.db.module(&mut machine.atoms, parent)?;
+        let module = machine.program.db.module(&mut machine.program.atoms, module)?;
+        machine.program.db[module].parent = machine.program.db.module(&mut machine.program.atoms, parent)?;
         Ok(true)
     }
 
     /// Makes the clauses that follow belong to `Module`, and gives the one that they did before.
     fn "$set_source_module"(machine, before: Cell, module: Atom) {
-        let module = machine.db.module(&mut machine.atoms, module)?;
-        let Some(job) = machine.state::<Loader>().job() else { return Ok(false) };
+        let module = machine.program.db.module(&mut machine.program.atoms, module)?;
+        let Some(job) = machine.program.loader.job() else { return Ok(false) };
         let previous = std::mem::replace(&mut job.module, module);
-        Ok(machine.unify(before, machine.db[previous].name.into()))
+        Ok(machine.unify(before, machine.program.db[previous].name.into()))
     }
 }
 
@@ -144,16 +144,18 @@ enum When {
 /// The names of the files that have changed since they were last loaded, or include one that has.
 fn changed_files(machine: &mut Machine) -> Vec<Cell> {
     let mut latest = OrderedMap::default();
-    for (_, source) in machine.db.sources() {
+    for (_, source) in machine.program.db.sources() {
         let Some(path) = &source.path else { continue };
         let modified = path.metadata().and_then(|found| found.modified()).ok();
-        let file = &machine.db.source(source.owner).path;
+        let file = &machine.program.db.source(source.owner).path;
         let (load, has_changed) = latest.entry(file).or_insert((source.owner, false));
         *has_changed = modified != source.modified || *load == source.owner && *has_changed;
         *load = source.owner;
     }
     let changed = latest.into_values().filter(|(_, has_changed)| *has_changed);
-    changed.map(|(load, _)| machine.atoms.intern(&machine.db.source(load).name).into()).collect()
+    changed
+        .map(|(load, _)| machine.program.atoms.intern(&machine.program.db.source(load).name).into())
+        .collect()
 }
 
 fn after_load(machine: &mut Machine, goal: Goal) -> Flow {
@@ -161,11 +163,11 @@ fn after_load(machine: &mut Machine, goal: Goal) -> Flow {
         rehearsal::keep_unrun(machine, goal);
         return Flow::Succeed;
     }
-    let Some(place) = machine.state::<Loader>().job().map(|job| job.place) else {
+    let Some(place) = machine.program.loader.job().map(|job| job.place) else {
         return Flow::Call(goal);
     };
     let qualified = machine.qualified(goal);
-    let record = held::record(machine, qualified);
+    let record = machine.hold(qualified);
     job::job(machine).initializations.push_back((record, place));
     Flow::Succeed
 }
@@ -210,12 +212,12 @@ fn load(
     }
     let file = locate(machine, spec)?;
     let is_this_file = |id: &SourceId| {
-        machine.db.source(*id).owner == *id
-            && machine.db.source(*id).path.as_ref() == Some(&file.path)
+        machine.program.db.source(*id).owner == *id
+            && machine.program.db.source(*id).path.as_ref() == Some(&file.path)
     };
-    let earlier = machine.db.sources().rev().map(|(id, _)| id).find(is_this_file);
+    let earlier = machine.program.db.sources().rev().map(|(id, _)| id).find(is_this_file);
     if let Some(earlier) = earlier.filter(|_| when == When::New || is_being_read(machine, &file)) {
-        if let Some(from) = machine.db.source(earlier).module {
+        if let Some(from) = machine.program.db.source(earlier).module {
             modules::import(machine, from, module, &imports)?;
         }
         return Ok(Flow::Succeed);
@@ -250,20 +252,20 @@ pub(super) fn locate(machine: &mut Machine, spec: Cell) -> Result<File> {
 }
 
 pub(super) fn is_being_read(machine: &Machine, file: &File) -> bool {
-    let is_this_file = |source| machine.db.source(source).path.as_ref() == Some(&file.path);
-    machine.existing_state::<Loader>().is_some_and(|loader| loader.open_sources().any(is_this_file))
+    let is_this_file = |source| machine.program.db.source(source).path.as_ref() == Some(&file.path);
+    machine.program.loader.open_sources().any(is_this_file)
 }
 
 fn add_source(machine: &mut Machine, name: String, text: &str) -> SourceId {
-    held::hold(machine, size_of::<Source>() + name.len() + text.len());
-    machine.db.add_source(name, text)
+    machine.program.held_bytes += size_of::<Source>() + name.len() + text.len();
+    machine.program.db.add_source(name, text)
 }
 
 /// Reads `file` into a new source.
 pub(super) fn register(machine: &mut Machine, file: &File, spec: Cell) -> Result<SourceId> {
     let text = file.read(machine, spec)?;
     let id = add_source(machine, file.name.to_string_lossy().into_owned(), &text);
-    let source = machine.db.source_mut(id);
+    let source = machine.program.db.source_mut(id);
     (source.path, source.modified) = (Some(file.path.clone()), file.modified());
     Ok(id)
 }

@@ -24,7 +24,7 @@ pub fn path_text(machine: &Machine, spec: Cell) -> Result<String> {
     loop {
         let [before, last] = machine.heap.args_of(rest, Atom::SLASH).unwrap_or([Cell::NIL, rest]);
         parts.push(match machine.heap.view(last) {
-            Term::Atom(name) if parts.len() < 1000 => machine.atoms.text(name),
+            Term::Atom(name) if parts.len() < 1000 => machine.program.atoms.text(name),
             Term::String(text) if parts.len() < 1000 => text,
             Term::Var => return Err(Error::instantiation()),
             _ => return Err(Error::domain("source_sink", spec)),

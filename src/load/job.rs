@@ -3,86 +3,26 @@
 //! The loader never runs a goal itself. It hands each directive and expansion back to the machine
 //! and is resumed with the outcome, so all its state is in a stack of jobs.
 
-use super::conditional::{Blocks, Conditional};
 use super::consult;
 use super::halting;
-use super::modules::{self, Imports};
+use super::modules;
 use super::rehearsal;
 use super::store::{self, Change};
+use crate::builtins::grammar;
 use crate::builtins::io::conversion::converted_source;
-use crate::builtins::{grammar, held};
 use crate::compile::{ModuleId, PredId};
 use crate::database::{End, Origin, SourceId};
 use crate::diagnostics::{self, Place, Problem};
 use crate::error::{Error, Result};
-use crate::machine::{Extension, Flow, Goal, Machine, Outcome, Raised, Thrown};
-use crate::syntax::{Operators, ReadTerm, Reader, Span, TextAs};
-use crate::term::{Atom, AtomMarks, Cell, Record, Set, Term};
+use crate::machine::{
+    Blocks, Conditional, Flow, Goal, Imports, Job, Machine, Outcome, Raised, Thrown,
+};
+use crate::syntax::{ReadTerm, Span};
+use crate::term::{Atom, Cell, Set, Term};
 use std::collections::VecDeque;
 
-#[derive(Default)]
-pub struct Loader {
-    jobs: Vec<Job>,
-    reader: Reader,
-    /// The goal of `initialization(Goal, main)`, qualified.
-    pub main: Option<Record>,
-    /// What names are relative to while no file is being loaded, if not the working folder.
-    pub folder: Option<std::path::PathBuf>,
-    pub(super) ignores_singletons: bool,
-    pub(super) ignores_discontiguous: bool,
-}
-
-impl Extension for Loader {
-    fn mark_atoms(&self, marks: &mut AtomMarks) {
-        let waiting = self.jobs.iter().flat_map(|job| {
-            job.expanded.iter().chain(job.initializations.iter().map(|(goal, _)| goal))
-        });
-        waiting.chain(&self.main).for_each(|record| marks.mark(record.cells()));
-    }
-
-    fn memory_bytes(&self) -> usize {
-        size_of_val(&*self.jobs)
-    }
-}
-
-/// One text that is being loaded.
-pub struct Job {
-    pub source: SourceId,
-    /// Where reading goes on: in the source, and in each file that is being included.
-    cursors: Vec<(SourceId, usize)>,
-    /// The term that is being dealt with.
-    pub place: Place,
-    pub module: ModuleId,
-    importer: ModuleId,
-    imports: Imports,
-    /// What term expansion has made of the last term read.
-    expanded: VecDeque<Record>,
-    /// False once a rehearsal has had to put an expansion aside.
-    expands: bool,
-    pub initializations: VecDeque<(Record, Place)>,
-    blocks: Blocks,
-    last_predicate: Option<PredId>,
-    reported_apart: Set<PredId>,
-    /// What the text may change for its own length only.
-    outer_quotes: TextAs,
-    outer_operators: Option<Operators>,
-}
-
-impl Loader {
-    pub(super) fn job(&mut self) -> Option<&mut Job> {
-        self.jobs.last_mut()
-    }
-
-    /// The texts that are being read, innermost last.
-    pub(super) fn open_sources(&self) -> impl DoubleEndedIterator<Item = SourceId> {
-        self.jobs.iter().flat_map(|job| {
-            std::iter::once(job.source).chain(job.cursors.iter().map(|(source, _)| *source))
-        })
-    }
-}
-
 pub(super) fn job(machine: &mut Machine) -> &mut Job {
-    machine.state::<Loader>().job().expect("the loader runs only while it has a job")
+    machine.program.loader.job().expect("the loader runs only while it has a job")
 }
 
 /// Loads a text that is no file into `module`.
@@ -109,10 +49,10 @@ pub(super) fn start(
         blocks: Blocks::default(),
         last_predicate: None,
         reported_apart: Set::default(),
-        outer_quotes: machine.flags.double_quotes,
+        outer_quotes: machine.program.flags.double_quotes,
         outer_operators: None,
     };
-    machine.state::<Loader>().jobs.push(job);
+    machine.program.loader.jobs.push(job);
     proceed(machine)
 }
 
@@ -148,13 +88,13 @@ fn proceed(machine: &mut Machine) -> Result<Flow> {
 fn read_next(machine: &mut Machine) -> Result<Option<Flow>> {
     let (source, offset) = *job(machine).cursors.last().expect("there is text left");
     let (mut reader, options) =
-        (std::mem::take(&mut machine.state::<Loader>().reader), machine.read_options());
-    let text = machine.db.source(source).text.clone();
+        (std::mem::take(&mut machine.program.loader.reader), machine.read_options());
+    let text = machine.program.db.source(source).text.clone();
     let converted = converted_source(machine, &text, offset);
-    let Machine { heap, atoms, operators, .. } = machine;
+    let Machine { heap, program: crate::machine::Program { atoms, operators, .. }, .. } = machine;
     let read =
         reader.read(heap, atoms, operators, options, converted.as_deref().unwrap_or(&text), offset);
-    machine.state::<Loader>().reader = reader;
+    machine.program.loader.reader = reader;
     let job = job(machine);
     let is_skipping = job.blocks.is_skipping();
     job.cursors.pop();
@@ -216,11 +156,11 @@ fn expand(machine: &mut Machine, read: ReadTerm) -> Result<Option<Flow>> {
         conclude(machine, outcome)
     }
     let (module, place) = (job(machine).module, job(machine).place);
-    let has_singletons = read.singletons(&machine.atoms).next().is_some();
-    if has_singletons && !machine.state::<Loader>().ignores_singletons {
+    let has_singletons = read.singletons(&machine.program.atoms).next().is_some();
+    if has_singletons && !machine.program.loader.ignores_singletons {
         diagnostics::report(machine, Problem::Singletons { place, clause: &read });
     }
-    if !machine.db.has_expansions || !job(machine).expands {
+    if !machine.program.db.has_expansions || !job(machine).expands {
         return handle(machine, read.term);
     }
     let (term, terms) =
@@ -252,18 +192,18 @@ fn handle(machine: &mut Machine, term: Cell) -> Result<Option<Flow>> {
 
 /// A run of clauses for `pred` has begun.
 fn note_new_run(machine: &mut Machine, pred: PredId, change: Change, place: Place) {
-    let declared = machine.db[pred].procedure().unwrap_or_default();
+    let declared = machine.program.db[pred].procedure().unwrap_or_default();
     // What is typed at the prompt comes in any order.
-    let may_be_apart = machine.db.source(place.source).path.is_none()
+    let may_be_apart = machine.program.db.source(place.source).path.is_none()
         || declared.discontiguous
         || declared.multifile
         || declared.dynamic
-        || machine.state::<Loader>().ignores_discontiguous;
+        || machine.program.loader.ignores_discontiguous;
     match change {
         Change::Continued if !may_be_apart && job(machine).reported_apart.insert(pred) => {
             diagnostics::report(machine, Problem::ClausesApart { place, pred });
         }
-        Change::Replaced(earlier) if machine.db.source(earlier).path.is_some() => {
+        Change::Replaced(earlier) if machine.program.db.source(earlier).path.is_some() => {
             diagnostics::report(machine, Problem::Redefined { place, pred, earlier });
         }
         _ => {}
@@ -273,12 +213,12 @@ fn note_new_run(machine: &mut Machine, pred: PredId, change: Change, place: Plac
 fn directive(machine: &mut Machine, goal: Goal) -> Result<Option<Flow>> {
     match machine.parts(goal.term) {
         Some(("module", &[name, exports] | &[name, exports, _])) => {
-            let operators = machine.operators.clone();
+            let operators = machine.program.operators.clone();
             let module = modules::declare(machine, name, exports)?;
             let job = job(machine);
             (job.module, job.outer_operators) = (module, Some(operators));
             let source = job.source;
-            machine.db.source_mut(source).module = Some(module);
+            machine.program.db.source_mut(source).module = Some(module);
         }
         Some(("include", &[spec])) => {
             let file = consult::locate(machine, spec)?;
@@ -287,7 +227,7 @@ fn directive(machine: &mut Machine, goal: Goal) -> Result<Option<Flow>> {
                     .because("the file includes itself"));
             }
             let source = consult::register(machine, &file, spec)?;
-            machine.db.source_mut(source).owner = job(machine).source;
+            machine.program.db.source_mut(source).owner = job(machine).source;
             job(machine).cursors.push((source, 0));
         }
         Some(("at_halt", &[term])) => halting::add(machine, Goal { term, ..goal }, End::Back)?,
@@ -351,10 +291,10 @@ fn finish(machine: &mut Machine) -> Result<Flow> {
         report_error(machine, Error::syntax("no_endif").because("this has no `:- endif`"));
     }
     if let Some(mut operators) = job(machine).outer_operators.take() {
-        if machine.operators.constraints_shown() {
+        if machine.program.operators.constraints_shown() {
             operators.show_constraints();
         }
-        machine.operators = operators;
+        machine.program.operators = operators;
         let Job { module, importer, ref imports, .. } = *job(machine);
         let imports = imports.clone();
         if let Err(error) = modules::import(machine, module, importer, &imports) {
@@ -366,25 +306,25 @@ fn finish(machine: &mut Machine) -> Result<Flow> {
         return Ok(Flow::Succeed);
     };
     job(machine).place = place;
-    held::release(machine, [&goal]);
+    machine.program.release([&goal]);
     let term = machine.heap.restore(&goal);
     Ok(run(machine, Goal { module: ModuleId::USER, term }, resume, term))
 }
 
 fn end_job(machine: &mut Machine) {
-    let Some(job) = machine.state::<Loader>().jobs.pop() else { return };
-    held::release(machine, job.initializations.iter().map(|(goal, _)| goal));
+    let Some(job) = machine.program.loader.jobs.pop() else { return };
+    machine.program.release(job.initializations.iter().map(|(goal, _)| goal));
     // What the first file says of double quotes also holds for the goals typed about it.
-    if machine.state::<Loader>().job().is_some() || job.module != job.importer {
-        machine.flags.double_quotes = job.outer_quotes;
+    if machine.program.loader.job().is_some() || job.module != job.importer {
+        machine.program.flags.double_quotes = job.outer_quotes;
     }
 }
 
 /// The folder that names in the text being read are relative to.
 pub(super) fn current_folder(machine: &mut Machine) -> Option<std::path::PathBuf> {
-    let loader = machine.state::<Loader>();
+    let loader = &mut machine.program.loader;
     let Some(source) = loader.job().map(|job| job.place.source) else {
         return loader.folder.clone();
     };
-    Some(std::path::Path::new(&machine.db.source(source).name).parent()?.to_owned())
+    Some(std::path::Path::new(&machine.program.db.source(source).name).parent()?.to_owned())
 }

@@ -6,17 +6,9 @@ use crate::builtins::grammar;
 use crate::compile::{ModuleId, PredId};
 use crate::embedded::{BUILT_IN_LIBRARIES, Embedded, Export, LIBRARIES};
 use crate::error::{Error, Result};
-use crate::machine::{Extension, Goal, Machine, Run};
+use crate::machine::{Goal, Machine, Run};
 use crate::syntax::{Operators, ReadOptions, Reader};
-use crate::term::{Atom, Cell, Functor, Map, Term};
-
-#[derive(Default)]
-struct Libraries {
-    loaded: Map<&'static str, ModuleId>,
-    standard_operators: Option<Operators>,
-}
-
-impl Extension for Libraries {}
+use crate::term::{Atom, Cell, Functor, Term};
 
 /// Loads the library that exports `functor`, if one does.
 pub fn autoload(machine: &mut Machine, functor: Functor) -> Option<PredId> {
@@ -27,19 +19,20 @@ pub fn autoload(machine: &mut Machine, functor: Functor) -> Option<PredId> {
 
 /// The library that exports `functor`, unless that still waits to be imported.
 pub fn exporter(machine: &mut Machine, functor: Functor) -> Option<&'static Embedded> {
-    let library = Export::find(machine.atoms.text(functor.name()), functor.arity())?.library();
+    let library =
+        Export::find(machine.program.atoms.text(functor.name()), functor.arity())?.library();
     (!library.needs_import() || loaded(machine, library).is_some()).then_some(library)
 }
 
 fn loaded(machine: &mut Machine, library: &Embedded) -> Option<ModuleId> {
-    machine.state::<Libraries>().loaded.get(library.path).copied()
+    machine.program.loader.libraries.get(library.path).copied()
 }
 
 /// What `library(Name)` stands for: a file, or nothing that needs loading.
 pub fn find(machine: &mut Machine, name: &str, spec: Cell) -> Result<Option<&'static Embedded>> {
     let name = name.trim_start_matches("clp/").trim_end_matches(".pl").replace('/', "_");
     if name == "clpfd" || name == "clpz" {
-        machine.operators.show_constraints();
+        machine.program.operators.show_constraints();
     }
     match LIBRARIES.iter().find(|library| library.name() == name) {
         None if !BUILT_IN_LIBRARIES.contains(&&*name) => Err(Error::existence("source_sink", spec)),
@@ -56,13 +49,17 @@ pub fn load(machine: &mut Machine, library: &'static Embedded) -> ModuleId {
         return module;
     }
     // A program may have a module of its own with the library's name.
-    let name = machine.atoms.intern(library.name());
-    let is_taken =
-        machine.db.find_module(name).is_some_and(|module| machine.db[module].is_declared);
-    let name = if is_taken { machine.atoms.intern(library.path) } else { name };
-    let module = machine.db.module(&mut machine.atoms, name).unwrap_or(ModuleId::SYSTEM);
-    machine.db[module].is_library = true;
-    machine.state::<Libraries>().loaded.insert(library.path, module);
+    let name = machine.program.atoms.intern(library.name());
+    let is_taken = machine
+        .program
+        .db
+        .find_module(name)
+        .is_some_and(|module| machine.program.db[module].is_declared);
+    let name = if is_taken { machine.program.atoms.intern(library.path) } else { name };
+    let module =
+        machine.program.db.module(&mut machine.program.atoms, name).unwrap_or(ModuleId::SYSTEM);
+    machine.program.db[module].is_library = true;
+    machine.program.loader.libraries.insert(library.path, module);
     let caller = std::mem::replace(&mut machine.context, module);
     read_each(machine, library.text, |machine, term| {
         match machine.heap.view(term) {
@@ -85,14 +82,13 @@ fn read_each(
     text: &str,
     mut visit: impl FnMut(&mut Machine, Cell) -> Result<()>,
 ) {
-    let standard = machine.state::<Libraries>().standard_operators.take();
-    let standard = standard.unwrap_or_else(|| Operators::new(&mut machine.atoms));
-    let programs = std::mem::replace(&mut machine.operators, standard.clone());
-    machine.state::<Libraries>().standard_operators = Some(standard);
+    let standard = Operators::new(&mut machine.program.atoms);
+    let programs = std::mem::replace(&mut machine.program.operators, standard);
     let (mut reader, mut offset) = (Reader::default(), 0);
     loop {
         let top = machine.heap.top();
-        let Machine { heap, atoms, operators, .. } = machine;
+        let Machine { heap, program: crate::machine::Program { atoms, operators, .. }, .. } =
+            machine;
         let read = reader.read(heap, atoms, operators, ReadOptions::default(), text, offset);
         debug_assert!(
             read.is_ok(),
@@ -109,7 +105,7 @@ fn read_each(
         offset = read.span.end;
         machine.release_heap(top);
     }
-    machine.operators = programs;
+    machine.program.operators = programs;
 }
 
 fn run_directive(machine: &mut Machine, module: ModuleId, directive: Cell) -> Result<()> {
@@ -139,12 +135,12 @@ mod tests {
         let (machine, mut count) = (&mut crate::toplevel::new_machine(), 0);
         for library in LIBRARIES {
             let module = load(machine, library);
-            for functor in machine.db[module].exports.clone() {
+            for functor in machine.program.db[module].exports.clone() {
                 let name = crate::diagnostics::name_of(machine, functor);
                 let indexed = exporter(machine, functor).map(|found| found.path);
                 assert_eq!(indexed, Some(library.path), "{name}");
                 let pred = machine.predicate(module, functor);
-                assert!(machine.db[pred].procedure().is_some(), "{name} is not defined");
+                assert!(machine.program.db[pred].procedure().is_some(), "{name} is not defined");
                 count += 1;
             }
         }

@@ -1,6 +1,5 @@
 //! Loading programs: files, directives, modules and the libraries.
 
-mod conditional;
 mod consult;
 mod files;
 mod halting;
@@ -13,7 +12,7 @@ mod store;
 mod undefined;
 
 pub use halting::next_halt_goal;
-pub use job::{Loader, load_text};
+pub use job::load_text;
 pub use rehearsal::rehearse;
 pub use store::define_alone;
 pub use undefined::warn_of_undefined;

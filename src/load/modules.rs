@@ -5,25 +5,26 @@ use crate::builtins::arguments::{Argument, indicator};
 use crate::compile::ModuleId;
 use crate::database::Definition;
 use crate::error::{Error, Result};
-use crate::machine::Machine;
-use crate::term::{Atom, Cell, Functor};
+use crate::machine::{Imports, Machine};
+use crate::term::{Atom, Cell};
 
 /// The module that a file of the program declares.
 pub fn declare(machine: &mut Machine, name: Cell, exports: Cell) -> Result<ModuleId> {
     let name = Atom::fetch(machine, name)?;
-    let mut module = machine.db.module(&mut machine.atoms, name)?;
+    let mut module = machine.program.db.module(&mut machine.program.atoms, name)?;
     if module == ModuleId::SYSTEM {
         return Err(Error::permission("redefine", "module", name));
     }
-    if machine.db[module].is_library {
+    if machine.program.db[module].is_library {
         // The library stays, under a name that no program writes.
-        let hidden = machine.atoms.intern(&format!("library({})", machine.atoms.text(name)));
-        machine.db.rename_module(&mut machine.atoms, module, hidden);
-        module = machine.db.module(&mut machine.atoms, name)?;
+        let hidden =
+            machine.program.atoms.intern(&format!("library({})", machine.program.atoms.text(name)));
+        machine.program.db.rename_module(&mut machine.program.atoms, module, hidden);
+        module = machine.program.db.module(&mut machine.program.atoms, name)?;
     }
-    machine.db[module].is_declared = true;
-    machine.db[module].exports.clear();
-    machine.db[module].exported_operators.clear();
+    machine.program.db[module].is_declared = true;
+    machine.program.db[module].exports.clear();
+    machine.program.db[module].exported_operators.clear();
     declare_exports(machine, module, exports)?;
     Ok(module)
 }
@@ -33,23 +34,13 @@ pub fn declare_exports(machine: &mut Machine, module: ModuleId, exports: Cell) -
         if let Some(("op", [_, _, _])) = machine.parts(item) {
             library::run_builtin(machine, item)?;
             let record = machine.record(item);
-            machine.db[module].exported_operators.push(record);
+            machine.program.db[module].exported_operators.push(record);
         } else {
             let functor = indicator(machine, item)?;
-            machine.db[module].exports.push(functor);
+            machine.program.db[module].exports.push(functor);
         }
     }
     Ok(())
-}
-
-/// Which exports to import, and under which names.
-#[derive(Clone, Default)]
-pub struct Imports {
-    listed: Vec<(Functor, Atom)>,
-    /// Whether it is only those listed, and not also all that are not listed.
-    only_listed: bool,
-    /// Whether the importer exports them in turn.
-    pub reexport: bool,
 }
 
 impl Argument for Imports {
@@ -73,27 +64,9 @@ impl Argument for Imports {
             }
         }
         listed.iter().for_each(|(functor, name)| {
-            [functor.name(), *name].into_iter().for_each(|atom| machine.atoms.pin(atom))
+            [functor.name(), *name].into_iter().for_each(|atom| machine.program.atoms.pin(atom))
         });
         Ok(Imports { listed, only_listed, reexport: false })
-    }
-}
-
-impl Imports {
-    pub fn reexported(self) -> Imports {
-        Imports { reexport: true, ..self }
-    }
-
-    pub fn renames_any(&self) -> bool {
-        self.listed.iter().any(|(functor, name)| ![functor.name(), Atom::NIL].contains(name))
-    }
-
-    fn name_for(&self, export: Functor) -> Option<Functor> {
-        match self.listed.iter().find(|(functor, _)| *functor == export) {
-            Some((_, Atom::NIL)) => None,
-            Some(&(_, name)) => Some(Functor::new(name, export.arity())),
-            None => (!self.only_listed).then_some(export),
-        }
     }
 }
 
@@ -104,28 +77,28 @@ pub fn import(
     into: ModuleId,
     imports: &Imports,
 ) -> Result<()> {
-    let mut offered = machine.db[from].exports.clone();
+    let mut offered = machine.program.db[from].exports.clone();
     offered
         .extend(imports.listed.iter().map(|(functor, _)| *functor).filter(|_| imports.only_listed));
     for export in offered {
         let Some(name) = imports.name_for(export) else { continue };
         let (source, local) = (machine.predicate(from, export), machine.predicate(into, name));
-        let target = machine.db.follow_imports(source);
-        let is_missing = machine.db[from].is_library
-            && machine.db[target].procedure().is_none()
+        let target = machine.program.db.follow_imports(source);
+        let is_missing = machine.program.db[from].is_library
+            && machine.program.db[target].procedure().is_none()
             && name == export;
-        if target != local && machine.db[local].procedure().is_none() && !is_missing {
-            machine.db.define(local, Definition::Imported { target });
+        if target != local && machine.program.db[local].procedure().is_none() && !is_missing {
+            machine.program.db.define(local, Definition::Imported { target });
         }
-        if imports.reexport && !machine.db[into].exports.contains(&name) {
-            machine.db[into].exports.push(name);
+        if imports.reexport && !machine.program.db[into].exports.contains(&name) {
+            machine.program.db[into].exports.push(name);
         }
     }
-    for declaration in machine.db[from].exported_operators.clone() {
+    for declaration in machine.program.db[from].exported_operators.clone() {
         let goal = machine.heap.restore(&declaration);
         library::run_builtin(machine, goal)?;
-        if imports.reexport && !machine.db[into].exported_operators.contains(&declaration) {
-            machine.db[into].exported_operators.push(declaration);
+        if imports.reexport && !machine.program.db[into].exported_operators.contains(&declaration) {
+            machine.program.db[into].exported_operators.push(declaration);
         }
     }
     Ok(())

@@ -3,12 +3,11 @@
 //! Any directive may declare something, so each is tried, but with no way to affect the world and
 //! for a moment only. One that needs more is put aside in silence.
 
-use super::job::Loader;
 use super::store;
 use crate::builtins::declarations;
 use crate::database::Origin;
 use crate::error::Abort;
-use crate::machine::{Extension, Goal, Machine, Outcome, Raised, Thrown};
+use crate::machine::{Goal, Machine, Outcome, Raised, Thrown, Trial};
 use crate::stream::{Access, Input, Output};
 use std::time::{Duration, Instant};
 
@@ -20,41 +19,24 @@ const TIME: Duration = Duration::from_secs(2);
 const DECLARATIONS: &str = ". consult discontiguous dynamic ensure_loaded meta_predicate multifile \
     op reexport set_prolog_flag table use_module";
 
-#[derive(Default)]
-struct Rehearsal {
-    /// The goals that are running, outermost first. One that loads a file has others within it.
-    running: Vec<Trial>,
-    has_put_aside: bool,
-}
-
-impl Extension for Rehearsal {}
-
-enum Trial {
-    Declaration,
-    /// It has set the limits, in place of this deadline.
-    Limited(Option<Instant>),
-    /// It spends from the limits of a goal around it.
-    Inner,
-}
-
 /// From now on, loading runs no `initialization` goal and has no effect outside the machine.
 pub fn rehearse(machine: &mut Machine) {
     machine.streams.replace_user_input(Input::from_text(String::new()));
     machine.streams.replace_user_output(Output::to_nowhere());
     machine.streams.replace_user_error(Output::to_nowhere());
-    machine.state::<Rehearsal>();
+    machine.program.loader.rehearsal.get_or_insert_default();
 }
 
 pub(super) fn is_on(machine: &Machine) -> bool {
-    machine.existing_state::<Rehearsal>().is_some()
+    machine.program.loader.rehearsal.is_some()
 }
 
 pub(super) fn is_declaration(machine: &mut Machine, goal: Goal) -> bool {
     let declares = |machine: &mut Machine, Goal { module, term }| {
         let Some(functor) = machine.heap.functor(term) else { return false };
         let (pred, name) = (machine.predicate(module, functor), functor.name());
-        DECLARATIONS.split(' ').any(|known| known == machine.atoms.text(name))
-            && machine.db[pred].procedure().is_none()
+        DECLARATIONS.split(' ').any(|known| known == machine.program.atoms.text(name))
+            && machine.program.db[pred].procedure().is_none()
     };
     declares(machine, goal)
         || declarations::items(machine, goal)
@@ -77,7 +59,7 @@ pub(super) fn begin(machine: &mut Machine, goal: Goal) {
             Trial::Limited(outer)
         }
     };
-    machine.state::<Rehearsal>().running.push(trial);
+    machine.program.loader.rehearsal.get_or_insert_default().running.push(trial);
     machine.streams.access = Access::Rehearsal;
 }
 
@@ -87,7 +69,7 @@ pub(super) fn end(machine: &mut Machine, outcome: Outcome) -> Option<Outcome> {
     if !is_on(machine) {
         return Some(outcome);
     }
-    let rehearsal = machine.state::<Rehearsal>();
+    let rehearsal = machine.program.loader.rehearsal.get_or_insert_default();
     let trial = rehearsal.running.pop().expect("each goal that ends has begun");
     let is_doubtful = rehearsal.has_put_aside && !matches!(trial, Trial::Declaration);
     if rehearsal.running.is_empty() {
@@ -108,14 +90,14 @@ pub(super) fn end(machine: &mut Machine, outcome: Outcome) -> Option<Outcome> {
         },
         _ => is_doubtful,
     };
-    machine.state::<Rehearsal>().has_put_aside |= is_put_aside;
+    machine.program.loader.rehearsal.get_or_insert_default().has_put_aside |= is_put_aside;
     (!is_put_aside).then_some(outcome)
 }
 
 /// Keeps a goal of the present directive that is not run as the body of a clause, so that its
 /// calls are checked like any others.
 pub(super) fn keep_unrun(machine: &mut Machine, goal: Goal) {
-    let Some(place) = machine.state::<Loader>().job().map(|job| job.place) else { return };
+    let Some(place) = machine.program.loader.job().map(|job| job.place) else { return };
     let head = machine.atom("$directive");
     let term = machine.term(":-", &[head, goal.term]);
     let origin = Origin { source: place.source, offset: place.span.start as u32 };

@@ -1,6 +1,5 @@
 //! Asking what is being loaded, and where things were written.
 
-use super::job::Loader;
 use crate::builtins::arguments::callable;
 use crate::builtins::clauses;
 use crate::database::{Procedure, SourceId};
@@ -10,9 +9,9 @@ use crate::term::{Cell, Functor};
 builtins! {
     /// While a file is loaded, `Value` is its `source`, `file`, `directory` or `module`.
     fn prolog_load_context(machine, key: Cell, value: Cell) -> Flow {
-        let Some(job) = machine.state::<Loader>().job() else { return Ok(Flow::Fail) };
+        let Some(job) = machine.program.loader.job() else { return Ok(Flow::Fail) };
         let (module, source, file) = (job.module, job.source, job.place.source);
-        let path = |source| machine.db.source(source).path.clone().unwrap_or_default();
+        let path = |source| machine.program.db.source(source).path.clone().unwrap_or_default();
         let paths = [
             ("source", path(source)),
             ("file", path(file)),
@@ -20,10 +19,10 @@ builtins! {
         ];
         let mut facts =
             paths.map(|(key, path)| (key, machine.atom(&path.to_string_lossy()))).to_vec();
-        facts.push(("module", machine.db[module].name.into()));
+        facts.push(("module", machine.program.db[module].name.into()));
         let pairs = facts
             .into_iter()
-            .map(|(key, value)| machine.heap.cons(machine.atoms.intern(key).into(), value))
+            .map(|(key, value)| machine.heap.cons(machine.program.atoms.intern(key).into(), value))
             .collect();
         let wanted = machine.heap.cons(key, value);
         Ok(machine.unify_each(wanted, pairs))
@@ -32,7 +31,7 @@ builtins! {
     /// `File` is the full name of a file that is loaded.
     fn source_file(machine, file: Cell) -> Flow {
         let paths: indexmap::IndexSet<_> =
-            machine.db.sources().filter_map(|(_, source)| source.path.clone()).collect();
+            machine.program.db.sources().filter_map(|(_, source)| source.path.clone()).collect();
         let names = paths.iter().map(|path| machine.atom(&path.to_string_lossy())).collect();
         Ok(machine.unify_each(file, names))
     }
@@ -41,9 +40,9 @@ builtins! {
     fn source_file(machine, head: Goal, file: Cell) -> Flow {
         let preds: Vec<_> = match head.term.is_var() {
             true => machine
-                .db
+                .program.db
                 .predicates()
-                .filter(|&pred| machine.db[pred].module == head.module)
+                .filter(|&pred| machine.program.db[pred].module == head.module)
                 .collect(),
             false => {
                 let pred = machine.predicate(head.module, callable(machine, head.term)?);
@@ -52,11 +51,11 @@ builtins! {
         };
         let mut pairs = Vec::new();
         for pred in preds {
-            let source = machine.db[pred].procedure().and_then(|procedure| procedure.source);
-            if let Some(source) = source.filter(|&source| machine.db.source(source).path.is_some())
+            let source = machine.program.db[pred].procedure().and_then(|procedure| procedure.source);
+            if let Some(source) = source.filter(|&source| machine.program.db.source(source).path.is_some())
             {
                 let (head, name) = (
-                    machine.heap.most_general(machine.db[pred].functor),
+                    machine.heap.most_general(machine.program.db[pred].functor),
                     full_name(machine, source),
                 );
                 pairs.push(machine.heap.cons(head, name));
@@ -68,7 +67,7 @@ builtins! {
 
     /// The term that is being loaded starts on this `Line` of `File`.
     fn source_location(machine, file: Cell, line: Cell) {
-        let Some(job) = machine.state::<Loader>().job() else { return Ok(false) };
+        let Some(job) = machine.program.loader.job() else { return Ok(false) };
         let (source, start) = (job.place.source, job.place.span.start);
         let (name, number) = (full_name(machine, source), line_at(machine, source, start));
         Ok(machine.unify(file, name) && machine.unify(line, number))
@@ -85,15 +84,15 @@ builtins! {
         if let Some(origin) = clause.origin {
             values.push(("line_count", line_at(machine, origin.source, origin.offset as usize)));
             values.push(("file", full_name(machine, origin.source)));
-            values.push(("source", full_name(machine, machine.db.source(origin.source).owner)));
+            values.push(("source", full_name(machine, machine.program.db.source(origin.source).owner)));
         }
-        let (module, functor) = (machine.db[pred].module, machine.db[pred].functor);
-        let name = machine.atoms.text(functor.name());
+        let (module, functor) = (machine.program.db[pred].module, machine.program.db[pred].functor);
+        let name = machine.program.atoms.text(functor.name());
         let name = name.trim_end_matches(Procedure::TABLED_SUFFIX).to_owned();
         let term =
-            machine.heap.indicator(Functor::new(machine.atoms.intern(&name), functor.arity()));
+            machine.heap.indicator(Functor::new(machine.program.atoms.intern(&name), functor.arity()));
         values.push(("predicate", machine.qualified(Goal { module, term })));
-        values.push(("module", machine.db[module].name.into()));
+        values.push(("module", machine.program.db[module].name.into()));
         let mut found: Vec<_> =
             values.into_iter().map(|(name, value)| machine.term(name, &[value])).collect();
         found.extend(clause.is_fact.then(|| machine.atom("fact")));
@@ -105,7 +104,7 @@ builtins! {
         let origin = clauses::referenced(machine, reference)?.and_then(|(_, clause)| clause.origin);
         let Some(origin) = origin else { return Ok(false) };
         let start = origin.offset as usize;
-        let name = machine.atoms.intern(&machine.db.source(origin.source).name);
+        let name = machine.program.atoms.intern(&machine.program.db.source(origin.source).name);
         let number = line_at(machine, origin.source, start);
         Ok(machine.unify(file, name.into())
             && machine.unify(line, number)
@@ -115,11 +114,11 @@ builtins! {
 
 /// The path of a source that is a file, and else its name.
 fn full_name(machine: &mut Machine, source: SourceId) -> Cell {
-    let source = machine.db.source(source);
+    let source = machine.program.db.source(source);
     let name = source.path.as_ref().map_or((&source.name).into(), |path| path.to_string_lossy());
-    machine.atoms.intern(&name).into()
+    machine.program.atoms.intern(&name).into()
 }
 
 fn line_at(machine: &Machine, source: SourceId, offset: usize) -> Cell {
-    Cell::size(machine.db.source(source).line_at(offset))
+    Cell::size(machine.program.db.source(source).line_at(offset))
 }

@@ -28,7 +28,7 @@ pub fn define_alone(machine: &mut Machine, clause: Goal) -> Result<()> {
     let clause = clauses::split(machine, clause)?;
     let (pred, record) =
         (machine.predicate(clause.module, clause.functor), clause.to_record(machine)?);
-    let source = Some(machine.db.add_source("Rust".into(), ""));
+    let source = Some(machine.program.db.add_source("Rust".into(), ""));
     machine.erase_all(pred, |_| true);
     declare(machine, pred, |procedure| *procedure = Procedure { source, ..Procedure::default() });
     append(machine, clause, record, None);
@@ -37,10 +37,10 @@ pub fn define_alone(machine: &mut Machine, clause: Goal) -> Result<()> {
 
 fn append(machine: &mut Machine, clause: Clause, record: Record, origin: Option<Origin>) {
     let pred = machine.predicate(clause.module, clause.functor);
-    if machine.db[pred].procedure().is_none() {
+    if machine.program.db[pred].procedure().is_none() {
         declare(machine, pred, |_| ());
     }
-    machine.db.add_clause(pred, record, origin, End::Back);
+    machine.program.db.add_clause(pred, record, origin, End::Back);
 }
 
 /// What adding a clause did to its predicate.
@@ -60,30 +60,34 @@ pub fn add_clause(machine: &mut Machine, clause: Goal, origin: Origin) -> Result
         None => clauses::split(machine, clause)?,
     };
     let pred = machine.predicate(clause.module, clause.functor);
-    if machine.db[pred].procedure().is_none() {
+    if machine.program.db[pred].procedure().is_none() {
         check_not_reserved(machine, clause.module, clause.functor)?;
     }
     let record = clause.to_record(machine)?;
-    let change = claim(machine, pred, machine.db.source(origin.source).owner);
-    let procedure = machine.db[pred].procedure().unwrap_or_default();
+    let change = claim(machine, pred, machine.program.db.source(origin.source).owner);
+    let procedure = machine.program.db[pred].procedure().unwrap_or_default();
     let holder = procedure.tabled.unwrap_or(pred);
-    let last =
-        machine.db[holder].clauses.iter().next_back().filter(|_| procedure.single_sided).cloned();
+    let last = machine.program.db[holder]
+        .clauses
+        .iter()
+        .next_back()
+        .filter(|_| procedure.single_sided)
+        .cloned();
     if let Some(last) = last {
         machine.erase(holder, &last);
     }
-    machine.db.add_clause(holder, record, Some(origin), End::Back);
+    machine.program.db.add_clause(holder, record, Some(origin), End::Back);
     if rule.is_some() || procedure.single_sided {
         declare(machine, pred, |procedure| procedure.single_sided = true);
         let record = no_rule_matches(machine, clause).to_record(machine)?;
-        machine.db.add_clause(holder, record, Some(origin), End::Back);
+        machine.program.db.add_clause(holder, record, Some(origin), End::Back);
     }
     Ok((pred, change))
 }
 
 /// Makes `owner` the source that defines `pred`.
 fn claim(machine: &mut Machine, pred: PredId, owner: SourceId) -> Change {
-    let procedure = machine.db[pred].procedure().unwrap_or_default();
+    let procedure = machine.program.db[pred].procedure().unwrap_or_default();
     let change = match procedure.source {
         Some(source) if source == owner => return Change::Continued,
         Some(source) if !procedure.multifile && !procedure.dynamic => {
@@ -140,11 +144,16 @@ fn no_rule_matches(machine: &mut Machine, rule: Clause) -> Clause {
 
 /// Removes what the source `old` defined.
 pub fn unload(machine: &mut Machine, old: SourceId) {
-    let parts: Vec<_> =
-        machine.db.sources().filter(|(_, source)| source.owner == old).map(|(id, _)| id).collect();
-    for pred in machine.db.predicates().collect::<Vec<_>>() {
+    let parts: Vec<_> = machine
+        .program
+        .db
+        .sources()
+        .filter(|(_, source)| source.owner == old)
+        .map(|(id, _)| id)
+        .collect();
+    for pred in machine.program.db.predicates().collect::<Vec<_>>() {
         let Some(procedure) =
-            machine.db[pred].procedure().filter(|procedure| procedure.source.is_some())
+            machine.program.db[pred].procedure().filter(|procedure| procedure.source.is_some())
         else {
             continue;
         };
@@ -156,7 +165,7 @@ pub fn unload(machine: &mut Machine, old: SourceId) {
             declare(machine, pred, |procedure| procedure.source = None);
         } else if procedure.source == Some(old) {
             machine.erase_all(pred, |_| true);
-            machine.db.define(pred, Definition::Unknown);
+            machine.program.db.define(pred, Definition::Unknown);
         }
     }
 }

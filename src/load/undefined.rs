@@ -9,22 +9,25 @@ use crate::term::{Atom, Cell, Functor, Map, OrderedMap, Set};
 
 /// Warns of the first call to each, and of what `lint` finds, in the sources from `first` on.
 pub fn warn_of_undefined(machine: &mut Machine, first: SourceId) {
-    if machine.flags.unknown != crate::machine::Unknown::Error {
+    if machine.program.flags.unknown != crate::machine::Unknown::Error {
         return;
     }
     let (mut calls, mut made_later) = (OrderedMap::default(), MadeLater::default());
-    let is_the_programs = |&pred: &PredId| !machine.db[machine.db[pred].module].is_library;
+    let is_the_programs =
+        |&pred: &PredId| !machine.program.db[machine.program.db[pred].module].is_library;
     let is_new = |origin: &Origin| origin.source.0 >= first.0;
-    for pred in machine.db.predicates().filter(is_the_programs).collect::<Vec<_>>() {
-        let opening = machine.db[pred].clauses.iter().next().and_then(|clause| clause.origin);
+    for pred in machine.program.db.predicates().filter(is_the_programs).collect::<Vec<_>>() {
+        let opening =
+            machine.program.db[pred].clauses.iter().next().and_then(|clause| clause.origin);
         if let Some(origin) = opening.filter(is_new) {
             lint::check_definition(machine, pred, origin);
         }
-        let rules = machine.db[pred].clauses.iter().filter(|clause| !clause.is_fact);
+        let rules = machine.program.db[pred].clauses.iter().filter(|clause| !clause.is_fact);
         for clause in rules.filter(|clause| clause.origin.is_some()).cloned().collect::<Vec<_>>() {
             let top = machine.heap.top();
             let rule = machine.heap.restore(&clause.term);
-            let body = Goal { module: machine.db[pred].module, term: machine.heap.args(rule)[1] };
+            let body =
+                Goal { module: machine.program.db[pred].module, term: machine.heap.args(rule)[1] };
             made_later.note(machine, body.term);
             if clause.origin.as_ref().is_some_and(is_new) {
                 let goals = goals_of(machine, body);
@@ -52,11 +55,11 @@ pub fn warn_of_undefined(machine: &mut Machine, first: SourceId) {
             diagnostics::report(machine, problem);
         }
     }
-    let new_sources = machine.db.sources().filter(|(id, _)| id.0 >= first.0);
+    let new_sources = machine.program.db.sources().filter(|(id, _)| id.0 >= first.0);
     let modules: Vec<_> =
         new_sources.filter_map(|(id, source)| Some((id, source.module?))).collect();
     for (source, module) in modules {
-        for functor in machine.db[module].exports.clone() {
+        for functor in machine.program.db[module].exports.clone() {
             if !made_later.may_include(functor) && is_unknown(machine, module, functor) {
                 diagnostics::report(machine, Problem::UndefinedExport { source, functor });
             }
@@ -96,8 +99,9 @@ fn called_through(machine: &mut Machine, Goal { module, term }: Goal) -> Vec<(Mo
         Some(("bagof" | "setof" | "aggregate_all", &[_, goal, _]) | ("time", &[goal])) => (goal, 0),
         _ => return Vec::new(),
     };
-    let own = machine.heap.functor(term).and_then(|functor| machine.db.find(module, functor));
-    let is_own = own.is_some_and(|pred| machine.db[pred].procedure().is_some());
+    let own =
+        machine.heap.functor(term).and_then(|functor| machine.program.db.find(module, functor));
+    let is_own = own.is_some_and(|pred| machine.program.db[pred].procedure().is_some());
     let mut term = closure;
     while let Some([_, inner]) = machine.heap.args_of(term, Atom::CARET) {
         term = inner;

@@ -12,7 +12,7 @@ type OrDivert<T> = std::result::Result<T, Address>;
 impl Machine {
     #[inline]
     pub fn evaluate(&mut self, expression: Cell) -> Result<Number> {
-        let value = self.arithmetic.evaluate(&self.heap, &self.atoms, expression);
+        let value = self.arithmetic.evaluate(&self.heap, &self.program.atoms, expression);
         value.map_err(|error| self.real_cause(error))
     }
 

@@ -104,7 +104,7 @@ pub(super) fn reveal_sequel(cell: Cell) -> Sequel {
 
 impl Machine {
     pub fn builtins(&self) -> impl Iterator<Item = (&'static Builtin, Functor)> {
-        self.builtins.iter().copied()
+        self.program.builtins.iter().copied()
     }
 
     /// Leaves a choice point: on backtracking, `retry` runs with `state` as its arguments. Call
@@ -173,7 +173,7 @@ impl Machine {
 
     /// `Module:Term`.
     pub fn qualified(&mut self, goal: Goal) -> Cell {
-        self.heap.compound(Atom::COLON, &[self.db[goal.module].name.into(), goal.term])
+        self.heap.compound(Atom::COLON, &[self.program.db[goal.module].name.into(), goal.term])
     }
 
     /// Takes any `Module:` off a term that belongs to `module` otherwise.
@@ -187,7 +187,7 @@ impl Machine {
             };
             let Some(name) = self.heap.deref(name).as_atom() else { return Ok(goal) };
             goal = Goal {
-                module: self.db.module(&mut self.atoms, name)?,
+                module: self.program.db.module(&mut self.program.atoms, name)?,
                 term: self.heap.deref(inner),
             };
         }
@@ -196,7 +196,7 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn builtin(&self, id: BuiltinId) -> (&'static Builtin, Functor) {
-        self.builtins[usize::from(id.0)]
+        self.program.builtins[usize::from(id.0)]
     }
 
     /// Runs a builtin as a predicate, on the arguments in the registers.

@@ -20,7 +20,7 @@ impl Machine {
         self.call_site = self.program_site;
         self.cut_level = self.choices.len();
         match self.spread_goal(module, arity - 1) {
-            Ok(pred) => self.db.entry(pred),
+            Ok(pred) => self.program.db.entry(pred),
             Err(error) => self.raise(error, at, Some(Functor::new(Atom::CALL, arity))),
         }
     }
@@ -72,11 +72,15 @@ impl Machine {
         let pred = self.skeleton_of(module, body).or_else(|| {
             self.check_body(body).ok()?;
             let level = Cell::size(self.choices.len());
-            self.registers[..3].copy_from_slice(&[body, self.db[module].name.into(), level]);
+            self.registers[..3].copy_from_slice(&[
+                body,
+                self.program.db[module].name.into(),
+                level,
+            ]);
             Some(self.predicate(ModuleId::SYSTEM, Functor::new(Atom::INTERPRET, 3)))
         });
         match pred {
-            Some(pred) => self.db.entry(pred),
+            Some(pred) => self.program.db.entry(pred),
             None => {
                 self.raise(Error::type_("callable", body), at, Some(Functor::new(Atom::CALL, 1)))
             }
@@ -105,9 +109,9 @@ impl Machine {
                 arity += args.len();
             }
         }
-        match self.skeletons.get(&*shape) {
+        match self.program.skeletons.get(&*shape) {
             Some(&pred) => Some(pred),
-            None if self.skeletons.len() < MAX_SKELETONS => {
+            None if self.program.skeletons.len() < MAX_SKELETONS => {
                 Some(self.define_skeleton(module, shape))
             }
             None => None,
@@ -117,7 +121,7 @@ impl Machine {
     fn define_skeleton(&mut self, module: ModuleId, shape: Vec<Cell>) -> PredId {
         let (mut built, mut args) = (Vec::new(), Vec::new());
         for functor in shape[1..].iter().rev().map(|&cell| Functor::from_cell(cell)) {
-            self.atoms.pin(functor.name());
+            self.program.atoms.pin(functor.name());
             let goal = if compile::is_control(functor) {
                 let operands = built.split_off(built.len() - 2);
                 self.heap.compound(functor.name(), &[operands[1], operands[0]])
@@ -131,11 +135,13 @@ impl Machine {
         args.reverse();
         let head = self.heap.callable(Atom::CALL, &args);
         let clause = self.heap.compound(Atom::NECK, &[head, built[0]]);
-        let (pred, clause) =
-            (self.db.anonymous(module, Functor::new(Atom::CALL, args.len())), self.record(clause));
-        self.db.define(pred, Definition::Clauses(Procedure::default()));
-        self.db.add_clause(pred, clause, None, End::Back);
-        self.skeletons.insert(shape.into(), pred);
+        let (pred, clause) = (
+            self.program.db.anonymous(module, Functor::new(Atom::CALL, args.len())),
+            self.record(clause),
+        );
+        self.program.db.define(pred, Definition::Clauses(Procedure::default()));
+        self.program.db.add_clause(pred, clause, None, End::Back);
+        self.program.skeletons.insert(shape.into(), pred);
         pred
     }
 

@@ -80,8 +80,8 @@ impl Machine {
         // Under stress, a large heap would make each call take as long as a collection.
         let is_small = || self.collectable_cells() + self.control_cells() < 1 << 13;
         self.collectable_cells() > self.collector.next_at
-            || self.atoms.memory_bytes() > self.collector.next_atoms_at
-            || self.db.blocks.needs_sweep()
+            || self.program.atoms.memory_bytes() > self.collector.next_atoms_at
+            || self.program.db.blocks.needs_sweep()
             || (self.collector.stress && (is_small() || self.inferences().is_multiple_of(4099)))
     }
 
@@ -99,10 +99,10 @@ impl Machine {
 
         let thorough =
             thorough || (self.collector.stress && self.collector.runs.is_multiple_of(16));
-        if thorough || self.db.blocks.needs_sweep() {
+        if thorough || self.program.db.blocks.needs_sweep() {
             self.collect_code(roots.addresses);
         }
-        if thorough || self.atoms.memory_bytes() > self.collector.next_atoms_at {
+        if thorough || self.program.atoms.memory_bytes() > self.collector.next_atoms_at {
             self.collect_atoms();
         }
         // Growth in proportion to the work just done keeps the collector's share of time bounded.
@@ -240,15 +240,15 @@ impl Machine {
     }
 
     fn collect_code(&mut self, in_use: Set<Address>) {
-        if self.extensions.iter().any(|state| state.holds_code()) {
-            return self.db.blocks.postpone_sweep();
+        if self.tables.holds_code() {
+            return self.program.db.blocks.postpone_sweep();
         }
-        self.db.sweep_blocks(&in_use.into_iter().collect::<Vec<_>>());
-        self.liveness.clear();
+        self.program.db.sweep_blocks(&in_use.into_iter().collect::<Vec<_>>());
+        self.program.liveness.clear();
     }
 
     fn collect_atoms(&mut self) {
-        let mut marks = self.atoms.marks();
+        let mut marks = self.program.atoms.marks();
         let stack = &self.stack[..self.frame.max(self.stack_boundary)];
         for cells in [
             self.heap.cells(),
@@ -261,12 +261,13 @@ impl Machine {
             marks.mark(cells);
         }
         let balls = self.unwinding.iter().filter_map(|raised| raised.ball());
-        self.flags.others.values().chain(balls).for_each(|record| marks.mark(record.cells()));
-        self.db.mark_atoms(&mut marks);
+        balls.for_each(|record| marks.mark(record.cells()));
+        self.program.mark_atoms(&mut marks);
+        self.tables.mark_atoms(&mut marks);
         self.bags.mark_atoms(&mut marks);
-        self.extensions.iter().for_each(|state| state.mark_atoms(&mut marks));
-        self.atoms.sweep(&marks);
+        self.watch.state.iter().for_each(|state| state.mark_atoms(&mut marks));
+        self.program.atoms.sweep(&marks);
         self.collector.next_atoms_at =
-            self.atoms.memory_bytes() + MIN_ATOM_GROWTH.max(self.memory_in_use() / 2);
+            self.program.atoms.memory_bytes() + MIN_ATOM_GROWTH.max(self.memory_in_use() / 2);
     }
 }

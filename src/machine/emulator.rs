@@ -66,7 +66,7 @@ impl Machine {
                     $returning;
                     self.call_site = here;
                     self.cut_level = self.choices.len();
-                    jump!(self.db.entry($pred))
+                    jump!(self.program.db.entry($pred))
                 }};
             }
             macro_rules! test {
@@ -428,7 +428,7 @@ impl Machine {
                         if meta != 0 {
                             self.qualify_arguments(module, meta);
                         }
-                        jump!(self.db.entry(target))
+                        jump!(self.program.db.entry(target))
                     }
                     Instr::Qualify { module, meta } => self.qualify_arguments(module, meta),
                     Instr::Native { builtin, module, from_program } => {

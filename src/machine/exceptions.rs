@@ -126,7 +126,7 @@ impl Machine {
 
     /// An error as an exception from `predicate`, with no backtrace.
     pub fn exception(&mut self, error: Error, predicate: Option<Functor>) -> Raised {
-        let thrown = match error.into_ball(&mut self.heap, &mut self.atoms, predicate) {
+        let thrown = match error.into_ball(&mut self.heap, &mut self.program.atoms, predicate) {
             Ok(ball) => Thrown::Ball(self.record(ball)),
             Err(abort) => Thrown::Abort(abort),
         };
@@ -147,7 +147,7 @@ impl Machine {
 
     /// The goal as it was written, which the compiler may have turned into something else.
     fn goal_at(&self, at: Address) -> Option<Functor> {
-        Some(self.db.blocks.containing(at)?.code.site(at)?.goal)
+        Some(self.program.db.blocks.containing(at)?.code.site(at)?.goal)
     }
 
     #[cold]
@@ -238,10 +238,14 @@ impl Machine {
 
     /// The goal at `address`, if that is in the program's own code.
     fn program_frame(&self, address: Address) -> Option<Frame> {
-        let block = self.db.blocks.containing(address)?;
+        let block = self.program.db.blocks.containing(address)?;
         let site = block.code.site(address)?;
         let origin = block.clauses.get(usize::from(site.clause))?.origin;
-        self.db.is_the_programs(block.pred).then_some(Frame { pred: block.pred, origin, site })
+        self.program.db.is_the_programs(block.pred).then_some(Frame {
+            pred: block.pred,
+            origin,
+            site,
+        })
     }
 
     fn backtrace(&self, position: Position) -> Vec<Frame> {
@@ -250,7 +254,7 @@ impl Machine {
             self.program_frame(address).or_else(|| self.program_frame(self.program_site));
         let mut returns = Vec::new();
         // In a clause that has a frame, the register holds a call that has already returned.
-        let in_clause = self.db.blocks.containing(address).is_some();
+        let in_clause = self.program.db.blocks.containing(address).is_some();
         if !in_clause
             || crate::compile::Liveness::at(address).continuation
                 == crate::compile::Continuation::Register

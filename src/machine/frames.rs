@@ -131,7 +131,11 @@ impl Machine {
     }
 
     pub(super) fn liveness_at(&mut self, address: Address) -> Arc<Liveness> {
-        self.liveness.entry(address).or_insert_with(|| Arc::new(Liveness::at(address))).clone()
+        self.program
+            .liveness
+            .entry(address)
+            .or_insert_with(|| Arc::new(Liveness::at(address)))
+            .clone()
     }
 
     /// What the code at `position` needs of its frame, and where it goes on when it returns.

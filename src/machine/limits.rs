@@ -46,6 +46,13 @@ pub struct Status<'a> {
     pub search: &'a Tally,
 }
 
+/// The times, in milliseconds, that `statistics/2` last gave.
+#[derive(Default)]
+pub struct Reported {
+    pub cpu: i64,
+    pub wall: i64,
+}
+
 #[derive(Clone, Copy)]
 pub enum Alarm {
     Time(Instant),
@@ -141,15 +148,14 @@ impl Machine {
     }
 
     pub fn memory_in_use(&self) -> usize {
-        let extensions: usize = self.extensions.iter().map(|state| state.memory_bytes()).sum();
         (self.heap.top() + self.control_cells()) * size_of::<Cell>()
-            + self.db.memory_bytes()
-            + self.atoms.memory_bytes()
+            + self.program.memory_bytes()
+            + self.tables.memory_bytes()
             + self.bags.memory_bytes()
             + self.streams.memory_bytes()
             + self.solver.memory_bytes()
             + self.globals.capacity() * 4 * size_of::<Cell>()
-            + extensions
+            + self.watch.state.as_ref().map_or(0, |state| state.memory_bytes())
     }
 
     /// The cells of the stack, the choice points and the trail.

@@ -17,12 +17,12 @@ const MAX_COMPILED_CLAUSES: usize = 100;
 impl Machine {
     #[inline(always)]
     pub fn predicate(&mut self, module: ModuleId, functor: Functor) -> PredId {
-        self.db.predicate(&mut self.atoms, module, functor)
+        self.program.db.predicate(&mut self.program.atoms, module, functor)
     }
 
     /// The primitive that `functor` names wherever nothing hides it.
     pub fn primitive(&self, functor: Functor) -> Option<Primitive> {
-        match self.builtins_by_name.get(&functor) {
+        match self.program.builtins_by_name.get(&functor) {
             Some(&builtin) => Some(Primitive::Builtin(builtin)),
             None if functor.name() == Atom::CALL && functor.arity() > 0 => Some(Primitive::Call),
             None if compile::is_control(functor) => Some(Primitive::Control),
@@ -32,35 +32,35 @@ impl Machine {
 
     /// Settles what `pred` means as far as that takes no loading.
     pub fn resolve_at_hand(&mut self, pred: PredId) -> Definition {
-        let (module, functor) = (self.db[pred].module, self.db[pred].functor);
-        if self.db[pred].definition == Definition::Unknown {
+        let (module, functor) = (self.program.db[pred].module, self.program.db[pred].functor);
+        if self.program.db[pred].definition == Definition::Unknown {
             let is_the_programs = |&target: &PredId| {
-                let defined = &self.db[self.db.follow_imports(target)];
-                defined.procedure().is_some() && !self.db[defined.module].is_library
+                let defined = &self.program.db[self.program.db.follow_imports(target)];
+                defined.procedure().is_some() && !self.program.db[defined.module].is_library
             };
-            let inherited = [self.db[module].parent, ModuleId::USER]
+            let inherited = [self.program.db[module].parent, ModuleId::USER]
                 .into_iter()
-                .find_map(|outer| self.db.find(outer, functor).filter(is_the_programs));
-            let definition = match inherited.filter(|_| !self.db[module].is_library) {
+                .find_map(|outer| self.program.db.find(outer, functor).filter(is_the_programs));
+            let definition = match inherited.filter(|_| !self.program.db[module].is_library) {
                 Some(target) => Some(Definition::Imported { target }),
                 None => self.primitive(functor).map(Definition::Primitive),
             };
-            definition.into_iter().for_each(|definition| self.db.define(pred, definition));
+            definition.into_iter().for_each(|definition| self.program.db.define(pred, definition));
         }
-        self.db[pred].definition
+        self.program.db[pred].definition
     }
 
     /// The predicate that a call to `pred` would run, which is unknown if there is none.
     #[inline]
     pub fn resolve(&mut self, pred: PredId) -> PredId {
-        if self.db[pred].definition == Definition::Unknown
+        if self.program.db[pred].definition == Definition::Unknown
             && self.resolve_at_hand(pred) == Definition::Unknown
-            && let Some(target) = (self.hooks.autoload)(self, self.db[pred].functor)
+            && let Some(target) = (self.program.hooks.autoload)(self, self.program.db[pred].functor)
             && target != pred
         {
-            self.db.define(pred, Definition::Imported { target });
+            self.program.db.define(pred, Definition::Imported { target });
         }
-        self.db.follow_imports(pred)
+        self.program.db.follow_imports(pred)
     }
 
     /// Gives `pred` the entry that its definition calls for, and says where to go on.
@@ -70,9 +70,10 @@ impl Machine {
             return self.call_watched(watcher, pred);
         }
         let target = self.resolve(pred);
-        let (module, functor) = (self.db[pred].module, self.db[pred].functor);
-        let (from_program, meta) = (!self.db[module].is_library, self.db[target].meta_arguments);
-        let stub = match self.db[pred].definition {
+        let (module, functor) = (self.program.db[pred].module, self.program.db[pred].functor);
+        let (from_program, meta) =
+            (!self.program.db[module].is_library, self.program.db[target].meta_arguments);
+        let stub = match self.program.db[pred].definition {
             Definition::Unknown => return self.call_unknown(pred),
             Definition::Imported { .. } => Instr::Forward { target, module, meta, from_program },
             Definition::Primitive(Primitive::Builtin(builtin)) => {
@@ -84,51 +85,53 @@ impl Machine {
             Definition::Primitive(Primitive::Control) => Instr::Control { module, functor },
             Definition::Primitive(Primitive::Inline) => return self.link_inline(pred),
             Definition::Clauses(_) if meta != 0 && from_program => {
-                self.db.set_stub(pred, &[Instr::Qualify { module, meta }, Instr::Clauses { pred }]);
-                return self.db.entry(pred);
+                self.program
+                    .db
+                    .set_stub(pred, &[Instr::Qualify { module, meta }, Instr::Clauses { pred }]);
+                return self.program.db.entry(pred);
             }
             Definition::Clauses(procedure) => {
-                let clauses = &self.db[pred].clauses;
+                let clauses = &self.program.db[pred].clauses;
                 if !procedure.dynamic
                     && (1..=MAX_COMPILED_CLAUSES).contains(&clauses.count())
                     && let Some(entry) =
                         self.compile_clauses(pred, clauses.iter().cloned().collect())
                 {
-                    self.db.set_entry(pred, entry);
+                    self.program.db.set_entry(pred, entry);
                     return entry;
                 }
                 Instr::Clauses { pred }
             }
         };
-        self.db.set_stub(pred, &[stub]);
-        self.db.entry(pred)
+        self.program.db.set_stub(pred, &[stub]);
+        self.program.db.entry(pred)
     }
 
     fn link_inline(&mut self, pred: PredId) -> Address {
-        let head = self.heap.most_general(self.db[pred].functor);
+        let head = self.heap.most_general(self.program.db[pred].functor);
         let clause = self.heap.compound(Atom::NECK, &[head, head]);
         let entry =
             self.compile_terms(pred, &[clause], Vec::new()).expect("one clause always fits");
-        self.db.set_entry(pred, entry);
+        self.program.db.set_entry(pred, entry);
         entry
     }
 
     pub(super) fn call_unknown(&mut self, pred: PredId) -> Address {
-        let (module, functor) = (self.db[pred].module, self.db[pred].functor);
-        match self.flags.unknown {
+        let (module, functor) = (self.program.db[pred].module, self.program.db[pred].functor);
+        match self.program.flags.unknown {
             Unknown::Fail => {}
-            Unknown::Warning => (self.hooks.warn_unknown)(self, functor),
+            Unknown::Warning => (self.program.hooks.warn_unknown)(self, functor),
             Unknown::Error => {
                 let mut culprit = self.heap.indicator(functor);
                 if module != ModuleId::USER {
                     culprit = self.qualified(super::Goal { module, term: culprit });
                 }
-                if !self.db[module].is_library {
+                if !self.program.db[module].is_library {
                     self.program_site = self.call_site;
                 }
                 return self.raise(
                     Error::existence("procedure", culprit),
-                    self.db.entry(pred),
+                    self.program.db.entry(pred),
                     None,
                 );
             }
@@ -155,11 +158,11 @@ impl Machine {
         clauses: Vec<Arc<StoredClause>>,
     ) -> Option<Address> {
         let mut terms = terms.to_vec();
-        if self.checks_occurs {
+        if self.program.flags.checks_occurs {
             terms.iter_mut().for_each(|term| *term = self.with_occurs_checks(*term));
         }
-        let code = compile::compile(self, self.db[pred].module, &terms)?;
-        Some(self.db.blocks.add(Block { code, pred, clauses }))
+        let code = compile::compile(self, self.program.db[pred].module, &terms)?;
+        Some(self.program.db.blocks.add(Block { code, pred, clauses }))
     }
 }
 
@@ -169,7 +172,7 @@ impl Linker for Machine {
     }
 
     fn atoms(&mut self) -> &mut Atoms {
-        &mut self.atoms
+        &mut self.program.atoms
     }
 
     fn record(&mut self, term: Cell) -> Record {
@@ -177,11 +180,11 @@ impl Linker for Machine {
     }
 
     fn module(&mut self, name: Atom) -> Option<ModuleId> {
-        self.db.module(&mut self.atoms, name).ok()
+        self.program.db.module(&mut self.program.atoms, name).ok()
     }
 
     fn module_name(&self, module: ModuleId) -> Atom {
-        self.db[module].name
+        self.program.db[module].name
     }
 
     fn callee(&mut self, module: ModuleId, functor: Functor) -> Callee {

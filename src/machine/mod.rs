@@ -11,16 +11,16 @@ mod compact;
 mod continuation;
 mod emulator;
 mod exceptions;
-mod extension;
-mod flags;
 mod frames;
 mod limits;
 mod link;
 mod occurs;
+mod program;
 mod query;
 mod search;
 mod solver;
 mod steps;
+mod tables;
 mod trail;
 mod unify;
 mod wake;
@@ -28,36 +28,32 @@ mod watch;
 
 pub use builtin::{Builtin, Flow, Goal, Hooks, Outcome, Run};
 pub use exceptions::{Frame, Labeling, Raised, Thrown};
-pub use extension::Extension;
-pub use flags::{Flags, Unknown};
-pub use limits::{Alarm, Limits, Status};
+pub use limits::{Alarm, Limits, Reported, Status};
+pub use program::{Blocks, Closure, Conditional, Imports, Job, Program, Trial, Unknown};
 pub use query::Query;
 pub use search::Purpose;
 pub use solver::Spectator;
-pub use watch::{Note, Watcher};
+pub use tables::TableId;
+pub use watch::{Note, Watcher, WatcherState};
 
 use crate::arithmetic::Arithmetic;
-use crate::compile::{Address, BuiltinId, Liveness, ModuleId, PredId, REGISTERS};
-use crate::database::Database;
+use crate::compile::{Address, ModuleId, REGISTERS};
 use crate::stream::Streams;
-use crate::syntax::{Operators, ReadOptions, WriteOptions, Writer};
-use crate::term::{
-    Atom, Atoms, Cell, Functor, Heap, Map, OrderedMap, Record, Recorder, StandardOrder,
-};
+use crate::syntax::{ReadOptions, WriteOptions, Writer};
+use crate::term::{Atom, Cell, Heap, OrderedMap, Record, Recorder, StandardOrder};
 use choices::Choice;
-use std::sync::Arc;
 
-/// One Prolog system. It shares nothing with any other.
+/// An engine, with the program that it runs and the streams that it reaches. Every other field is
+/// the engine's own.
 pub struct Machine {
-    pub heap: Heap,
-    pub atoms: Atoms,
-    pub db: Database,
-    pub arithmetic: Arithmetic,
-    pub flags: Flags,
-    pub operators: Operators,
+    pub program: Program,
     pub streams: Streams,
+
+    pub heap: Heap,
+    pub arithmetic: Arithmetic,
     pub limits: Limits,
-    pub hooks: Hooks,
+    pub reported: Reported,
+    pub tables: tables::Tables,
     pub recorder: Recorder,
     pub solver: solver::Solver,
     /// The module that the running builtin was called from.
@@ -101,39 +97,25 @@ pub struct Machine {
     bags: bags::Bags,
     /// Exceptions that wait for a cleanup goal, or for the emulator to stop.
     unwinding: Vec<Raised>,
-    builtins: Vec<(&'static Builtin, Functor)>,
-    builtins_by_name: Map<Functor, BuiltinId>,
-    /// The compiled forms of the control constructs that were called as terms.
-    skeletons: Map<Box<[Cell]>, PredId>,
-    liveness: Map<Address, Arc<Liveness>>,
     collector: collect::Schedule,
-    checks_occurs: bool,
     watch: watch::Watch,
-    extensions: Vec<Box<dyn Extension>>,
 }
 
 /// After copying more cells than this off the heap, the machine checks its limits at once.
 const LARGE_COPY: usize = 1 << 10;
 
 impl Machine {
-    pub fn new(hooks: Hooks, builtins: impl Iterator<Item = &'static Builtin>) -> Machine {
-        let mut atoms = Atoms::default();
-        let builtins: Vec<_> = builtins
-            .map(|builtin| {
-                (builtin, Functor::new(atoms.intern_pinned(builtin.name), builtin.arity))
-            })
-            .collect();
+    pub fn new(mut program: Program) -> Machine {
         let mut heap = Heap::default();
         let mut machine = Machine {
             watch: watch::Watch::new(&mut heap),
             heap,
-            db: Database::new(&mut atoms),
-            arithmetic: Arithmetic::new(&mut atoms),
-            flags: Flags::default(),
-            operators: Operators::new(&mut atoms),
+            arithmetic: Arithmetic::new(&mut program.atoms),
+            program,
             streams: Streams::default(),
             limits: Limits::default(),
-            hooks,
+            reported: Reported::default(),
+            tables: Default::default(),
             recorder: Recorder::default(),
             solver: Default::default(),
             context: ModuleId::USER,
@@ -158,24 +140,8 @@ impl Machine {
             pending: Vec::new(),
             bags: Default::default(),
             unwinding: Vec::new(),
-            builtins_by_name: builtins
-                .iter()
-                .zip(0..)
-                .map(|((_, name), id)| (*name, BuiltinId(id)))
-                .collect(),
-            builtins,
-            skeletons: Map::default(),
-            liveness: Map::default(),
             collector: Default::default(),
-            checks_occurs: false,
-            extensions: Vec::new(),
-            atoms,
         };
-        debug_assert_eq!(
-            machine.builtins.len(),
-            machine.builtins_by_name.len(),
-            "a builtin is defined twice"
-        );
         machine.set_memory_limit(Limits::DEFAULT_MEMORY);
         // There is always a newest choice point to take the boundaries from.
         machine.push_choice(frames::NO_MORE_ANSWERS.address(), 1);
@@ -184,17 +150,17 @@ impl Machine {
 
     /// The atom called `name`, as a term.
     pub fn atom(&mut self, name: &str) -> Cell {
-        self.atoms.intern(name).into()
+        self.program.atoms.intern(name).into()
     }
 
     /// `name(args...)`, or the atom if there are none.
     pub fn term(&mut self, name: &str, args: &[Cell]) -> Cell {
-        self.heap.callable(self.atoms.intern(name), args)
+        self.heap.callable(self.program.atoms.intern(name), args)
     }
 
     /// The name and the arguments of an atom or a compound term, to `match` on.
     pub fn parts(&self, term: Cell) -> Option<(&str, &[Cell])> {
-        Some((self.atoms.text(self.heap.functor(term)?.name()), self.heap.args(term)))
+        Some((self.program.atoms.text(self.heap.functor(term)?.name()), self.heap.args(term)))
     }
 
     pub fn record(&mut self, term: Cell) -> Record {
@@ -208,25 +174,34 @@ impl Machine {
     /// How terms are read under the present flags.
     pub fn read_options(&self) -> ReadOptions {
         ReadOptions {
-            iso: self.flags.iso,
-            double_quotes: self.flags.double_quotes,
+            iso: self.program.flags.iso,
+            double_quotes: self.program.flags.double_quotes,
             ..Default::default()
         }
     }
 
     pub fn writer<'a>(&'a self, options: WriteOptions<'a>) -> Writer<'a> {
         let max_bytes = options.max_bytes.min(self.limits.memory() / 4);
-        let options = WriteOptions { iso: self.flags.iso, max_bytes, ..options };
-        Writer { heap: &self.heap, atoms: &self.atoms, operators: &self.operators, options }
+        let options = WriteOptions { iso: self.program.flags.iso, max_bytes, ..options };
+        Writer {
+            heap: &self.heap,
+            atoms: &self.program.atoms,
+            operators: &self.program.operators,
+            options,
+        }
     }
 
     /// Chooses between the standard's dialect and SWI-Prolog's.
     pub fn set_iso(&mut self, iso: bool) {
-        (self.flags.iso, self.arithmetic.iso) = (iso, iso);
+        (self.program.flags.iso, self.arithmetic.iso) = (iso, iso);
     }
 
     #[inline]
     pub fn order(&self) -> StandardOrder<'_> {
-        StandardOrder { heap: &self.heap, atoms: &self.atoms, floats_first: self.flags.iso }
+        StandardOrder {
+            heap: &self.heap,
+            atoms: &self.program.atoms,
+            floats_first: self.program.flags.iso,
+        }
     }
 }

@@ -7,20 +7,20 @@ use crate::term::{Atom, Cell, Set, Term, Visited};
 
 impl Machine {
     pub fn checks_occurs(&self) -> bool {
-        self.checks_occurs
+        self.program.flags.checks_occurs
     }
 
     /// A clause that is running goes on as it was compiled.
     pub fn set_occurs_check(&mut self, on: bool) {
-        if std::mem::replace(&mut self.checks_occurs, on) != on {
-            self.db.recompile(|_| true);
+        if std::mem::replace(&mut self.program.flags.checks_occurs, on) != on {
+            self.program.db.recompile(|_| true);
         }
     }
 
     /// Unifies as the flag says.
     #[inline]
     pub fn unify_by_flag(&mut self, left: Cell, right: Cell) -> bool {
-        match self.checks_occurs {
+        match self.program.flags.checks_occurs {
             true => self.unify_with_occurs_check(left, right),
             false => self.unify(left, right),
         }

@@ -52,8 +52,8 @@ impl Machine {
 
     #[inline]
     pub(super) fn start_search(&mut self, pred: PredId, body: Cell, purpose: Purpose) -> Address {
-        let generation = self.db.generation();
-        let predicate = &mut self.db[pred];
+        let generation = self.program.db.generation();
+        let predicate = &mut self.program.db[pred];
         let arity = predicate.functor.arity();
         self.registers[arity] = body;
         let cursor =
@@ -68,7 +68,7 @@ impl Machine {
 
     #[inline(never)]
     fn search(&mut self, pred: PredId, cursor: Cursor, purpose: Purpose) -> Address {
-        let predicate = &self.db[pred];
+        let predicate = &self.program.db[pred];
         let arity = predicate.functor.arity();
         let Some((clause, following)) =
             predicate.clauses.next(cursor, self.heap.cells(), &self.registers[..arity])
@@ -81,11 +81,14 @@ impl Machine {
         let own_level = self.choices.len();
         if let Some(next) = following {
             if !self.has_readers(pred, own_level) {
-                self.db[pred].clauses.oldest_reader = own_level;
+                self.program.db[pred].clauses.oldest_reader = own_level;
             }
             self.registers[arity + 1..][..2]
                 .copy_from_slice(&pack(Cursor { next, ..cursor }, purpose));
-            self.push_choice(self.db[pred].retry_address(), arity + Predicate::SEARCH_REGISTERS);
+            self.push_choice(
+                self.program.db[pred].retry_address(),
+                arity + Predicate::SEARCH_REGISTERS,
+            );
         }
         if purpose == Purpose::Call && !clause.is_fact {
             self.cut_level = own_level;
@@ -153,8 +156,8 @@ impl Machine {
     /// Whether a choice point below `level` is searching the clauses of `pred`.
     #[inline]
     fn has_readers(&self, pred: PredId, level: usize) -> bool {
-        let oldest = self.choices[..level].get(self.db[pred].clauses.oldest_reader);
-        oldest.is_some_and(|choice| choice.alternative == self.db[pred].retry_address())
+        let oldest = self.choices[..level].get(self.program.db[pred].clauses.oldest_reader);
+        oldest.is_some_and(|choice| choice.alternative == self.program.db[pred].retry_address())
     }
 
     pub fn erase(&mut self, pred: PredId, clause: &Arc<StoredClause>) {
@@ -164,19 +167,20 @@ impl Machine {
     /// Erases the clauses of `pred` that pass `test`.
     pub fn erase_all(&mut self, pred: PredId, test: impl Fn(&StoredClause) -> bool) {
         let doomed: Vec<_> =
-            self.db[pred].clauses.iter().filter(|clause| test(clause)).cloned().collect();
+            self.program.db[pred].clauses.iter().filter(|clause| test(clause)).cloned().collect();
         doomed.iter().for_each(|clause| self.erase(pred, clause));
     }
 
     /// Erases the clauses of `pred` whose heads unify with `head`.
     pub fn erase_matching(&mut self, pred: PredId, head: Cell) {
-        let (args, generation) = (self.heap.args(head).to_vec(), self.db.generation());
-        let mut cursor = Some(self.db[pred].clauses.start(self.heap.cells(), &args, generation));
+        let (args, generation) = (self.heap.args(head).to_vec(), self.program.db.generation());
+        let mut cursor =
+            Some(self.program.db[pred].clauses.start(self.heap.cells(), &args, generation));
         let matches_all = self.heap.variables(head).len() == args.len()
             && args.iter().all(|&arg| self.heap.deref(arg).is_var());
         while let Some(now) = cursor {
             let Some((clause, following)) =
-                self.db[pred].clauses.next(now, self.heap.cells(), &args)
+                self.program.db[pred].clauses.next(now, self.heap.cells(), &args)
             else {
                 break;
             };
@@ -195,21 +199,21 @@ impl Machine {
     fn erase_below(&mut self, pred: PredId, clause: &Arc<StoredClause>, level: usize) {
         let readers = if self.has_readers(pred, level) { Readers::Some } else { Readers::None };
         let waiting = match readers {
-            Readers::Some => self.db[pred].clauses.oldest_reader..self.choices.len(),
+            Readers::Some => self.program.db[pred].clauses.oldest_reader..self.choices.len(),
             Readers::None => level..self.choices.len(),
         };
-        self.db.erase_clause(pred, clause, readers);
-        if self.db[pred].clauses.needs_purge(waiting.len() / 4) {
-            let state = self.db[pred].functor.arity() + 1;
+        self.program.db.erase_clause(pred, clause, readers);
+        if self.program.db[pred].clauses.needs_purge(waiting.len() / 4) {
+            let state = self.program.db[pred].functor.arity() + 1;
             let searches = self.choices[waiting]
                 .iter()
-                .filter(|choice| choice.alternative == self.db[pred].retry_address());
+                .filter(|choice| choice.alternative == self.program.db[pred].retry_address());
             let generation = |saved: usize| {
                 unpack([self.saved[saved + state], self.saved[saved + state + 1]]).0.generation
             };
             let generations: Vec<Generation> =
                 searches.map(|choice| generation(choice.saved)).collect();
-            self.db[pred].clauses.purge(&generations);
+            self.program.db[pred].clauses.purge(&generations);
         }
     }
 }

@@ -7,7 +7,8 @@ use super::{Flow, Frame, Goal, Machine, Purpose, Spectator, frames};
 use crate::compile::{Address, PredId};
 use crate::database::Definition;
 use crate::error::Result;
-use crate::term::{Atom, Cell, Functor, Heap, Map};
+use crate::term::{Atom, AtomMarks, Cell, Functor, Heap, Map};
+use std::any::Any;
 
 #[derive(Clone, Copy)]
 pub struct Watcher {
@@ -31,7 +32,17 @@ pub enum Note {
     Branch,
 }
 
+/// What the layer that watches keeps off the heap. It must hold no heap cells from goal to goal.
+pub trait WatcherState: Any + Send {
+    /// Marks the atoms of the records that it holds.
+    fn mark_atoms(&self, marks: &mut AtomMarks);
+
+    /// What it holds, for the memory limit.
+    fn memory_bytes(&self) -> usize;
+}
+
 pub(super) struct Watch {
+    pub state: Option<Box<dyn WatcherState>>,
     pub watcher: Option<Watcher>,
     /// A term with an argument for each [`Note`].
     pub notes: Cell,
@@ -42,7 +53,7 @@ pub(super) struct Watch {
 impl Watch {
     pub fn new(heap: &mut Heap) -> Watch {
         let notes = heap.compound(Atom::VAR, &[Cell::NIL; Note::Branch as usize + 1]);
-        Watch { watcher: None, notes, twins: Map::default() }
+        Watch { state: None, watcher: None, notes, twins: Map::default() }
     }
 }
 
@@ -51,11 +62,17 @@ impl Machine {
         self.watch.watcher
     }
 
+    /// Makes the state on first use.
+    pub fn watcher_state<T: WatcherState + Default>(&mut self) -> &mut T {
+        let state = self.watch.state.get_or_insert_with(|| Box::new(T::default()));
+        (&mut **state as &mut dyn Any).downcast_mut().expect("only one layer watches")
+    }
+
     pub fn set_watcher(&mut self, watcher: Option<Watcher>) {
         if std::mem::replace(&mut self.watch.watcher, watcher).is_none() && watcher.is_some() {
             let watched: Vec<_> =
-                self.db.predicates().filter(|&pred| self.is_watched(pred)).collect();
-            watched.into_iter().for_each(|pred| self.db.unlink(pred));
+                self.program.db.predicates().filter(|&pred| self.is_watched(pred)).collect();
+            watched.into_iter().for_each(|pred| self.program.db.unlink(pred));
         }
     }
 
@@ -68,12 +85,12 @@ impl Machine {
     }
 
     pub(super) fn is_watched(&self, pred: PredId) -> bool {
-        self.watch.watcher.is_some() && self.db.is_the_programs(pred)
+        self.watch.watcher.is_some() && self.program.db.is_the_programs(pred)
     }
 
     /// Hands a call of `pred`, whose arguments are in the registers, to the watcher.
     pub(super) fn call_watched(&mut self, watcher: Watcher, pred: PredId) -> Address {
-        let (module, functor) = (self.db[pred].module, self.db[pred].functor);
+        let (module, functor) = (self.program.db[pred].module, self.program.db[pred].functor);
         let term = self.heap.callable(functor.name(), &self.registers[..functor.arity()]);
         let flow = (watcher.call)(self, Goal { module, term });
         self.follow(flow, frames::CALL_GOAL.address(), None)
@@ -83,12 +100,12 @@ impl Machine {
     pub fn own_predicate(&mut self, goal: Goal, functor: Functor) -> Option<(PredId, Cell)> {
         let pred = self.predicate(goal.module, functor);
         let pred = self.resolve(pred);
-        self.db[pred].procedure().filter(|_| self.db.is_the_programs(pred))?;
-        if self.db[pred].meta_arguments == 0 {
+        self.program.db[pred].procedure().filter(|_| self.program.db.is_the_programs(pred))?;
+        if self.program.db[pred].meta_arguments == 0 {
             return Some((pred, goal.term));
         }
         self.load_arguments(goal.term);
-        self.qualify_arguments(goal.module, self.db[pred].meta_arguments);
+        self.qualify_arguments(goal.module, self.program.db[pred].meta_arguments);
         Some((pred, self.heap.callable(functor.name(), &self.registers[..functor.arity()])))
     }
 
@@ -101,18 +118,19 @@ impl Machine {
         if let Some((own, head)) = self.own_predicate(goal, functor) {
             return self.search_clauses(own, head, Cell::NIL, Purpose::Call);
         }
-        let definition = self.db[pred].definition;
+        let definition = self.program.db[pred].definition;
         if definition == Definition::Unknown {
             return Flow::Jump(self.call_unknown(pred));
         }
         let twins = &mut self.watch.twins;
-        let twin = *twins.entry(pred).or_insert_with(|| self.db.anonymous(goal.module, functor));
-        if self.db[twin].definition != definition {
-            self.db.define(twin, definition);
+        let twin =
+            *twins.entry(pred).or_insert_with(|| self.program.db.anonymous(goal.module, functor));
+        if self.program.db[twin].definition != definition {
+            self.program.db.define(twin, definition);
         }
         self.load_arguments(goal.term);
         self.cut_level = self.choices.len();
-        Flow::Jump(self.db.entry(twin))
+        Flow::Jump(self.program.db.entry(twin))
     }
 
     /// How many choice points there are: the level that `'$cut'/1` takes to come back to them.

@@ -103,6 +103,9 @@ pub struct Streams {
     /// Takes the place of `prompt` once.
     pub next_prompt: Option<String>,
     pub access: Access,
+    /// The variables that the program has set or unset. To change the process's own is not safe
+    /// while its host may have other threads.
+    pub environment: OrderedMap<String, Option<String>>,
 }
 
 impl Default for Streams {
@@ -127,6 +130,7 @@ impl Default for Streams {
             prompt: "|: ".into(),
             next_prompt: None,
             access: Access::Full,
+            environment: OrderedMap::default(),
         }
     }
 }
@@ -248,7 +252,11 @@ impl Streams {
         let buffers: usize = self.standard.iter().chain(self.opened.values()).map(held).sum();
         let aliases: usize =
             self.aliases.iter().map(|alias| size_of_val(alias) + alias.0.len()).sum();
-        buffers + aliases + self.opened.capacity() * size_of::<(StreamId, Stream)>()
+        let text = |(name, value): (&String, &Option<String>)| {
+            size_of::<[String; 2]>() + name.len() + value.as_ref().map_or(0, String::len)
+        };
+        let variables: usize = self.environment.iter().map(text).sum();
+        buffers + aliases + variables + self.opened.capacity() * size_of::<(StreamId, Stream)>()
     }
 }
 

@@ -41,7 +41,9 @@ impl Answer {
             Some([module, inner]) => {
                 let name = machine.heap.deref(module).as_atom();
                 let is_library = name.is_some_and(|name| {
-                    LIBRARIES.iter().any(|library| library.name() == machine.atoms.text(name))
+                    LIBRARIES
+                        .iter()
+                        .any(|library| library.name() == machine.program.atoms.text(name))
                 });
                 if is_library { inner } else { goal }
             }

@@ -23,7 +23,8 @@ impl Entry {
         let (mut reader, mut offset, mut queries) = (Reader::default(), 0, Vec::new());
         let (mut has_rule, mut facts) = (false, 0);
         loop {
-            let Machine { heap, atoms, operators, .. } = machine;
+            let Machine { heap, program: crate::machine::Program { atoms, operators, .. }, .. } =
+                machine;
             let end = match reader.read(heap, atoms, operators, options, text, offset) {
                 Ok(None) => break,
                 Ok(Some(read)) => {
@@ -65,7 +66,7 @@ pub fn is_new_fact(machine: &mut Machine, term: Cell) -> bool {
     machine.heap.functor(term).filter(is_plain).is_some_and(|functor| {
         let pred = machine.predicate(ModuleId::USER, functor);
         let pred = machine.resolve(pred);
-        machine.db[pred].definition == Definition::Unknown
+        machine.program.db[pred].definition == Definition::Unknown
     })
 }
 
@@ -79,9 +80,9 @@ impl Typed {
     /// Makes `text` a source. Its clauses join those typed before it, unless it `starts_anew`:
     /// then they replace them, predicate by predicate.
     pub fn add(&mut self, machine: &mut Machine, text: &str, starts_anew: bool) -> SourceId {
-        let source = machine.db.add_source("user".into(), text);
+        let source = machine.program.db.add_source("user".into(), text);
         self.owner = self.owner.filter(|_| !starts_anew).or(Some(source));
-        machine.db.source_mut(source).owner = self.owner.unwrap_or(source);
+        machine.program.db.source_mut(source).owner = self.owner.unwrap_or(source);
         source
     }
 }

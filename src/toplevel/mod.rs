@@ -11,7 +11,7 @@ pub use answer::{Answer, Layout};
 pub use entry::{Entry, Typed, is_new_fact};
 pub use question::{Parsed, Question, consult, consult_text};
 
-use crate::machine::{Hooks, Machine};
+use crate::machine::{Hooks, Machine, Program};
 use crate::{builtins, diagnostics, explain, load};
 
 /// A machine with every builtin, and no program.
@@ -26,7 +26,8 @@ pub fn new_machine() -> Machine {
         question::BUILTINS,
     ];
     let tables = [builtins::TABLES, load::TABLES, &later];
-    let mut machine = Machine::new(hooks, tables.into_iter().flatten().copied().flatten());
+    let mut machine =
+        Machine::new(Program::new(hooks, tables.into_iter().flatten().copied().flatten()));
     machine.set_collector_stress(
         std::env::var_os("MINIPL_GC_STRESS").is_some_and(|value| !value.is_empty()),
     );

@@ -22,7 +22,7 @@ builtins! {
 
     fn "$load_text"(machine, source: Natural) -> Flow {
         let missing = || Error::existence("source", Cell::size(source.0));
-        let (source, _) = machine.db.sources().nth(source.0).ok_or_else(missing)?;
+        let (source, _) = machine.program.db.sources().nth(source.0).ok_or_else(missing)?;
         load::load_text(machine, source, ModuleId::USER)
     }
 }
@@ -30,8 +30,9 @@ builtins! {
 fn copy_answer(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
     let (values, answer) = machine.heap.uncons(state[0]).expect("left by '$answer'");
     // The store of library(chr) is part of an answer, though no variable leads to it.
-    let rules = machine.atoms.intern("chr");
-    let may_have_store = machine.db.find_module(rules).is_some_and(|id| machine.db[id].is_library);
+    let rules = machine.program.atoms.intern("chr");
+    let may_have_store =
+        machine.program.db.find_module(rules).is_some_and(|id| machine.program.db[id].is_library);
     if !may_have_store && !machine.heap.contains(values, |part| machine.is_constrained(part)) {
         let plain = machine.heap.cons(values, Cell::NIL);
         return Ok(machine.unify(answer, plain).into());
@@ -76,20 +77,21 @@ impl Question {
         text: &str,
     ) -> std::result::Result<Parsed, Box<Report>> {
         let options = ReadOptions { stop_optional: true, ..machine.read_options() };
-        let Machine { heap, atoms, operators, .. } = machine;
+        let Machine { heap, program: crate::machine::Program { atoms, operators, .. }, .. } =
+            machine;
         let mut read =
             |offset| Reader::default().read(heap, atoms, operators, options, text, offset);
         let both = read(0).and_then(|first| {
             Ok((first.as_ref().map(|first| read(first.span.end)).transpose()?, first))
         });
         let (second, first) = both.map_err(|error| {
-            let source = machine.db.add_source(origin.into(), text);
+            let source = machine.program.db.add_source(origin.into(), text);
             diagnostics::describe(machine, Problem::Syntax { source, error: *error })
         })?;
         let first = first.ok_or_else(|| Report::error(format!("the {origin} is empty")))?;
         if let Some(second) = second.flatten() {
             let place = diagnostics::Place {
-                source: machine.db.add_source(origin.into(), text),
+                source: machine.program.db.add_source(origin.into(), text),
                 span: second.span,
             };
             return Err(Report::error(format!("more follows the {origin}'s full stop"))
@@ -101,7 +103,7 @@ impl Question {
         let variables = first
             .variables
             .iter()
-            .map(|variable| (machine.atoms.text(variable.name).to_owned(), variable.cell));
+            .map(|variable| (machine.program.atoms.text(variable.name).to_owned(), variable.cell));
         Ok(Parsed { goal, variables: variables.collect() })
     }
 

@@ -56,7 +56,7 @@ fn weighted_sum(
     name: Cell,
     total: Cell,
 ) -> Result<bool> {
-    let relation = name.as_atom().and_then(|name| relation(machine.atoms.text(name)));
+    let relation = name.as_atom().and_then(|name| relation(machine.program.atoms.text(name)));
     let relation = relation.ok_or_else(|| Error::outside("scalar_product_relation", name))?;
     let addend = |(factor, x)| {
         [

@@ -13,7 +13,8 @@ use crate::term::Cell;
 /// An integer, or the one infinity that is allowed at this end.
 fn bound(machine: &Machine, term: Cell, (name, infinity): (&str, Int)) -> Option<Int> {
     let term = machine.heap.deref(term);
-    let is_infinite = || term.as_atom().is_some_and(|atom| machine.atoms.text(atom) == name);
+    let is_infinite =
+        || term.as_atom().is_some_and(|atom| machine.program.atoms.text(atom) == name);
     machine.heap.as_solver_int(term).or_else(|| is_infinite().then_some(infinity))
 }
 
@@ -123,7 +124,7 @@ struct Values(IntSet);
 impl Argument for Values {
     fn fetch(machine: &mut Machine, term: Cell) -> Result<Values> {
         let term = machine.heap.deref(term);
-        machine.operators.show_constraints();
+        machine.program.operators.show_constraints();
         Ok(Values(match machine.known_solver_var(term) {
             Some(x) => machine.solver.store.domain(x),
             None if term.is_var() => IntSet::default().complement(),

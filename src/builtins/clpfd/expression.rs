@@ -19,7 +19,9 @@ fn binary(machine: &Machine, name: Atom) -> Option<Binary> {
         Atom::PLUS => Some(Binary::Add),
         Atom::MINUS => Some(Binary::Subtract),
         Atom::STAR => Some(Binary::Multiply),
-        _ => Binary::ALL.into_iter().find(|operation| operation.name() == machine.atoms.text(name)),
+        _ => Binary::ALL
+            .into_iter()
+            .find(|operation| operation.name() == machine.program.atoms.text(name)),
     }
 }
 
@@ -74,13 +76,13 @@ pub fn expression(machine: &mut Machine, whole: Cell) -> Result<Expression> {
                 left_operands.push(left);
                 next = Some(right);
             }
-            [operand] if matches!(machine.atoms.text(name), "?" | "#") => {
+            [operand] if matches!(machine.program.atoms.text(name), "?" | "#") => {
                 tokens.push(Token::Var(machine.solver_var(operand)?))
             }
             [operand] => {
                 let operation = Unary::ALL
                     .into_iter()
-                    .find(|operation| operation.name() == machine.atoms.text(name));
+                    .find(|operation| operation.name() == machine.program.atoms.text(name));
                 tokens.push(Token::Unary(operation.ok_or_else(unknown)?));
                 next = Some(operand);
             }

@@ -251,12 +251,12 @@ fn read_unit(
 
 fn put(machine: &mut Machine, stream: Option<Cell>, term: Cell, unit: Unit) -> Result<bool> {
     let port = Port::output(machine, stream, Content::Text)?;
-    if let (Term::String(text), false) = (machine.heap.view(term), machine.flags.iso)
+    if let (Term::String(text), false) = (machine.heap.view(term), machine.program.flags.iso)
         && let Some(character) = single_character(text)
     {
         return port.write(machine, character.encode_utf8(&mut [0; 4]));
     }
-    let unit = match machine.flags.iso {
+    let unit = match machine.program.flags.iso {
         false if term.is_int() => Unit::Code,
         false if term.as_atom().is_some() => Unit::Char,
         _ => unit,

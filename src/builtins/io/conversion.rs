@@ -2,7 +2,7 @@
 
 use crate::builtins::text::Unit;
 use crate::error::Error;
-use crate::machine::{Extension, Machine};
+use crate::machine::Machine;
 use crate::term::{Cell, OrderedMap};
 use std::borrow::Cow;
 
@@ -20,7 +20,7 @@ builtins! {
             Unit::Char.read(machine, term).ok_or_else(unfit)
         };
         let (from, to) = (character(from)?, character(to)?);
-        machine.state::<Conversions>().0.insert(from, to);
+        machine.program.flags.conversions.insert(from, to);
         Ok(true)
     }
 
@@ -31,7 +31,7 @@ builtins! {
             let same = Unit::Char.expect(machine, given)?;
             table.insert(same, same);
         }
-        table.extend(&machine.state::<Conversions>().0);
+        table.extend(&machine.program.flags.conversions);
         let pair = |(from, to)| {
             let [from, to] = [from, to].map(|character| Unit::Char.term(machine, character));
             machine.heap.cons(from, to)
@@ -42,22 +42,21 @@ builtins! {
     }
 }
 
-#[derive(Default, Clone)]
-pub(super) struct Conversions(OrderedMap<char, char>);
-
-impl Extension for Conversions {}
+type Conversions = OrderedMap<char, char>;
 
 /// The conversions that reading applies: none, unless the flag is on.
 pub(super) fn active_conversions(machine: &mut Machine) -> Option<Conversions> {
-    let conversions = machine.existing_state::<Conversions>()?.clone();
-    let flag = machine.flags.others.get(&machine.atoms.intern("char_conversion"))?;
+    let conversions =
+        Some(&machine.program.flags.conversions).filter(|table| !table.is_empty())?.clone();
+    let flag =
+        machine.program.flags.others.get(&machine.program.atoms.intern("char_conversion"))?;
     let value = machine.heap.restore(flag);
     matches!(machine.parts(value), Some(("on" | "true", _))).then_some(conversions)
 }
 
 /// `text` with each character outside quotes converted, one for one.
 pub(super) fn converted<'t>(text: &'t str, conversions: &Option<Conversions>) -> Cow<'t, str> {
-    let Some(Conversions(table)) = conversions else { return text.into() };
+    let Some(table) = conversions else { return text.into() };
     let (mut closing, mut previous) = (None, ' ');
     let convert = |mut next: char| {
         if closing.is_none() {
@@ -80,7 +79,7 @@ pub(super) fn converted<'t>(text: &'t str, conversions: &Option<Conversions>) ->
 /// those of the file, so a character is converted only to one of the same length in bytes.
 pub fn converted_source(machine: &mut Machine, text: &str, offset: usize) -> Option<String> {
     let mut conversions = active_conversions(machine)?;
-    conversions.0.retain(|from, to| from.len_utf8() == to.len_utf8());
+    conversions.retain(|from, to| from.len_utf8() == to.len_utf8());
     let (before, after) = text.split_at(offset);
     Some([before, &converted(after, &Some(conversions))].concat())
 }

@@ -30,7 +30,7 @@ builtins! {
         let path = reach(machine, Effect::Look, file)?;
         let folder =
             path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        Ok(match machine.atoms.text(mode) {
+        Ok(match machine.program.atoms.text(mode) {
             "none" => true,
             "exist" => path.exists(),
             "read" => allows(&path, Use::Read),
@@ -163,7 +163,9 @@ builtins! {
 pub(super) fn path_of(machine: &Machine, name: Cell) -> Result<PathBuf> {
     match any_text(machine, name) {
         Ok(text) => Ok(text.into_owned().into()),
-        Err(_) if machine.flags.iso && !name.is_var() => Err(Error::domain("source_sink", name)),
+        Err(_) if machine.program.flags.iso && !name.is_var() => {
+            Err(Error::domain("source_sink", name))
+        }
         Err(error) => Err(error),
     }
 }

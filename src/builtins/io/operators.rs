@@ -12,7 +12,7 @@ builtins! {
     fn op(machine, priority: Cell, type_: Cell, names: Cell) {
         let (priority, specifier, names) = declaration(machine, priority, type_, names)?;
         for name in names {
-            machine.operators.define(&mut machine.atoms, priority, specifier, name);
+            machine.program.operators.define(&mut machine.program.atoms, priority, specifier, name);
         }
         Ok(true)
     }
@@ -31,7 +31,7 @@ builtins! {
         }
         let is_wanted = |found: Atom| name.is_var() || name == found.into();
         let operators: Vec<_> =
-            machine.operators.iter().filter(|found| is_wanted(found.0)).collect();
+            machine.program.operators.iter().filter(|found| is_wanted(found.0)).collect();
         let mut found = Vec::new();
         for (name, operator) in operators {
             let type_ = machine.atom(operator.specifier.name());
@@ -62,13 +62,13 @@ pub fn declaration(
     let (priority, specifier) = (priority_of(priority)?, specifier_of(machine, type_)?);
     let checked = |name: Cell| {
         let atom = name.as_atom().ok_or_else(|| Error::type_("atom", name))?;
-        let has = |fixity| machine.operators.get(atom, fixity).is_some();
+        let has = |fixity| machine.program.operators.get(atom, fixity).is_some();
         let is_refused = match (atom, specifier.fixity()) {
             (Atom::COMMA, _) => return Err(Error::permission("modify", "operator", name)),
             (Atom::BAR, fixity) => fixity != Fixity::Infix || (1..=1000).contains(&priority),
             (Atom::NIL | Atom::CURLY, _) => true,
-            (_, Fixity::Infix) => machine.flags.iso && priority > 0 && has(Fixity::Postfix),
-            (_, Fixity::Postfix) => machine.flags.iso && priority > 0 && has(Fixity::Infix),
+            (_, Fixity::Infix) => machine.program.flags.iso && priority > 0 && has(Fixity::Postfix),
+            (_, Fixity::Postfix) => machine.program.flags.iso && priority > 0 && has(Fixity::Infix),
             (_, Fixity::Prefix) => false,
         };
         if is_refused { Err(Error::permission("create", "operator", name)) } else { Ok(atom) }
@@ -88,6 +88,7 @@ fn priority_of(term: Cell) -> Result<u16> {
 }
 
 fn specifier_of(machine: &Machine, term: Cell) -> Result<Specifier> {
-    let name = machine.atoms.text(term.as_atom().ok_or_else(|| Error::type_("atom", term))?);
+    let name =
+        machine.program.atoms.text(term.as_atom().ok_or_else(|| Error::type_("atom", term))?);
     Specifier::from_name(name).ok_or_else(|| Error::domain("operator_specifier", term))
 }

@@ -33,7 +33,7 @@ pub(super) fn settings(
     let setting = |whole| {
         let (name, value) =
             match (heap.functor(whole).map(|functor| functor.name()), heap.args(whole)) {
-                (Some(Atom::EQUAL), &[name, value]) if !machine.flags.iso => {
+                (Some(Atom::EQUAL), &[name, value]) if !machine.program.flags.iso => {
                     (heap.deref(name).as_atom(), value)
                 }
                 (name, &[value]) => (name, value),
@@ -47,7 +47,7 @@ pub(super) fn settings(
 
 impl Setting {
     pub fn name(self, machine: &Machine) -> &str {
-        machine.atoms.text(self.name)
+        machine.program.atoms.text(self.name)
     }
 
     pub fn rejected(self) -> Error {
@@ -60,11 +60,14 @@ impl Setting {
 
     /// An option that is not known is an error only by the standard.
     pub fn unknown(self, machine: &Machine) -> Result<()> {
-        if machine.flags.iso { Err(Error::domain(self.domain, self.whole)) } else { Ok(()) }
+        if machine.program.flags.iso { Err(Error::domain(self.domain, self.whole)) } else { Ok(()) }
     }
 
     pub fn word(self, machine: &Machine) -> Result<&str> {
-        self.value.as_atom().map(|word| machine.atoms.text(word)).ok_or_else(|| self.rejected())
+        self.value
+            .as_atom()
+            .map(|word| machine.program.atoms.text(word))
+            .ok_or_else(|| self.rejected())
     }
 
     /// What the value stands for among `choices`.
@@ -79,9 +82,9 @@ impl Setting {
 
     pub fn boolean(self, machine: &Machine) -> Result<bool> {
         let chosen = self.choice(machine, &[("true", true), ("false", false)]);
-        chosen.map_err(
-            |error| if machine.flags.iso { error } else { Error::expected("bool", self.value) },
-        )
+        chosen.map_err(|error| {
+            if machine.program.flags.iso { error } else { Error::expected("bool", self.value) }
+        })
     }
 
     pub fn count<T: TryFrom<i64>>(self) -> Result<T> {

@@ -39,7 +39,7 @@ impl Port {
     /// The stream that a dereferenced stream term or alias names.
     pub fn named(machine: &Machine, name: Cell) -> Result<Port> {
         let id = match name.as_atom() {
-            Some(alias) => match machine.atoms.text(alias) {
+            Some(alias) => match machine.program.atoms.text(alias) {
                 "current_input" => Some(machine.streams.current_input),
                 "current_output" => Some(machine.streams.current_output),
                 alias => machine.streams.by_alias(alias),
@@ -76,7 +76,7 @@ impl Port {
             Some(name) => Port::named(machine, name)?,
             None => Port { id: current, name },
         };
-        let is_strict = machine.flags.iso;
+        let is_strict = machine.program.flags.iso;
         let stream = port.stream(machine);
         let refusal = match (content, stream.is_binary) {
             _ if matches!(stream.channel, Channel::Input(_)) != (direction == "input") => "stream",

@@ -4,10 +4,10 @@ use super::permission::{Effect, permit};
 use super::port::describe;
 use crate::builtins::text::{any_text, unify_text};
 use crate::error::{Error, Result};
-use crate::machine::{Extension, Machine};
+use crate::machine::Machine;
 use crate::stream::StreamId;
 use crate::syntax::TextAs;
-use crate::term::{Cell, OrderedMap};
+use crate::term::Cell;
 use std::io;
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
@@ -16,27 +16,13 @@ use std::time::Duration;
 const NAP: Duration = Duration::from_millis(2);
 const SHELL: [&str; 2] = if cfg!(windows) { ["cmd", "/C"] } else { ["/bin/sh", "-c"] };
 
-/// The variables that the program has set or unset. To change the process's own is not safe while
-/// its host may have other threads.
-#[derive(Default)]
-struct Environment(OrderedMap<String, Option<String>>);
-
-impl Extension for Environment {
-    fn memory_bytes(&self) -> usize {
-        let text = |(name, value): (&String, &Option<String>)| {
-            name.len() + value.as_ref().map_or(0, String::len)
-        };
-        self.0.iter().map(text).sum::<usize>() + self.0.len() * size_of::<[String; 2]>()
-    }
-}
-
 builtins! {
     /// The environment variable `Name` is set to `Value`.
     fn getenv(machine, name: Cell, value: Cell) {
         permit(machine, Effect::Look, name)?;
         let name = any_text(machine, name)?.into_owned();
         let inherited = || Some(std::env::var_os(&name)?.to_string_lossy().into_owned());
-        match machine.state::<Environment>().0.get(&name).cloned().unwrap_or_else(inherited) {
+        match machine.streams.environment.get(&name).cloned().unwrap_or_else(inherited) {
             Some(found) => unify_text(machine, value, &found, TextAs::Atom),
             None => Ok(false),
         }
@@ -73,7 +59,7 @@ fn set(machine: &mut Machine, name: Cell, value: Option<String>) -> Result<bool>
     if text.is_empty() || text.contains(['=', '\0']) {
         return Err(Error::domain("variable_name", name));
     }
-    machine.state::<Environment>().0.insert(text, value);
+    machine.streams.environment.insert(text, value);
     Ok(true)
 }
 
@@ -81,7 +67,7 @@ fn run(machine: &mut Machine, command: Cell) -> Result<ExitStatus> {
     let mut shell = Command::new(SHELL[0]);
     shell.args([SHELL[1], &any_text(machine, command)?]);
     permit(machine, Effect::Change, command)?;
-    for (name, value) in &machine.state::<Environment>().0 {
+    for (name, value) in &machine.streams.environment {
         match value {
             Some(value) => shell.env(name, value),
             None => shell.env_remove(name),

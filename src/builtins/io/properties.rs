@@ -38,7 +38,7 @@ builtins! {
         };
         let streams = if stream.is_var() {
             machine.streams.ids().map(|id| (id, None)).collect()
-        } else if machine.flags.iso && stream_id(machine, stream).is_none() {
+        } else if machine.program.flags.iso && stream_id(machine, stream).is_none() {
             return Err(Error::domain("stream", stream));
         } else {
             vec![(Port::named(machine, stream)?.id, Some(stream))]
@@ -205,7 +205,7 @@ fn properties(machine: &mut Machine, id: StreamId) -> Vec<Cell> {
     words.extend(file_name.as_deref().map(|name| ("file_name", name)));
     words.extend(machine.streams.aliases_of(id).map(|alias| ("alias", alias)));
     let words: Vec<(_, Atom)> =
-        words.into_iter().map(|(name, word)| (name, machine.atoms.intern(word))).collect();
+        words.into_iter().map(|(name, word)| (name, machine.program.atoms.intern(word))).collect();
     let position = position_term(machine, position);
     let mut found = vec![machine.atom(direction), machine.term("position", &[position])];
     found.extend(words.into_iter().map(|(name, word)| machine.term(name, &[word.into()])));

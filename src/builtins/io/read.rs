@@ -68,8 +68,8 @@ builtins! {
         let origin = referenced(machine, reference)?.and_then(|(_, clause)| clause.origin);
         let Some(origin) = origin else { return Ok(false) };
         let (text, options) =
-            (machine.db.source(origin.source).text.clone(), machine.read_options());
-        let Machine { heap, atoms, operators, .. } = &mut *machine;
+            (machine.program.db.source(origin.source).text.clone(), machine.read_options());
+        let Machine { heap, program: crate::machine::Program { atoms, operators, .. }, .. } = &mut *machine;
         let read =
             Reader::default().read(heap, atoms, operators, options, &text, origin.offset as usize);
         let Ok(Some(read)) = read else { return Ok(false) };
@@ -98,7 +98,7 @@ fn read_text(machine: &mut Machine, text: Cell, term: Cell, options: Cell) -> Re
     let request = Request::of(machine, options)?;
     let text = if text == Cell::NIL { "[]".into() } else { any_text(machine, text)?.into_owned() };
     let options = ReadOptions { stop_optional: true, ..request.options };
-    let Machine { heap, atoms, operators, .. } = machine;
+    let Machine { heap, program: crate::machine::Program { atoms, operators, .. }, .. } = machine;
     let read = Reader::default().read(heap, atoms, operators, options, &text, 0);
     let place = Position::default().after(&text[..start_of(&read)]);
     request.answer(machine, term, read, place)
@@ -117,7 +117,12 @@ fn read_stream(
     loop {
         port.reading(machine, |_| Ok(()))?;
         let conversions = active_conversions(machine);
-        let Machine { heap, atoms, operators, streams, .. } = &mut *machine;
+        let Machine {
+            heap,
+            program: crate::machine::Program { atoms, operators, .. },
+            streams,
+            ..
+        } = &mut *machine;
         let mut input = streams.input(port.id).expect("the port was checked for input");
         let (source, top) = (input.buffered(), heap.top());
         let text = converted(source, &conversions);

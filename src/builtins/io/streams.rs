@@ -144,7 +144,7 @@ fn is_current(machine: &mut Machine, stream: Cell, current: StreamId) -> Result<
         return Ok(unify_stream(machine, stream, current));
     }
     let port = Port::named(machine, stream);
-    if machine.flags.iso && (port.is_err() || stream_id(machine, stream).is_none()) {
+    if machine.program.flags.iso && (port.is_err() || stream_id(machine, stream).is_none()) {
         return Err(Error::domain("stream", stream));
     }
     Ok(port?.id == current)
@@ -180,7 +180,7 @@ impl Change {
             "buffer" => Change::Buffering(setting.choice(machine, BUFFERINGS)?),
             "reposition" | "bom" => setting.boolean(machine).map(|_| Change::Nothing)?,
             "newline" | "tty" | "buffer_size" | "record_position" | "close_on_abort"
-                if !machine.flags.iso =>
+                if !machine.program.flags.iso =>
             {
                 Change::Nothing
             }
@@ -216,13 +216,14 @@ fn open_file(
     if file.is_var() {
         return Err(Error::instantiation());
     }
-    let word = machine.atoms.text(mode.as_atom().ok_or_else(|| Error::expected("atom", mode))?);
+    let word =
+        machine.program.atoms.text(mode.as_atom().ok_or_else(|| Error::expected("atom", mode))?);
     let found = MODES.iter().find(|row| row.0 == word).map(|row| row.1);
     let mut changes = Vec::new();
     for setting in settings(machine, options, "stream_option")? {
         match Change::of(machine, setting)? {
             Some(Change::Alias(name))
-                if machine.flags.iso && machine.streams.by_alias(&name).is_some() =>
+                if machine.program.flags.iso && machine.streams.by_alias(&name).is_some() =>
             {
                 let culprit = machine.term("alias", &[setting.value]);
                 return Err(Error::permission("open", "source_sink", culprit));
@@ -232,8 +233,8 @@ fn open_file(
         }
     }
     match stream.as_atom() {
-        Some(alias) if !machine.flags.iso => {
-            changes.push(Change::Alias(machine.atoms.text(alias).into()))
+        Some(alias) if !machine.program.flags.iso => {
+            changes.push(Change::Alias(machine.program.atoms.text(alias).into()))
         }
         _ if !stream.is_var() => return Err(Error::uninstantiation(stream)),
         _ => {}
@@ -245,7 +246,7 @@ fn open_file(
     let id = machine
         .streams
         .add(opened.map_err(|error| file_error(&error, "open", "source_sink", file))?);
-    if machine.flags.iso {
+    if machine.program.flags.iso {
         Change::EofAction(EofAction::Error).apply(machine, id);
     }
     changes.into_iter().for_each(|change| change.apply(machine, id));

@@ -118,11 +118,12 @@ fn print_options(machine: &mut Machine) -> Cell {
 
 /// Whether the program defines `portray/1`.
 pub fn has_portray(machine: &mut Machine) -> bool {
-    let functor = Functor::new(machine.atoms.intern("portray"), 1);
+    let functor = Functor::new(machine.program.atoms.intern("portray"), 1);
     machine
+        .program
         .db
         .find(ModuleId::USER, functor)
-        .is_some_and(|pred| machine.db[pred].procedure().is_some())
+        .is_some_and(|pred| machine.program.db[pred].procedure().is_some())
 }
 
 fn write_with(
@@ -155,14 +156,14 @@ impl Style {
 
     /// The style of `write_canonical/1`: letters for variables, and `_` for those that occur once.
     pub fn canonical(machine: &Machine, term: Cell) -> Style {
-        let dotlists = machine.flags.iso;
+        let dotlists = machine.program.flags.iso;
         let mut style = Style::new(WriteOptions {
             quoted: true,
             ignore_ops: true,
             dotlists,
             ..WriteOptions::PLAIN
         });
-        if !machine.flags.iso {
+        if !machine.program.flags.iso {
             let mut is_shared = Map::default();
             machine.heap.contains(term, |cell| {
                 if cell.is_var() {
@@ -188,8 +189,8 @@ impl Style {
                 "quoted" => options.quoted = setting.boolean(machine)?,
                 "ignore_ops" => {
                     options.ignore_ops = setting.boolean(machine)?;
-                    options.dotlists |= options.ignore_ops && machine.flags.iso;
-                    options.brace_terms |= !machine.flags.iso;
+                    options.dotlists |= options.ignore_ops && machine.program.flags.iso;
+                    options.brace_terms |= !machine.program.flags.iso;
                 }
                 "numbervars" => numbervars = Some(setting.boolean(machine)?),
                 "dotlists" | "no_lists" => options.dotlists = setting.boolean(machine)?,
@@ -218,7 +219,7 @@ impl Style {
             let parts = heap.args_of(binding, Atom::EQUAL).ok_or_else(|| setting.rejected())?;
             let [name, variable] = parts.map(|part| heap.deref(part));
             let unfit = || if name.is_var() { Error::instantiation() } else { setting.rejected() };
-            let name = machine.atoms.text(name.as_atom().ok_or_else(unfit)?);
+            let name = machine.program.atoms.text(name.as_atom().ok_or_else(unfit)?);
             self.names.entry(variable).or_insert_with(|| name.into());
         }
         Ok(())

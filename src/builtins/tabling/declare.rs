@@ -15,9 +15,9 @@ pub fn table(machine: &mut Machine, item: Goal) -> Result<()> {
         _ => (item.module, callable(machine, item.term)?, machine.heap.args(item.term).to_vec()),
     };
     check_not_reserved(machine, module, functor)?;
-    let inner_name = machine.atoms.intern(&format!(
+    let inner_name = machine.program.atoms.intern(&format!(
         "{}{}",
-        machine.atoms.text(functor.name()),
+        machine.program.atoms.text(functor.name()),
         Procedure::TABLED_SUFFIX
     ));
     let wrapper = wrapper(machine, module, functor, inner_name, &modes)?;
@@ -26,15 +26,15 @@ pub fn table(machine: &mut Machine, item: Goal) -> Result<()> {
         machine.predicate(module, Functor::new(inner_name, functor.arity())),
     );
     declare(machine, inner, |_| ());
-    if machine.db[pred].procedure().is_some_and(|procedure| procedure.tabled.is_none()) {
-        for clause in machine.db[pred].clauses.iter().cloned().collect::<Vec<_>>() {
-            machine.db.add_clause(inner, clause.term.clone(), clause.origin, End::Back);
+    if machine.program.db[pred].procedure().is_some_and(|procedure| procedure.tabled.is_none()) {
+        for clause in machine.program.db[pred].clauses.iter().cloned().collect::<Vec<_>>() {
+            machine.program.db.add_clause(inner, clause.term.clone(), clause.origin, End::Back);
         }
     }
     machine.erase_all(pred, |_| true);
     declare(machine, pred, |procedure| procedure.tabled = Some(inner));
     let wrapper = machine.record(wrapper);
-    machine.db.add_clause(pred, wrapper, None, End::Back);
+    machine.program.db.add_clause(pred, wrapper, None, End::Back);
     Ok(())
 }
 

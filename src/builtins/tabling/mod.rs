@@ -5,13 +5,11 @@
 //! consumer is then resumed once with each answer, until nothing new turns up.
 
 mod declare;
-mod tables;
 
 use crate::compile::ModuleId;
 use crate::error::{Error, Result};
-use crate::machine::{Flow, Goal, Machine, Outcome};
+use crate::machine::{Flow, Goal, Machine, Outcome, TableId};
 use crate::term::{Cell, Record, Tag};
-use tables::{TableId, Tables};
 
 builtins! {
     /// Makes the `Predicates` remember their answers, so that left recursion and cycles end. Each
@@ -39,11 +37,11 @@ builtins! {
         };
         let [variant, values, ..] = parts(machine, call)?;
         let (goal, template) = (machine.record(variant), template_of(machine, variant, values));
-        if let Some(id) = machine.state::<Tables>().find(&goal) {
+        if let Some(id) = machine.tables.find(&goal) {
             return consume(machine, id, template);
         }
         let open_bags = machine.open_bags();
-        let id = Cell::int(machine.state::<Tables>().begin(goal, open_bags));
+        let id = Cell::int(machine.tables.begin(goal, open_bags));
         // The table is for every caller, so this one's constraints must not narrow it.
         let call =
             if machine.recorder.dropped_attributes() { machine.copy_plain(call) } else { call };
@@ -62,7 +60,7 @@ builtins! {
     fn "$table_values"(machine, id: i64, variables: Cell, values: Cell) {
         let key = snapshot(machine, variables)?;
         let found =
-            machine.state::<Tables>().get(id).and_then(|table| table.answers.get(&key)?.clone());
+            machine.tables.get(id).and_then(|table| table.answers.get(&key)?.clone());
         Ok(found.is_some_and(|record| {
             let found = thaw(machine, &record);
             machine.unify(values, found)
@@ -72,7 +70,7 @@ builtins! {
 
 fn abolish(machine: &mut Machine) {
     let may_be_reading = machine.may_retry(each_answer);
-    machine.state::<Tables>().abolish(may_be_reading);
+    machine.tables.abolish(may_be_reading);
 }
 
 /// `[Variables|Values]`: all that an answer binds.
@@ -115,18 +113,17 @@ fn add_answer(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
     let key = snapshot(machine, variables)?;
     let values =
         (machine.heap.deref(values) != Cell::NIL).then(|| snapshot(machine, values)).transpose()?;
-    machine.state::<Tables>().add_answer(id, key, values);
+    machine.tables.add_answer(id, key, values);
     Ok(Flow::Fail)
 }
 
 /// Gives consumers their answers, one each time that it is retried.
 fn schedule(machine: &mut Machine, leader: &[Cell]) -> Result<Flow> {
-    let Some((id, consumer, position)) = machine.state::<Tables>().next_step(leader[0].int_value())
-    else {
+    let Some((id, consumer, position)) = machine.tables.next_step(leader[0].int_value()) else {
         return Ok(Flow::Fail);
     };
     machine.push_retry(schedule, leader);
-    let (tables, heap) = machine.state_and_heap::<Tables>();
+    let Machine { tables, heap, .. } = machine;
     let Some(copy) = tables.suspension(id, consumer).map(|record| heap.restore(record)) else {
         return Ok(Flow::Fail);
     };
@@ -140,7 +137,7 @@ fn schedule(machine: &mut Machine, leader: &[Cell]) -> Result<Flow> {
 }
 
 fn take_answer(machine: &mut Machine, id: TableId, position: usize, template: Cell) -> bool {
-    let (tables, heap) = machine.state_and_heap::<Tables>();
+    let Machine { tables, heap, .. } = machine;
     let Some((key, values)) = tables.get(id).and_then(|table| table.answers.get_index(position))
     else {
         return false;
@@ -156,14 +153,14 @@ fn take_answer(machine: &mut Machine, id: TableId, position: usize, template: Ce
 fn evaluated(machine: &mut Machine, state: Cell, outcome: Outcome) -> Result<Flow> {
     let (id, template) = id_and_template(machine, state);
     if let Outcome::Raised(raised) = outcome {
-        machine.state::<Tables>().abandon(id);
+        machine.tables.abandon(id);
         return Ok(Flow::Rethrow(raised));
     }
     consume(machine, id, template)
 }
 
 fn consume(machine: &mut Machine, id: TableId, template: Cell) -> Result<Flow> {
-    let evaluation = machine.state::<Tables>().get(id).and_then(|table| table.evaluation.as_ref());
+    let evaluation = machine.tables.get(id).and_then(|table| table.evaluation.as_ref());
     let Some(open_bags) = evaluation.map(|evaluation| evaluation.open_bags) else {
         return each_answer(machine, &[Cell::int(id), Cell::int(0), template]);
     };
@@ -175,14 +172,14 @@ fn consume(machine: &mut Machine, id: TableId, template: Cell) -> Result<Flow> {
     };
     let suspension = machine.heap.cons(template, continuation);
     let suspension = snapshot(machine, suspension)?;
-    machine.state::<Tables>().add_consumer(id, suspension);
+    machine.tables.add_consumer(id, suspension);
     Ok(Flow::Fail)
 }
 
 #[inline(never)]
 fn each_answer(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
     let (id, position) = (state[0].int_value(), state[1].int_value() as usize);
-    if machine.state::<Tables>().get(id).is_some_and(|table| position + 1 < table.answers.len()) {
+    if machine.tables.get(id).is_some_and(|table| position + 1 < table.answers.len()) {
         machine.push_retry(each_answer, &[state[0], Cell::size(position + 1), state[2]]);
     }
     Ok(take_answer(machine, id, position, state[2]).into())

@@ -17,7 +17,7 @@ builtins! {
 
     /// `Atom` has `Length` characters.
     fn atom_length(machine, atom: Cell, length: Cell) {
-        let is_list = atom.is_compound() && !machine.flags.iso;
+        let is_list = atom.is_compound() && !machine.program.flags.iso;
         let text =
             if is_list { any_text(machine, atom)? } else { atom_text(machine, atom, "text")? };
         let count = text.chars().count();
@@ -77,7 +77,7 @@ builtins! {
     /// `Atom` spells `Number`. Fails if it spells none.
     fn atom_number(machine, atom: Cell, number: Cell) {
         let text = match machine.heap.view(atom) {
-            Term::Atom(name) => machine.atoms.text(name).to_string(),
+            Term::Atom(name) => machine.program.atoms.text(name).to_string(),
             Term::String(text) => text.to_string(),
             Term::Var => return unify_spelling(machine, atom, number, TextAs::Atom),
             _ => return Err(Error::type_("atom", atom)),
@@ -145,7 +145,7 @@ builtins! {
 }
 
 fn unify_length(machine: &mut Machine, length: Cell, count: usize) -> Result<bool> {
-    if !length.is_int() || machine.flags.iso {
+    if !length.is_int() || machine.program.flags.iso {
         optional_count(machine, length)?;
     }
     Ok(machine.unify(length, Cell::size(count)))
@@ -179,7 +179,7 @@ fn unify_list(machine: &mut Machine, list: Cell, text: &str, unit: Unit) -> Resu
     if !list.is_var() {
         match list_text(machine, list, Some(unit)) {
             Ok(given) => return Ok(given == text),
-            Err(_) if machine.flags.iso => check_partial_list(machine, list, unit)?,
+            Err(_) if machine.program.flags.iso => check_partial_list(machine, list, unit)?,
             Err(_) => {}
         }
     }
@@ -207,8 +207,8 @@ fn number_list(machine: &mut Machine, number: Cell, list: Cell, unit: Unit) -> R
         return unify_spelling(machine, list, number, unit.list());
     }
     let text = list_text(machine, list, Some(unit))?;
-    let parsed =
-        parse_number(&text, machine.flags.iso).ok_or_else(|| Error::syntax("illegal_number"))?;
+    let parsed = parse_number(&text, machine.program.flags.iso)
+        .ok_or_else(|| Error::syntax("illegal_number"))?;
     let parsed = machine.heap.number(&parsed);
     Ok(machine.unify(number, parsed))
 }

@@ -15,7 +15,7 @@ use std::borrow::Cow;
 #[inline]
 pub fn atomic_text(machine: &Machine, term: Cell) -> Option<Cow<'_, str>> {
     match machine.heap.view(term) {
-        Term::Atom(name) => Some(machine.atoms.text(name).into()),
+        Term::Atom(name) => Some(machine.program.atoms.text(name).into()),
         Term::String(text) => Some(text.into()),
         Term::Number(number) => {
             let mut text = String::new();
@@ -30,7 +30,7 @@ pub fn atomic_text(machine: &Machine, term: Cell) -> Option<Cow<'_, str>> {
 /// do, and anything else is not of the type `expected`.
 #[inline]
 fn atom_text<'m>(machine: &'m Machine, term: Cell, expected: &'static str) -> Result<Cow<'m, str>> {
-    if machine.flags.iso && term.as_atom().is_none() {
+    if machine.program.flags.iso && term.as_atom().is_none() {
         return Err(Error::expected("atom", term));
     }
     atomic_text(machine, term).ok_or_else(|| Error::expected(expected, term))
@@ -56,7 +56,7 @@ impl Unit {
     #[inline]
     pub fn read(self, machine: &Machine, term: Cell) -> Option<char> {
         match self {
-            Unit::Char => single_character(machine.atoms.text(term.as_atom()?)),
+            Unit::Char => single_character(machine.program.atoms.text(term.as_atom()?)),
             Unit::Code => char::from_u32(term.as_int()?.try_into().ok()?),
         }
     }
@@ -67,7 +67,7 @@ impl Unit {
         self.read(machine, term).ok_or_else(|| match self {
             Unit::Char => Error::expected("character", term),
             Unit::Code if !term.is_int() => Error::expected("integer", term),
-            Unit::Code if machine.flags.iso => Error::representation("character_code"),
+            Unit::Code if machine.program.flags.iso => Error::representation("character_code"),
             Unit::Code => Error::type_("character_code", term),
         })
     }
@@ -75,7 +75,7 @@ impl Unit {
     #[inline]
     pub fn term(self, machine: &mut Machine, character: char) -> Cell {
         match self {
-            Unit::Char => machine.atoms.character(character).into(),
+            Unit::Char => machine.program.atoms.character(character).into(),
             Unit::Code => Cell::int(character as i64),
         }
     }
@@ -95,7 +95,8 @@ fn list_text(machine: &Machine, list: Cell, wanted: Option<Unit>) -> Result<Stri
     if let Term::String(text) = machine.heap.view(list) {
         return Ok(text.into());
     }
-    let (mut unit, mut text, mut bad) = (wanted.filter(|_| machine.flags.iso), String::new(), None);
+    let (mut unit, mut text, mut bad) =
+        (wanted.filter(|_| machine.program.flags.iso), String::new(), None);
     let end = machine.heap.walk_list(list, |item| {
         let unit = *unit.get_or_insert(if item.is_int() { Unit::Code } else { Unit::Char });
         match unit.read(machine, item) {
@@ -115,7 +116,7 @@ fn list_text(machine: &Machine, list: Cell, wanted: Option<Unit>) -> Result<Stri
 pub fn text_term(machine: &mut Machine, text: &str, form: TextAs) -> Result<Cell> {
     let is_list = matches!(form, TextAs::Chars | TextAs::Codes);
     machine.ensure_room(text.len() * if is_list { 2 * size_of::<Cell>() } else { 1 })?;
-    Ok(form.build(&mut machine.heap, &mut machine.atoms, text))
+    Ok(form.build(&mut machine.heap, &mut machine.program.atoms, text))
 }
 
 #[inline]

@@ -85,7 +85,7 @@ impl Request<'_> {
         let [whole, before, length, after, part] = args.map(|arg| machine.heap.deref(arg));
         let text = known_text::<STRINGS>(machine, whole)?.ok_or_else(Error::instantiation)?;
         let part = known_text::<STRINGS>(machine, part)?;
-        let is_ascii = whole.as_atom().is_some_and(|atom| machine.atoms.is_ascii(atom));
+        let is_ascii = whole.as_atom().is_some_and(|atom| machine.program.atoms.is_ascii(atom));
         let total =
             total.unwrap_or_else(|| if is_ascii { text.len() } else { text.chars().count() });
         let [before, length, after] =

@@ -8,12 +8,15 @@ use crate::machine::Machine;
 use crate::term::Functor;
 
 pub fn apart(machine: &mut Machine, place: Place, pred: PredId) -> Report {
-    let (functor, name) = (machine.db[pred].functor, name_of(machine, machine.db[pred].functor));
+    let (functor, name) =
+        (machine.program.db[pred].functor, name_of(machine, machine.program.db[pred].functor));
     let report = Report::warning(format!("the clauses of `{name}` are not together"))
         .at(locate::head(machine, place))
         .labelled("it is loaded all the same");
-    let holder = machine.db[pred].procedure().and_then(|found| found.tabled).unwrap_or(pred);
-    let earlier = machine.db[holder].clauses.iter().rev().nth(1).and_then(|clause| clause.origin);
+    let holder =
+        machine.program.db[pred].procedure().and_then(|found| found.tabled).unwrap_or(pred);
+    let earlier =
+        machine.program.db[holder].clauses.iter().rev().nth(1).and_then(|clause| clause.origin);
     let between = earlier.and_then(|origin| {
         let end = reread(machine, origin.source, origin.offset as usize)?.span.end;
         let next =
@@ -23,8 +26,8 @@ pub fn apart(machine: &mut Machine, place: Place, pred: PredId) -> Report {
     });
     let declare = format!("move them together, or declare `:- discontiguous {name}.`");
     let Some((other, at)) = between else { return report.help(declare) };
-    let (other_name, at) = (name_of(machine, other), at.file_and_line(&machine.db));
-    let text = |functor: Functor| machine.atoms.text(functor.name());
+    let (other_name, at) = (name_of(machine, other), at.file_and_line(&machine.program.db));
+    let text = |functor: Functor| machine.program.atoms.text(functor.name());
     let is_alike = suggest::nearest(text(other), [text(functor)].into_iter()).is_some();
     report
         .note(format!("`{other_name}` at {at} comes between them"))

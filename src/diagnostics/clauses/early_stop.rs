@@ -16,7 +16,7 @@ pub fn early_stop(report: Report, stop: Place) -> Report {
 /// The full stop before the clause at `place`, if the layout makes that clause look like more of
 /// the rule above; and the variables of that rule.
 pub fn rule_cut_short(machine: &mut Machine, place: Place) -> Option<(Place, Vec<Variable>)> {
-    let text = machine.db.source(place.source).text.clone();
+    let text = machine.program.db.source(place.source).text.clone();
     let before = &text[..place.span.start];
     let (column, mut offset) = (before.rsplit('\n').next()?.len(), before.len() + 1);
     let mut lines = before.rsplit('\n').take(if column > 0 { LONGEST_RULE } else { 0 });
@@ -49,7 +49,7 @@ pub fn stop_before_goal(machine: &mut Machine, place: Place) -> Option<Place> {
     let (stop, outer) = rule_cut_short(machine, place)?;
     let read = reread(machine, place.source, place.span.start)?;
     let is_shared = |lone: &Variable| outer.iter().any(|other| other.name == lone.name);
-    (read.singletons(&machine.atoms).any(is_shared) || has_unfit_head(machine, &read))
+    (read.singletons(&machine.program.atoms).any(is_shared) || has_unfit_head(machine, &read))
         .then_some(stop)
 }
 

@@ -29,5 +29,5 @@ fn has_unfit_head(machine: &Machine, read: &ReadTerm) -> bool {
         Term::Atom(_) | Term::Compound(..) => is_reserved(machine, head.functor(machine)),
         _ => true,
     };
-    is_unfit && !is_guarded && !is_directive(machine, read) && !machine.db.has_expansions
+    is_unfit && !is_guarded && !is_directive(machine, read) && !machine.program.db.has_expansions
 }

@@ -29,7 +29,7 @@ pub fn refused(machine: &mut Machine, place: Place) -> Option<Report> {
         return Some(early_stop(Report::error("this full stop ends the rule too early"), stop));
     }
     let head = locate::head_of(machine, &read);
-    let text = &machine.db.source(place.source).text;
+    let text = &machine.program.db.source(place.source).text;
     let (written, is_fact) = (&text[head.span.range()], head.term == read.term);
     let operand = |position| read.subterm_spans.of_argument(&machine.heap, head.term, position);
     let operator = operand(0).zip(operand(1)).map_or(head.span, |(left, right)| {

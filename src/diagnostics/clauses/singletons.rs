@@ -20,8 +20,8 @@ pub fn singletons(machine: &mut Machine, place: Place, clause: &ReadTerm) -> Rep
     if let Some(stop) = stop_before_goal(machine, place) {
         return early_stop(Report::warning("this full stop seems to end the rule too early"), stop);
     }
-    let name = |variable: &Variable| machine.atoms.text(variable.name);
-    let lone: Vec<_> = clause.singletons(&machine.atoms).collect();
+    let name = |variable: &Variable| machine.program.atoms.text(variable.name);
+    let lone: Vec<_> = clause.singletons(&machine.program.atoms).collect();
     let names = listed(lone.iter().copied().map(name), "and");
     let title = match lone.len() {
         1 => format!("the variable {names} is used only once"),

@@ -59,8 +59,10 @@ impl Circumstances<'_> {
         {
             return report.help(format!("the bundled program is `'{}'`", program.path));
         }
-        let loading =
-            self.directive.filter(|_| is_loading).map(|at| &self.machine.db.source(at.source).name);
+        let loading = self
+            .directive
+            .filter(|_| is_loading)
+            .map(|at| &self.machine.program.db.source(at.source).name);
         let base = loading.and_then(|file| Path::new(file).parent()).unwrap_or(Path::new(""));
         let (written, path) = (Path::new(name), Path::new(".").join(base).join(name));
         let Some(folder) = path.parent().filter(|_| self.machine.streams.access != Access::Sandbox)

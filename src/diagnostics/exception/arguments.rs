@@ -53,7 +53,7 @@ impl Circumstances<'_> {
         let suspects = clause.variables.iter().filter(|found| cells.contains(&found.cell));
         let placed = suspects.filter(|found| cells.len() == 1 || is_fresh(found)).map(|found| {
             let span = locate::span_within(self.machine, clause, goal.term, found.cell);
-            (self.machine.atoms.text(found.name).to_owned(), span.unwrap_or(goal.span))
+            (self.machine.program.atoms.text(found.name).to_owned(), span.unwrap_or(goal.span))
         });
         placed.take(4).collect()
     }

@@ -55,7 +55,7 @@ impl Circumstances<'_> {
         let (machine, located) = (&*self.machine, self.located?);
         let (goal, clause) = located.goal.as_ref()?;
         let variable =
-            clause.variables.iter().find(|found| machine.atoms.text(found.name) == name)?;
+            clause.variables.iter().find(|found| machine.program.atoms.text(found.name) == name)?;
         let has_it = |term| machine.heap.contains(term, |part| part == variable.cell);
         let head = locate::head_of(machine, clause);
         if head.term != clause.term && has_it(head.term) {
@@ -73,7 +73,7 @@ impl Circumstances<'_> {
                 && has_it(other.term)
                 && crate::compile::goal_arguments(other.functor(machine)).is_empty()
         })?;
-        let text = &machine.db.source(located.place.source).text[later.span.range()];
+        let text = &machine.program.db.source(located.place.source).text[later.span.range()];
         (variable.span.start >= goal.span.start && text.len() < 60 && !text.contains('\n'))
             .then(|| format!("goals run from left to right: if `{text}` binds it, put that first"))
     }
@@ -126,7 +126,7 @@ impl Circumstances<'_> {
         let is_written =
             self.as_constraint().is_some() && self.written_arguments().iter().any(is_in);
         let capital = || Some("a variable starts with a capital letter".into());
-        match self.machine.atoms.text(atom.name()) {
+        match self.machine.program.atoms.text(atom.name()) {
             text if text.parse::<f64>().is_ok() => {
                 Some("`atom_number/2` turns an atom into a number".into())
             }
@@ -157,7 +157,7 @@ impl Circumstances<'_> {
         if !named.is_empty() {
             return Some(format!("there is {named}: check the number of arguments"));
         }
-        let text = |function: Functor| machine.atoms.text(function.name());
+        let text = |function: Functor| machine.program.atoms.text(function.name());
         let alike = functions().filter(|other| other.arity() == functor.arity());
         Some(format!("did you mean `{}`?", suggest::nearest(text(functor), alike.map(text))?))
     }

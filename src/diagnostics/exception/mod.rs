@@ -60,9 +60,10 @@ pub fn describe(machine: &mut Machine, raised: &Raised, outer: Option<Place>) ->
     }));
     report.notes.extend(callers(machine, &trace[usize::from(is_in_program)..]));
     match outer {
-        Some(directive) if is_in_program && !is_query => {
-            report.note(format!("run by the directive at {}", directive.file_and_line(&machine.db)))
-        }
+        Some(directive) if is_in_program && !is_query => report.note(format!(
+            "run by the directive at {}",
+            directive.file_and_line(&machine.program.db)
+        )),
         Some(clause) if report.place.is_none() && !is_query => {
             report.at(locate::head(machine, clause))
         }
@@ -72,7 +73,7 @@ pub fn describe(machine: &mut Machine, raised: &Raised, outer: Option<Place>) ->
 
 /// A query is a source of its own, which nothing is loaded from.
 fn is_query(machine: &Machine, place: Place) -> bool {
-    let source = machine.db.source(place.source);
+    let source = machine.program.db.source(place.source);
     source.path.is_none() && ["query", "goal"].contains(&&*source.name)
 }
 
@@ -86,8 +87,8 @@ fn callers(machine: &mut Machine, trace: &[Frame]) -> Vec<String> {
     let mut counts = OrderedMap::<String, usize>::default();
     for &frame in trace {
         let place = locate::goal(machine, frame, None)
-            .map(|found| format!(" at {}", found.place.file_and_line(&machine.db)));
-        let name = name_of(machine, machine.db[frame.pred].functor);
+            .map(|found| format!(" at {}", found.place.file_and_line(&machine.program.db)));
+        let name = name_of(machine, machine.program.db[frame.pred].functor);
         *counts.entry(format!("called from `{name}`{}", place.unwrap_or_default())).or_default() +=
             1;
     }
@@ -111,7 +112,7 @@ fn describe_abort(machine: &mut Machine, abort: Abort, trace: &[Frame]) -> Repor
 fn blamed(machine: &mut Machine, ball: Cell) -> Option<Functor> {
     let [formal, context] = machine.heap.args_of(ball, Atom::ERROR)?;
     if refused_binding(machine, formal, context).is_some() {
-        return Some(Functor::new(machine.atoms.intern("="), 2));
+        return Some(Functor::new(machine.program.atoms.intern("="), 2));
     }
     let named = match (machine.parts(formal), machine.parts(context)) {
         (Some(("existence_error" | "type_error", &[kind, culprit])), _)
@@ -131,7 +132,7 @@ fn refused_binding(machine: &Machine, formal: Cell, context: Cell) -> Option<Cel
     let ("type_error", &[kind, culprit]) = machine.parts(formal)? else { return None };
     let ("context", &[predicate, _]) = machine.parts(context)? else { return None };
     let is_solvers =
-        machine.operators.constraints_shown() && machine.heap.deref(predicate).is_var();
+        machine.program.operators.constraints_shown() && machine.heap.deref(predicate).is_var();
     (is_solvers && matches!(machine.parts(kind), Some(("integer", [])))).then_some(culprit)
 }
 
@@ -177,7 +178,7 @@ impl Circumstances<'_> {
         }
         // These complain on behalf of the predicate that calls them.
         if matches!(self.goal_name(), "must_be" | "throw") || self.goal_name().ends_with("_error") {
-            self.goal = self.trace.first().map(|frame| self.machine.db[frame.pred].functor);
+            self.goal = self.trace.first().map(|frame| self.machine.program.db[frame.pred].functor);
         }
         self.goal = self.goal.filter(|goal| goal.name() != Atom::CALL);
         let mut report = self.describe_formal(formal);
@@ -196,7 +197,7 @@ impl Circumstances<'_> {
     }
 
     fn goal_name(&self) -> &str {
-        self.goal.map_or("", |goal| self.machine.atoms.text(goal.name()))
+        self.goal.map_or("", |goal| self.machine.program.atoms.text(goal.name()))
     }
 
     /// The goal, as the subject of a sentence.

@@ -10,7 +10,7 @@ const BASE_CASE: &str = "check that a base case comes first, and that each call 
 
 /// The predicates that fill the backtrace.
 fn looping(machine: &Machine, trace: &[Frame]) -> IndexSet<PredId> {
-    let db = &machine.db;
+    let db = &machine.program.db;
     let repeats = |frame: &&Frame| trace.iter().filter(|other| other == frame).count() > 4;
     // One whose last goal goes on with the loop leaves no frame, and is seen only as a callee.
     let callee = |frame: &Frame| db.find(db[frame.pred].module, frame.site.goal);
@@ -21,13 +21,14 @@ fn looping(machine: &Machine, trace: &[Frame]) -> IndexSet<PredId> {
 
 /// The predicate that was calling itself, which leaves no frames if that is its last goal.
 fn calling_itself(machine: &Machine, trace: &[Frame]) -> Option<PredId> {
-    let frame = trace.first().filter(|frame| machine.db[frame.pred].functor == frame.site.goal)?;
+    let frame =
+        trace.first().filter(|frame| machine.program.db[frame.pred].functor == frame.site.goal)?;
     Some(frame.pred)
 }
 
 fn with_remedies(machine: &mut Machine, report: Report, pred: PredId, trace: &[Frame]) -> Report {
-    let name = name_of(machine, machine.db[pred].functor);
-    let is_recursive = |frame: &&Frame| frame.site.goal == machine.db[pred].functor;
+    let name = name_of(machine, machine.program.db[pred].functor);
+    let is_recursive = |frame: &&Frame| frame.site.goal == machine.program.db[pred].functor;
     let passed = trace.iter().find(is_recursive).and_then(|&it| uncomputed::passed_on(machine, it));
     let uncomputed = passed.or_else(|| uncomputed::unified_in(machine, pred, None));
     report.helps(uncomputed).help(BASE_CASE).help(format!(
@@ -38,7 +39,8 @@ fn with_remedies(machine: &mut Machine, report: Report, pred: PredId, trace: &[F
 pub fn out_of_time(machine: &mut Machine, trace: &[Frame]) -> Report {
     let report = Report::error("the time limit was reached");
     let Some(pred) = calling_itself(machine, trace) else { return report };
-    let note = format!("`{}` was calling itself", name_of(machine, machine.db[pred].functor));
+    let note =
+        format!("`{}` was calling itself", name_of(machine, machine.program.db[pred].functor));
     with_remedies(machine, report.note(note), pred, trace)
 }
 
@@ -53,7 +55,7 @@ pub fn out_of_memory(machine: &mut Machine, trace: &[Frame]) -> Report {
         return Report::error(format!("out of memory: the limit is {limit}"))
             .help("look for a recursion or a list that never ends, or raise `--memory-limit`");
     };
-    let names = looping.iter().map(|&pred| name_of(machine, machine.db[pred].functor));
+    let names = looping.iter().map(|&pred| name_of(machine, machine.program.db[pred].functor));
     let names = listed(names.collect::<IndexSet<_>>(), "and");
     let title = format!("runaway recursion in {names} used up the memory limit of {limit}");
     with_remedies(machine, Report::error(title), first, trace)

@@ -34,17 +34,17 @@ fn advice_in(
     clause: &ReadTerm,
     wanted: Option<Functor>,
 ) -> Option<String> {
-    let text = &machine.db.source(place.source).text;
+    let text = &machine.program.db.source(place.source).text;
     locate::goals_of(machine, clause).into_iter().find_map(|goal| {
         let fix = mended(machine, text, goal, wanted)?;
-        let place = Place { span: goal.span, ..place }.file_and_line(&machine.db);
+        let place = Place { span: goal.span, ..place }.file_and_line(&machine.program.db);
         Some(format!("the `=` at {place} computes nothing: to get a number, write `{fix}`"))
     })
 }
 
 /// Advice on the first goal of `pred` that has `=` where `is` would compute.
 pub fn unified_in(machine: &mut Machine, pred: PredId, wanted: Option<Functor>) -> Option<String> {
-    let rules = machine.db[pred].clauses.iter().filter(|clause| !clause.is_fact);
+    let rules = machine.program.db[pred].clauses.iter().filter(|clause| !clause.is_fact);
     rules.filter_map(|rule| rule.origin).collect::<Vec<_>>().into_iter().find_map(|origin| {
         let clause = locate::reread(machine, origin.source, origin.offset as usize)?;
         advice_in(machine, Place { source: origin.source, span: clause.span }, &clause, wanted)
@@ -58,7 +58,7 @@ pub fn passed_on(machine: &mut Machine, frame: Frame) -> Option<String> {
     let is_sum = |&arg: &Cell| operation(machine, arg).is_some();
     let position = machine.heap.args(goal.term).iter().position(is_sum)?;
     let span = clause.subterm_spans.of_argument(&machine.heap, goal.term, position)?;
-    let sum = &machine.db.source(place.source).text[span.range()];
+    let sum = &machine.program.db.source(place.source).text[span.range()];
     Some(format!("an argument is not computed: write `Next is {sum}` first, and pass `Next`"))
 }
 

@@ -102,7 +102,7 @@ impl Tracer {
 
 /// What the prompt says of the tracer.
 pub fn mode(machine: &mut Machine) -> Option<&'static str> {
-    let tracer = &machine.state::<Observers>().tracer;
+    let tracer = &Observers::of(machine).tracer;
     if tracer.is_on { Some("trace") } else { tracer.is_spying().then_some("debug") }
 }
 
@@ -111,7 +111,7 @@ pub(super) fn pass(machine: &mut Machine, port: Port, call: Call) -> Result<Deci
     let (depth, functor) =
         (call.depth(&machine.heap), machine.heap.functor(call.term(&machine.heap)));
     let level = call.number(&machine.heap, Field::Level);
-    let tracer = &mut machine.state::<Observers>().tracer;
+    let tracer = &mut Observers::of(machine).tracer;
     let is_spied = !tracer.is_dormant
         && tracer.spy_points.iter().any(|&point| functor.is_some_and(|it| covers(point, it)));
     match tracer.pace {

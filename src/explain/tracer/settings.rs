@@ -32,7 +32,7 @@ impl Ports {
                 _ => (is_list.then_some(Atom::PLUS), change),
             };
             let name = Atom::fetch(machine, name)?;
-            let named = match machine.atoms.text(name) {
+            let named = match machine.program.atoms.text(name) {
                 "call" => 0b0001,
                 "exit" => 0b0010,
                 "redo" => 0b0100,
@@ -83,7 +83,7 @@ builtins! {
 
     /// The tracer is showing each step.
     fn tracing(machine) {
-        Ok(machine.state::<Observers>().tracer.pace != Pace::Leap)
+        Ok(Observers::of(machine).tracer.pace != Pace::Leap)
     }
 
     /// Makes the tracer heed its spy points again, after `nodebug/0`.
@@ -102,11 +102,11 @@ builtins! {
         let points = spy_points(machine, predicates)?;
         let known = diagnostics::known_predicates(machine);
         for &(name, arity) in &points {
-            machine.atoms.pin(name);
+            machine.program.atoms.pin(name);
             if !known.iter().any(|&functor| covers((name, arity), functor)) {
                 let arity = arity.map_or(String::new(), |arity| format!("/{arity}"));
-                let title = format!("nothing defines `{}{arity}` yet", machine.atoms.text(name));
-                diagnostics::deliver(machine, Report::warning(title));
+                let title = format!("nothing defines `{}{arity}` yet", machine.program.atoms.text(name));
+                machine.deliver(Report::warning(title));
             }
         }
         set(machine, |tracer| {
@@ -132,13 +132,13 @@ builtins! {
     /// Sets the `Ports` at which the tracer waits for a key, as in `leash(-all)` or
     /// `leash([-exit, +fail])`.
     fn leash(machine, ports: Cell) {
-        let ports = { machine.state::<Observers>().tracer.leashed }.changed(machine, ports)?;
+        let ports = { Observers::of(machine).tracer.leashed }.changed(machine, ports)?;
         set(machine, |tracer| tracer.leashed = ports)
     }
 
     /// Sets the `Ports` that the tracer shows, as for `leash/1`.
     fn visible(machine, ports: Cell) {
-        let ports = { machine.state::<Observers>().tracer.visible }.changed(machine, ports)?;
+        let ports = { Observers::of(machine).tracer.visible }.changed(machine, ports)?;
         set(machine, |tracer| tracer.visible = ports)
     }
 }

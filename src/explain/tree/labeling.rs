@@ -106,7 +106,7 @@ impl Labeling {
 }
 
 fn growing(machine: &mut Machine) -> Option<&mut Growing> {
-    machine.state::<Observers>().tree.as_mut()
+    Observers::of(machine).tree.as_mut()
 }
 
 fn value_of(machine: &Machine, store: &Store, variable: Cell) -> Option<Int> {

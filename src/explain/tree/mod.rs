@@ -90,7 +90,7 @@ pub fn begin(machine: &mut Machine) {
 /// Marks the answer that has just been found.
 pub fn add_solution(machine: &mut Machine) {
     let height = height(machine);
-    if let Some(growing) = &mut machine.state::<Observers>().tree {
+    if let Some(growing) = &mut Observers::of(machine).tree {
         growing.back_to(height).add_solution();
     }
 }
@@ -111,7 +111,7 @@ fn height(machine: &Machine) -> usize {
 /// Whether a choice that is made in `scope` is drawn.
 fn is_drawn(machine: &mut Machine, scope: Scope) -> bool {
     let is_hidden = |call: Call| call.get(&machine.heap, Field::Branch) == Cell::NIL;
-    !scope.call.is_some_and(is_hidden) && machine.state::<Observers>().tree.is_some()
+    !scope.call.is_some_and(is_hidden) && Observers::of(machine).tree.is_some()
 }
 
 fn is_growing(machine: &mut Machine) -> bool {
@@ -120,7 +120,7 @@ fn is_growing(machine: &mut Machine) -> bool {
 
 fn grow(machine: &mut Machine, node: Node) {
     let height = height(machine);
-    let Some(growing) = &mut machine.state::<Observers>().tree else { return };
+    let Some(growing) = &mut Observers::of(machine).tree else { return };
     let height = growing.grow(height, node);
     machine.set_note(Note::Branch, Cell::size(height));
 }
@@ -160,7 +160,8 @@ pub(super) fn take_clause(machine: &mut Machine, call: Call, clause: Clause) {
     let is_telling = values.is_some();
     let label = values.unwrap_or_else(|| {
         let name = machine.parts(goal).map_or("", |(name, _)| name);
-        let line = origin.map(|it| machine.db.source(it.source).line_at(it.offset as usize));
+        let line =
+            origin.map(|it| machine.program.db.source(it.source).line_at(it.offset as usize));
         line.map_or(name.into(), |line| format!("{name}:{line}"))
     });
     let node = Node::new(label, sketch(machine, goal, Unnamed::Blank), is_telling);

@@ -65,7 +65,7 @@ pub(super) fn begin(machine: &mut Machine, failed: Call) -> bool {
     };
     let may_help = machine.note(Note::Givens) != Cell::NIL
         && failed.ancestry(&machine.heap).skip(1).all(is_plain);
-    let (level, observers) = (machine.choice_level(), machine.state::<Observers>());
+    let (level, observers) = (machine.choice_level(), Observers::of(machine));
     let is_alone = !observers.tracer.is_alert() && observers.tree.is_none();
     let Some(inquiry) =
         inquiry(machine).filter(|it| may_help && is_alone && it.ahead.calls_left > 0)

@@ -132,7 +132,7 @@ fn describe(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
 }
 
 fn goal_text(machine: &mut Machine, goal: Cell, names: &mut Names) -> String {
-    machine.operators.show_constraints();
+    machine.program.operators.show_constraints();
     let (mut args, mut words) = (machine.heap.args(goal).to_vec(), Map::default());
     for arg in &mut args {
         let items = machine.heap.list_items(*arg).0;

@@ -44,8 +44,8 @@ impl DeadEnd {
             _ if is_conflict => "The constraints do not allow it.".into(),
             Kind::Own(pred) => {
                 clauses = mismatches(machine, pred, goal);
-                other_clauses = machine.db[pred].clauses.count() - clauses.len();
-                let name = name_of(machine, machine.db[pred].functor);
+                other_clauses = machine.program.db[pred].clauses.count() - clauses.len();
+                let name = name_of(machine, machine.program.db[pred].functor);
                 match clauses.len() {
                     0 => format!("There are no clauses for {name}."),
                     _ => format!("No clause of {name} matches:"),
@@ -90,7 +90,8 @@ pub fn repeats(page: &mut Page, times: u64) {
 /// The clauses that come nearest to matching `goal`, each with what keeps it from that.
 fn mismatches(machine: &mut Machine, pred: PredId, goal: Cell) -> Vec<(Option<Origin>, String)> {
     let args = machine.heap.args(goal).to_vec();
-    let clauses: Vec<_> = machine.db[pred].clauses.iter().take(CLAUSES_TRIED).cloned().collect();
+    let clauses: Vec<_> =
+        machine.program.db[pred].clauses.iter().take(CLAUSES_TRIED).cloned().collect();
     let mut heads = Vec::new();
     for clause in clauses {
         let term = machine.heap.restore(&clause.term);
@@ -127,7 +128,8 @@ fn system_cause(machine: &mut Machine, goal: Cell) -> String {
         .parts(goal)
         .map_or_else(Default::default, |(name, args)| (name.to_owned(), args.to_vec()));
     let mut value = |side: Cell| {
-        let number = machine.arithmetic.evaluate(&machine.heap, &machine.atoms, side).ok()?;
+        let number =
+            machine.arithmetic.evaluate(&machine.heap, &machine.program.atoms, side).ok()?;
         let number = machine.heap.number(&number);
         Some(brief(machine, number))
     };

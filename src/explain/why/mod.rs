@@ -100,7 +100,7 @@ impl Inquiry {
 }
 
 fn inquiry(machine: &mut Machine) -> Option<&mut Inquiry> {
-    machine.state::<Observers>().inquiries.last_mut()
+    Observers::of(machine).inquiries.last_mut()
 }
 
 /// Gives what is to happen in the place of the call, unless that is to run.

@@ -179,7 +179,7 @@ fn variables_of(machine: &mut Machine, clause: Clause) -> Vec<(String, Cell)> {
     else {
         return Vec::new();
     };
-    let Machine { heap, atoms, .. } = machine;
+    let (heap, atoms) = (&mut machine.heap, &mut machine.program.atoms);
     let mut values = Map::default();
     // It stops where a translation has changed the clause.
     _ = heap.walk_pair((read.term, clause.term(heap)), false, |written, value| {

@@ -30,7 +30,7 @@ impl Page {
             self.quoted = None;
             return self.line(if frame.is_some() { "asserted" } else { "query" }, called);
         };
-        let written = &machine.db.source(place.source).text[place.span.range()];
+        let written = &machine.program.db.source(place.source).text[place.span.range()];
         let written = written.lines().map(str::trim).collect::<Vec<_>>().join(" ");
         let is_same = written.replace(' ', "") == called.replace(' ', "");
         if self.quoted.replace(place) != Some(place) {
@@ -67,7 +67,7 @@ pub fn place_of_clause(machine: &Machine, origin: Option<Origin>) -> String {
 
 /// With no folder, so that a query script gives the same text wherever it is run from.
 fn file_and_line(machine: &Machine, source: SourceId, offset: usize) -> String {
-    let source = machine.db.source(source);
+    let source = machine.program.db.source(source);
     let file = source.name.rsplit(std::path::is_separator).next().unwrap_or(&source.name);
     format!("{file}:{}", source.line_at(offset))
 }

@@ -1,7 +1,7 @@
 //! What the piped prompt would print for an entry, in a form that outlives changes of wording.
 
 use super::PROMPT;
-use crate::diagnostics::{Messages, Report, Severity};
+use crate::diagnostics::{Report, Severity};
 use crate::error::Abort;
 use crate::machine::{Machine, Raised, Thrown};
 use crate::syntax::WriteOptions;
@@ -46,9 +46,9 @@ impl Transcript<'_> {
             Entry::Queries(queries) => queries,
             _ => {
                 let source = typed.add(self.machine, entry, false);
-                self.machine.state::<Messages>().kept = Some(Vec::new());
+                self.machine.program.messages.kept = Some(Vec::new());
                 let loaded = toplevel::consult_text(self.machine, source);
-                let reports = self.machine.state::<Messages>().kept.take().unwrap_or_default();
+                let reports = self.machine.program.messages.kept.take().unwrap_or_default();
                 let has_error =
                     reports.iter().any(|report: &Report| report.severity == Severity::Error);
                 return loaded

@@ -218,7 +218,7 @@ builtins! {
         values: Cell,
     ) -> Flow {
         let vars = solver_vars(machine, list.0);
-        let objective = Objective { cost, is_negated: machine.atoms.text(sense) == "max" };
+        let objective = Objective { cost, is_negated: machine.program.atoms.text(sense) == "max" };
         let mut optimum = Optimum::new(&machine.solver.store, &vars, strategy, objective);
         let (mut attempt, known) = (Attempt::begin(machine, strategy, held), held.values(machine, &vars));
         let outcome = machine.run_solver(|store, host| optimum.find(store, known, host));
@@ -227,7 +227,7 @@ builtins! {
             let mut standing = Standing::Unexamined;
             if let Some((Some(cost), solution)) = best {
                 let bound = objective.shown(optimum.floor.min(cost.clone()));
-                let is_first = machine.atoms.text(rank) == "first";
+                let is_first = machine.program.atoms.text(rank) == "first";
                 standing = Standing::Bounded { objective, cost, bound, is_first };
                 attempt.held = Held::Solution(solution);
             }

@@ -4,7 +4,6 @@
 //! incomplete table joins its group, as do all in between. The oldest of a group is its leader,
 //! and completes it when no consumer in it has an answer left to take.
 
-use crate::machine::Extension;
 use crate::term::{AtomMarks, Map, OrderedMap, Record};
 
 /// Never given out twice, so a stale one finds nothing.
@@ -55,8 +54,8 @@ pub struct Tables {
 /// For an entry in a hash table, and the allocator's header.
 const OVERHEAD: usize = 48;
 
-impl Extension for Tables {
-    fn mark_atoms(&self, marks: &mut AtomMarks) {
+impl Tables {
+    pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
         let answers = self
             .tables
             .values()
@@ -75,16 +74,15 @@ impl Extension for Tables {
         records.for_each(|record| marks.mark(record.cells()));
     }
 
-    fn memory_bytes(&self) -> usize {
+    pub(super) fn memory_bytes(&self) -> usize {
         self.bytes
     }
 
-    fn holds_code(&self) -> bool {
+    /// Whether it holds code addresses, so that no code may be freed.
+    pub(super) fn holds_code(&self) -> bool {
         !self.incomplete.is_empty()
     }
-}
 
-impl Tables {
     pub fn get(&self, id: TableId) -> Option<&Table> {
         self.tables.get(&id)
     }

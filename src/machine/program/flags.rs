@@ -15,8 +15,11 @@ pub enum Unknown {
 #[derive(Default)]
 pub struct Flags {
     pub iso: bool,
+    pub(in crate::machine) checks_occurs: bool,
     pub unknown: Unknown,
     pub double_quotes: TextAs,
+    /// The table of `char_conversion/2`.
+    pub conversions: OrderedMap<char, char>,
     /// The flags that only programs read.
     pub others: OrderedMap<Atom, Record>,
 }

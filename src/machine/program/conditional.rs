@@ -1,8 +1,8 @@
 //! Conditional loading: `:- if`, `:- elif`, `:- else` and `:- endif`.
 
-use crate::diagnostics::Place;
 use crate::error::{Error, Result};
 use crate::machine::Machine;
+use crate::report::Place;
 use crate::term::{Atom, Cell};
 
 /// One of the four directives, with its condition. `:- else` is `:- elif(true)`.

@@ -1,0 +1,115 @@
+//! How far loading has come. `load/` does the work.
+
+use super::conditional::Blocks;
+use crate::compile::{ModuleId, PredId};
+use crate::database::SourceId;
+use crate::report::Place;
+use crate::syntax::{Operators, Reader, TextAs};
+use crate::term::{Atom, Functor, Map, Record, Set};
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::time::Instant;
+
+#[derive(Default)]
+pub struct Loader {
+    pub jobs: Vec<Job>,
+    pub reader: Reader,
+    /// The goal of `initialization(Goal, main)`, qualified.
+    pub main: Option<Record>,
+    /// The qualified goals of `at_halt/1`. The first is the next to run.
+    pub halt_goals: VecDeque<Record>,
+    /// What names are relative to while no file is being loaded, if not the working folder.
+    pub folder: Option<PathBuf>,
+    /// The embedded libraries that are loaded, by path.
+    pub libraries: Map<&'static str, ModuleId>,
+    pub rehearsal: Option<Rehearsal>,
+    pub ignores_singletons: bool,
+    pub ignores_discontiguous: bool,
+}
+
+/// One text that is being loaded.
+pub struct Job {
+    pub source: SourceId,
+    /// Where reading goes on: in the source, and in each file that is being included.
+    pub cursors: Vec<(SourceId, usize)>,
+    /// The term that is being dealt with.
+    pub place: Place,
+    pub module: ModuleId,
+    pub importer: ModuleId,
+    pub imports: Imports,
+    /// What term expansion has made of the last term read.
+    pub expanded: VecDeque<Record>,
+    /// False once a rehearsal has had to put an expansion aside.
+    pub expands: bool,
+    pub initializations: VecDeque<(Record, Place)>,
+    pub blocks: Blocks,
+    pub last_predicate: Option<PredId>,
+    pub reported_apart: Set<PredId>,
+    /// What the text may change for its own length only.
+    pub outer_quotes: TextAs,
+    pub outer_operators: Option<Operators>,
+}
+
+impl Loader {
+    pub fn job(&mut self) -> Option<&mut Job> {
+        self.jobs.last_mut()
+    }
+
+    /// The texts that are being read, innermost last.
+    pub fn open_sources(&self) -> impl DoubleEndedIterator<Item = SourceId> {
+        self.jobs.iter().flat_map(|job| {
+            std::iter::once(job.source).chain(job.cursors.iter().map(|(source, _)| *source))
+        })
+    }
+
+    pub(super) fn records(&self) -> impl Iterator<Item = &Record> {
+        let waiting = self.jobs.iter().flat_map(|job| {
+            job.expanded.iter().chain(job.initializations.iter().map(|(goal, _)| goal))
+        });
+        waiting.chain(&self.main).chain(&self.halt_goals)
+    }
+}
+
+/// Which exports to import, and under which names.
+#[derive(Clone, Default)]
+pub struct Imports {
+    pub listed: Vec<(Functor, Atom)>,
+    /// Whether it is only those listed, and not also all that are not listed.
+    pub only_listed: bool,
+    /// Whether the importer exports them in turn.
+    pub reexport: bool,
+}
+
+impl Imports {
+    pub fn reexported(self) -> Imports {
+        Imports { reexport: true, ..self }
+    }
+
+    pub fn renames_any(&self) -> bool {
+        self.listed.iter().any(|(functor, name)| ![functor.name(), Atom::NIL].contains(name))
+    }
+
+    pub fn name_for(&self, export: Functor) -> Option<Functor> {
+        match self.listed.iter().find(|(functor, _)| *functor == export) {
+            Some((_, Atom::NIL)) => None,
+            Some(&(_, name)) => Some(Functor::new(name, export.arity())),
+            None => (!self.only_listed).then_some(export),
+        }
+    }
+}
+
+/// A load that is only to find what is wrong with the program.
+#[derive(Default)]
+pub struct Rehearsal {
+    /// The goals that are running, outermost first. One that loads a file has others within it.
+    pub running: Vec<Trial>,
+    pub has_put_aside: bool,
+}
+
+pub enum Trial {
+    Declaration,
+    /// It has set the limits, in place of this deadline.
+    Limited(Option<Instant>),
+    /// It spends from the limits of a goal around it.
+    Inner,
+}

@@ -1,0 +1,45 @@
+//! Where reports go.
+
+use crate::machine::Machine;
+use crate::report::{Report, Severity};
+use crate::stream::StreamId;
+
+#[derive(Default)]
+pub struct Messages {
+    /// How many errors have been reported.
+    pub errors: usize,
+    pub color: bool,
+    /// While there is a list here, reports are added to it and not printed.
+    pub kept: Option<Vec<Report>>,
+    /// About what those take.
+    kept_bytes: usize,
+}
+
+impl Messages {
+    pub(super) fn memory_bytes(&self) -> usize {
+        self.kept.as_ref().filter(|kept| !kept.is_empty()).map_or(0, |_| self.kept_bytes)
+    }
+}
+
+impl Machine {
+    pub fn deliver(&mut self, report: Report) {
+        self.program.messages.errors += usize::from(report.severity == Severity::Error);
+        self.print(report);
+    }
+
+    /// Shows a report that has no bearing on the exit status.
+    pub fn print(&mut self, report: Report) {
+        let messages = &mut self.program.messages;
+        if let Some(kept) = &mut messages.kept {
+            let earlier = if kept.is_empty() { 0 } else { messages.kept_bytes };
+            messages.kept_bytes = earlier + 2 * size_of::<Report>() + report.title.len();
+            return kept.push(report);
+        }
+        let text = report.render(&self.program.db, messages.color);
+        if self.streams.get(StreamId::USER_OUTPUT).is_some_and(|stream| stream.is_terminal) {
+            _ = self.streams.user_output().fresh_line();
+        }
+        // There is nowhere left to say that this failed.
+        _ = self.streams.user_error().write(&format!("{text}\n"));
+    }
+}

@@ -1,0 +1,124 @@
+//! The program: all that stays the same whichever engine runs it.
+
+mod conditional;
+mod flags;
+mod loader;
+mod messages;
+
+pub use conditional::{Blocks, Conditional};
+pub use flags::Unknown;
+pub use loader::{Imports, Job, Trial};
+
+use super::{Builtin, Hooks, Machine};
+use crate::compile::{Address, BuiltinId, Liveness, PredId};
+use crate::database::Database;
+use crate::error::Result;
+use crate::syntax::Operators;
+use crate::term::{AtomMarks, Atoms, Cell, Functor, Map, OrderedMap, Record};
+use flags::Flags;
+use std::sync::Arc;
+
+/// A predicate that the host has defined. It gets the goal, and does what a deterministic builtin
+/// does.
+pub type Closure = Box<dyn FnMut(&mut Machine, Cell) -> Result<bool> + Send>;
+
+/// It holds no heap cell, frame or choice point.
+pub struct Program {
+    pub atoms: Atoms,
+    pub db: Database,
+    pub flags: Flags,
+    pub operators: Operators,
+    pub loader: loader::Loader,
+    pub messages: messages::Messages,
+    pub hooks: Hooks,
+    /// A closure is out of its place while it runs.
+    pub closures: OrderedMap<Functor, Option<Closure>>,
+    /// What is kept in odd places, such as flags, for the memory limit.
+    pub held_bytes: usize,
+    pub(super) builtins: Vec<(&'static Builtin, Functor)>,
+    pub(super) builtins_by_name: Map<Functor, BuiltinId>,
+    /// The compiled forms of the control constructs that were called as terms.
+    pub(super) skeletons: Map<Box<[Cell]>, PredId>,
+    pub(super) liveness: Map<Address, Arc<Liveness>>,
+}
+
+impl Program {
+    pub fn new(hooks: Hooks, builtins: impl Iterator<Item = &'static Builtin>) -> Program {
+        let mut atoms = Atoms::default();
+        let named = |builtin: &'static Builtin| {
+            (builtin, Functor::new(atoms.intern_pinned(builtin.name), builtin.arity))
+        };
+        let builtins: Vec<_> = builtins.map(named).collect();
+        let builtins_by_name: Map<_, _> =
+            builtins.iter().zip(0..).map(|((_, name), id)| (*name, BuiltinId(id))).collect();
+        debug_assert_eq!(builtins.len(), builtins_by_name.len(), "a builtin is defined twice");
+        Program {
+            db: Database::new(&mut atoms),
+            flags: Flags::default(),
+            operators: Operators::new(&mut atoms),
+            loader: Default::default(),
+            messages: Default::default(),
+            hooks,
+            closures: OrderedMap::default(),
+            held_bytes: 0,
+            builtins,
+            builtins_by_name,
+            skeletons: Map::default(),
+            liveness: Map::default(),
+            atoms,
+        }
+    }
+
+    /// Stops counting records that [`Machine::hold`] made.
+    pub fn release<'a>(&mut self, records: impl IntoIterator<Item = &'a Record>) {
+        self.held_bytes -= records.into_iter().map(Record::memory_bytes).sum::<usize>();
+    }
+
+    pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
+        let records = self.flags.others.values().chain(self.loader.records());
+        records.for_each(|record| marks.mark(record.cells()));
+        self.db.mark_atoms(marks);
+    }
+
+    pub(super) fn memory_bytes(&self) -> usize {
+        self.db.memory_bytes()
+            + self.atoms.memory_bytes()
+            + self.messages.memory_bytes()
+            + size_of_val(&*self.loader.jobs)
+            + self.held_bytes
+    }
+}
+
+impl Machine {
+    /// A record of `term` that counts towards the memory limit until it is released.
+    pub fn hold(&mut self, term: Cell) -> Record {
+        let record = self.record(term);
+        self.program.held_bytes += record.memory_bytes();
+        record
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::compile::ModuleId;
+    use crate::machine::{Goal, Machine};
+    use crate::toplevel::{Layout, Question, new_machine};
+
+    #[test]
+    fn two_engines_take_turns_with_one_program() {
+        let (mut first, mut second) = (new_machine(), new_machine());
+        let text = "assertz(n(1)), assertz(n(2)), n(N)";
+        let parsed = Question::parse(&mut first, "query", text).unwrap();
+        let mut question = Question::open(&mut first, parsed);
+        let mut next = |engine: &mut Machine| {
+            question.next(engine).unwrap().unwrap().text(engine, Layout::WHOLE).0
+        };
+        assert_eq!(next(&mut first), "N = 1");
+
+        std::mem::swap(&mut first.program, &mut second.program);
+        let term = Question::parse(&mut second, "query", "n(2)").unwrap().goal;
+        assert!(second.solve_once(Goal { module: ModuleId::USER, term }).unwrap());
+        std::mem::swap(&mut first.program, &mut second.program);
+        assert_eq!(next(&mut first), "N = 2");
+    }
+}
