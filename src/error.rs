@@ -17,6 +17,17 @@ pub enum Abort {
     ClosedPipe,
 }
 
+/// Why an error was raised, where its term alone does not say. No program sees it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Cause {
+    /// A variable that is to be labeled has no finite domain.
+    UnboundedDomain,
+    /// A constrained variable was unified with what is no integer.
+    Constrained,
+    /// The system found no such file, which is all that its message says.
+    NoSuchFile,
+}
+
 /// An error on its way from a builtin to the machine. It may point into the heap, so it must be
 /// raised before the heap is cut back or collected.
 #[derive(Debug)]
@@ -25,6 +36,7 @@ pub struct Error(Box<Details>);
 #[derive(Debug)]
 struct Details {
     kind: Kind,
+    cause: Option<Cause>,
     message: Option<String>,
     function: Option<(&'static str, usize)>,
 }
@@ -85,7 +97,7 @@ impl From<Abort> for Error {
 impl Error {
     #[cold]
     fn new(kind: Kind) -> Error {
-        Error(Box::new(Details { kind, message: None, function: None }))
+        Error(Box::new(Details { kind, cause: None, message: None, function: None }))
     }
 
     fn standard(name: &'static str, word: Option<&'static str>, culprit: Culprit) -> Error {
@@ -170,7 +182,16 @@ impl Error {
         Error::new(Kind::Ball(ball))
     }
 
-    /// Adds the cause in plain words, as the second argument of `context/2`.
+    pub fn caused_by(mut self, cause: Cause) -> Error {
+        self.0.cause = Some(cause);
+        self
+    }
+
+    pub fn cause(&self) -> Option<Cause> {
+        self.0.cause
+    }
+
+    /// Adds words for people, which nothing may depend on, as the second argument of `context/2`.
     pub fn because(mut self, message: impl Into<String>) -> Error {
         self.0.message = Some(message.into());
         self
@@ -189,7 +210,7 @@ impl Error {
         atoms: &mut Atoms,
         predicate: Option<Functor>,
     ) -> std::result::Result<Cell, Abort> {
-        let Details { kind, message, function } = *self.0;
+        let Details { kind, message, function, .. } = *self.0;
         let formal = match kind {
             Kind::Abort(abort) => return Err(abort),
             Kind::Ball(ball) => return Ok(ball),

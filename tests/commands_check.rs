@@ -109,3 +109,54 @@ fn the_bundled_programs_are_clean() {
         }
     }
 }
+
+/// The code of the first report on `program`, and the program with that report's first fix made.
+fn mended(program: &str) -> (String, String) {
+    let ran = support::run_with(&[("case.pl", program)], &["check", "case.pl", "--json"], "");
+    let report: serde_json::Value =
+        serde_json::from_str(ran.stdout.lines().next().expect(program)).unwrap();
+    let offset = |at: &serde_json::Value| {
+        let [line, column] =
+            ["line", "column"].map(|key| at[key].as_u64().expect(program) as usize - 1);
+        let start: usize = program.split_inclusive('\n').take(line).map(str::len).sum();
+        start + program[start..].chars().take(column).map(char::len_utf8).sum::<usize>()
+    };
+    let (edit, mut text) = (&report["fixes"][0]["edits"][0], program.to_owned());
+    text.replace_range(offset(edit)..offset(&edit["end"]), edit["text"].as_str().unwrap());
+    (report["code"].as_str().unwrap().into(), text)
+}
+
+#[test]
+fn a_report_has_a_code_and_its_fix_as_an_edit() {
+    for (program, code, fixed) in [
+        ("é(X) :- X <= 3.", "syntax", "é(X) :- X =< 3."),
+        ("a(1)\na(2).", "syntax", "a(1).\na(2)."),
+        ("a (1).", "syntax", "a(1)."),
+        ("// note\na.", "syntax", "% note\na."),
+        ("a(X).", "singleton", "a(_X)."),
+        ("a :- lenght([], 0).", "unknown-predicate", "a :- length([], 0)."),
+        ("a(1).\nb.\na(2).", "discontiguous", ":- discontiguous a/1.\na(1).\nb.\na(2)."),
+        ("dynamic(a/1).", "directive-as-fact", ":- dynamic(a/1)."),
+    ] {
+        assert_eq!(mended(program), (code.into(), fixed.into()));
+    }
+}
+
+#[test]
+fn a_constraint_spelled_as_in_another_language_is_mended() {
+    for (spellings, meant) in [
+        (r"#!= #!== #/= #<> #=\= #\== #≠ !#=", r"#\="),
+        ("#== #=:= #=#", "#="),
+        ("#<= #≤", "#=<"),
+        ("#≥", "#>="),
+        ("#&& #and", r"#/\"),
+        ("#|| #or", r"#\/"),
+        ("#->", "#==>"),
+        ("#<=> #<->", "#<==>"),
+    ] {
+        for written in spellings.split(' ') {
+            let (_, fixed) = mended(&format!("a(X) :- X {written} 10."));
+            assert_eq!(fixed, format!("a(X) :- X {meant} 10."));
+        }
+    }
+}

@@ -158,8 +158,7 @@ impl Error {
             Thrown::Abort(Abort::ClosedPipe) => ErrorKind::Output,
         };
         let mut report = diagnostics::describe(engine, Problem::Uncaught { raised, place: None });
-        // A host has no command line.
-        report.helps.retain(|help| !help.contains("`--"));
+        report.helps.retain(|help| !help.needs_command);
         Error::reported(kind, term, vec![Message::new(engine, &report)])
     }
 }

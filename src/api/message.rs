@@ -8,6 +8,7 @@ use std::fmt;
 #[derive(Clone, Debug)]
 pub struct Message {
     is_error: bool,
+    code: &'static str,
     cause: String,
     place: Option<(String, usize, usize)>,
     rendered: String,
@@ -21,6 +22,7 @@ impl Message {
         });
         Message {
             is_error: report.severity == Severity::Error,
+            code: report.code.name(),
             cause: report.title.clone(),
             place,
             rendered: report.render(&engine.program.db, false),
@@ -30,6 +32,11 @@ impl Message {
     /// Whether it is an error, and not a warning.
     pub fn is_error(&self) -> bool {
         self.is_error
+    }
+
+    /// Its kind, such as `unknown-predicate`, which stays the same from release to release.
+    pub fn code(&self) -> &str {
+        self.code
     }
 
     /// What is wrong, in words that may change from release to release.

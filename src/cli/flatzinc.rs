@@ -13,6 +13,7 @@ use super::arguments::{FlatZinc, Options};
 use super::session::{Ended, Session, Status};
 use crate::diagnostics::{Place, Report};
 use crate::flatzinc::{self, Effort, Event, Fault, Verdict};
+use crate::report::Code;
 use crate::syntax::Span;
 
 /// How long a signal or the time limit may go unnoticed.
@@ -70,7 +71,9 @@ pub fn run(
         let end = read_and_solve(path, &settings, &sender);
         _ = sender.send(Message::End(end));
     });
-    solver.map_err(|error| session.give_up(Report::error(format!("could not start: {error}"))))?;
+    solver.map_err(|error| {
+        session.give_up(Report::error(Code::InputOutput, format!("could not start: {error}")))
+    })?;
     let (text, read, effort, solutions, objective, unprinted) = Default::default();
     let mut printer = Printer {
         session,
@@ -137,7 +140,9 @@ impl Printer<'_> {
 
     fn hear(&mut self, event: Event) -> Result<(), Ended> {
         match event {
-            Event::Warning(fault) => self.report(Report::warning(&fault.message), &fault),
+            Event::Warning(fault) => {
+                self.report(Report::warning(Code::Flatzinc, &fault.message), &fault)
+            }
             Event::Read { variables, constraints } => {
                 self.read = Some((self.start.elapsed(), variables, constraints))
             }
@@ -182,7 +187,7 @@ impl Printer<'_> {
         let statistics = if self.arguments.statistics { self.statistics() } else { String::new() };
         self.session.say(&[&self.unprinted, status, &statistics].concat())?;
         if let Err(fault) = end {
-            self.report(Report::error(&fault.message), &fault);
+            self.report(Report::error(Code::Flatzinc, &fault.message), &fault);
         }
         Ok(Status::Success)
     }

@@ -3,7 +3,8 @@
 use crate::database::Database;
 use crate::diagnostics::{Place, Report, Severity};
 use crate::machine::Machine;
-use crate::syntax::{Span, WriteOptions};
+use crate::report::Code;
+use crate::syntax::{Edit, Span, WriteOptions};
 use crate::term::{Cell, Map, Number, Term};
 use crate::toplevel::Answer;
 
@@ -14,8 +15,8 @@ fn string(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-fn strings(texts: &[String]) -> String {
-    texts.iter().map(|text| string(text)).collect::<Vec<_>>().join(",")
+fn strings<'a>(texts: impl IntoIterator<Item = &'a String>) -> String {
+    texts.into_iter().map(|text| string(text)).collect::<Vec<_>>().join(",")
 }
 
 /// A report, with the fields that docs/command-line.md lists.
@@ -24,21 +25,37 @@ pub fn report(db: &Database, report: &Report) -> String {
         let (line, column) = place.line_and_column(db);
         format!(r#""line":{line},"column":{column}"#)
     };
+    let range = |place: Place| {
+        let end = Place { span: Span::new(place.span.end, place.span.end), ..place };
+        format!(r#"{},"end":{{{}}}"#, position(place), position(end))
+    };
     let place = match report.place {
         Some(place) => {
-            let end = Place { span: Span::new(place.span.end, place.span.end), ..place };
-            let file = string(&db.source(place.source).name);
-            format!(r#""file":{file},{},"end":{{{}}}"#, position(place), position(end))
+            format!(r#""file":{},{}"#, string(&db.source(place.source).name), range(place))
         }
         None => r#""file":null,"line":null,"column":null,"end":null"#.into(),
     };
+    let fixes = report.helps.iter().filter_map(|help| {
+        let Edit { span, text } = help.edit.as_ref()?;
+        let edit = format!(
+            r#"{{{},"text":{}}}"#,
+            range(Place { span: *span, ..report.place? }),
+            string(text)
+        );
+        Some(format!(r#"{{"message":{},"edits":[{edit}]}}"#, string(&help.text)))
+    });
+    let more = format!(
+        r#""code":"{}","fixes":[{}]"#,
+        report.code.name(),
+        fixes.collect::<Vec<_>>().join(",")
+    );
     format!(
-        r#"{{"severity":"{}","message":{},{place},"label":{},"notes":[{}],"helps":[{}]}}"#,
+        r#"{{"severity":"{}","message":{},{place},"label":{},"notes":[{}],"helps":[{}],{more}}}"#,
         if report.severity == Severity::Error { "error" } else { "warning" },
         string(&report.title),
         report.label.as_deref().map_or("null".into(), string),
         strings(&report.notes),
-        strings(&report.helps),
+        strings(report.helps.iter().map(|help| &help.text)),
     )
 }
 
@@ -71,12 +88,16 @@ enum Step {
 
 fn term(machine: &Machine, term: Cell, names: &Map<Cell, String>) -> Result<String, Box<Report>> {
     if machine.heap.is_cyclic(term) {
-        return Err(Report::error("JSON cannot hold a cyclic term").into());
+        return Err(Report::error(Code::Representation, "JSON cannot hold a cyclic term").into());
     }
     let (mut json, mut steps) = (String::new(), vec![Step::Term(term)]);
     while let Some(step) = steps.pop() {
         if json.len() > WriteOptions::PLAIN.max_bytes {
-            return Err(Report::error("the answer is too large to write as JSON").into());
+            return Err(Report::error(
+                Code::Representation,
+                "the answer is too large to write as JSON",
+            )
+            .into());
         }
         let (term, (items, end)) = match step {
             Step::Term(term) => (machine.heap.deref(term), machine.heap.list_items(term)),

@@ -17,6 +17,7 @@ mod watchdog;
 use crate::compile::ModuleId;
 use crate::diagnostics::Report;
 use crate::machine::Goal;
+use crate::report::Code;
 use crate::toplevel::Parsed;
 use arguments::{Arguments, Command};
 use session::{Ended, Session, Status};
@@ -70,6 +71,7 @@ fn run(
         return Ok(Status::Success);
     }
     session.report(Report::warning(
+        Code::GoalFailed,
         goal.map_or("the main goal failed".into(), |text| format!("the goal `{text}` failed")),
     ));
     Ok(Status::Failure)

@@ -8,6 +8,7 @@ use crate::error::Abort;
 use crate::explain::tracer;
 use crate::load;
 use crate::machine::{Raised, Thrown};
+use crate::report::Code;
 use crate::term::{Atom, Cell};
 use crate::toplevel::{self, Entry, Layout, Question, Typed};
 use std::io::IsTerminal;
@@ -204,7 +205,7 @@ impl Prompt<'_> {
             self.session.say(if wish == Wish::Stop { ".\n" } else { ";\n" })?;
             if !is_whole {
                 self.session.report(
-                    Report::warning("the answer is cut short")
+                    Report::warning(Code::CutShort, "the answer is cut short")
                         .help("to see all of a value X, add `print(X)` to the query"),
                 );
             }

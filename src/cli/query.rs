@@ -5,6 +5,7 @@ use super::json;
 use super::session::{Ended, Session, Status};
 use crate::diagnostics::Report;
 use crate::explain::tree;
+use crate::report::Code;
 use crate::stream::StreamId;
 use crate::toplevel::{Layout, Question};
 use std::path::Path;
@@ -82,5 +83,8 @@ fn check_picture_file(session: &mut Session, path: &Path) -> Result<(), Ended> {
 }
 
 fn cannot_write(session: &mut Session, path: &Path, error: &std::io::Error) -> Ended {
-    session.give_up(Report::error(format!("could not write {}: {error}", path.display())))
+    session.give_up(Report::error(
+        Code::InputOutput,
+        format!("could not write {}: {error}", path.display()),
+    ))
 }

@@ -6,16 +6,20 @@ use std::{env, fs, io};
 use super::session::{Ended, Session, Status};
 use crate::diagnostics::{Report, harmless};
 use crate::flatzinc::LIBRARY;
+use crate::report::Code;
 
 pub fn run(session: &mut Session, folder: Option<PathBuf>) -> Result<Status, Ended> {
     let usual = usual_folder();
     let Some(folder) = folder.or(usual.clone()) else {
-        let report = Report::error("there is no home folder to register in");
+        let report = Report::error(Code::MissingFile, "there is no home folder to register in");
         return Err(session.give_up(report.help("name a folder after `--register`")));
     };
     let shown = harmless(&folder.display().to_string());
     write(&folder).map_err(|error| {
-        session.give_up(Report::error(format!("could not register in `{shown}`: {error}")))
+        session.give_up(Report::error(
+            Code::InputOutput,
+            format!("could not register in `{shown}`: {error}"),
+        ))
     })?;
     session.say_line(&format!("Registered in {shown}"))?;
     if Some(folder) != usual {

@@ -7,6 +7,7 @@ use crate::diagnostics::{self, Place, Problem, Report};
 use crate::error::Abort;
 use crate::load;
 use crate::machine::{Machine, Raised, Thrown};
+use crate::report::Code;
 use crate::syntax::{Span, TextAs};
 use crate::toplevel::{self, Parsed, Question};
 use clap::ColorChoice;
@@ -132,7 +133,7 @@ impl Session {
             Thrown::Abort(Abort::ClosedPipe) => Err(Ended(0)),
             _ => {
                 let place = self.asked.take().map(|(origin, text)| Place {
-                    source: self.machine.program.db.add_source(origin.into(), &text),
+                    source: self.machine.program.db.add_query(origin, &text),
                     span: Span::new(0, text.len()),
                 });
                 Ok(diagnostics::describe(&mut self.machine, Problem::Uncaught { raised, place }))
@@ -168,7 +169,10 @@ impl Session {
         if error.kind() == ErrorKind::BrokenPipe {
             return Ended(0);
         }
-        self.give_up(Report::error(format!("could not write the output: {error}")))
+        self.give_up(Report::error(
+            Code::InputOutput,
+            format!("could not write the output: {error}"),
+        ))
     }
 
     /// Runs the goals of `at_halt/1`, which get a time limit of their own and leave the status
@@ -179,7 +183,9 @@ impl Session {
         while let Some(goal) = load::next_halt_goal(&mut self.machine) {
             match self.machine.solve_once(goal) {
                 Ok(true) => {}
-                Ok(false) => self.report(Report::warning("a goal of `at_halt/1` failed")),
+                Ok(false) => {
+                    self.report(Report::warning(Code::GoalFailed, "a goal of `at_halt/1` failed"))
+                }
                 Err(raised) => {
                     let is_abort = raised.ball().is_none();
                     _ = self.or_end::<()>(Err(raised));

@@ -5,6 +5,7 @@ use super::session::{self, Ended, Session, Status};
 use crate::diagnostics::{self, Place, Problem, Report, harmless};
 use crate::error::Abort;
 use crate::machine::{Machine, Thrown};
+use crate::report::Code;
 use crate::stream;
 use crate::syntax::Span;
 use crate::term::Set;
@@ -48,7 +49,7 @@ pub fn run(
     files.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
     if files.is_empty() {
         return Err(session.give_up(
-            Report::error("no tests were found")
+            Report::error(Code::NoTests, "no tests were found")
                 .help("a test is a .plq script, or a .pl or .plt file with `begin_tests`"),
         ));
     }
@@ -80,7 +81,7 @@ fn tell(session: &mut Session, text: &str) {
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Report {
-    Report::error(format!("could not read `{}`: {error}", path.display()))
+    Report::error(Code::InputOutput, format!("could not read `{}`: {error}", path.display()))
 }
 
 fn is_script(path: &Path) -> bool {
@@ -130,14 +131,16 @@ impl Test<'_> {
                 let source = self.session.machine.program.db.add_source(name, &text);
                 let line = text[malformed.offset..].lines().next().unwrap_or("");
                 let span = Span::new(malformed.offset, malformed.offset + line.len());
-                self.session.report(Report::error(malformed.cause).at(Place { source, span }));
+                self.session.report(
+                    Report::error(Code::BadScript, malformed.cause).at(Place { source, span }),
+                );
                 return Ok(Verdict::Failed);
             }
         };
         self.machine.program.loader.folder = self.path.parent().map(Path::to_owned);
         let rerun = script
             .rerun(&mut self.machine, self.time_limit)
-            .map_err(|_| self.session.give_up(Report::error("interrupted")))?;
+            .map_err(|_| self.session.give_up(Report::error(Code::Interrupted, "interrupted")))?;
         let (expected, actual) = (script.text(), rerun.text());
         if expected == actual {
             return Ok(Verdict::Passed);
@@ -148,7 +151,10 @@ impl Test<'_> {
             return Ok(Verdict::Failed);
         }
         replace(self.path, &stream::encode_like(&bytes, &actual)).map_err(|error| {
-            self.session.give_up(Report::error(format!("could not update `{name}`: {error}")))
+            self.session.give_up(Report::error(
+                Code::InputOutput,
+                format!("could not update `{name}`: {error}"),
+            ))
         })?;
         Ok(Verdict::Updated)
     }

@@ -23,6 +23,8 @@ pub struct Source {
     pub name: String,
     /// The file's full name, if it is a file.
     pub path: Option<PathBuf>,
+    /// Whether it is a query, which nothing is loaded from.
+    pub is_query: bool,
     pub modified: Option<SystemTime>,
     pub text: Arc<str>,
     /// The source that included it, or else itself. Reloading that replaces what both defined.
@@ -49,12 +51,19 @@ impl Database {
         self.sources.push(Source {
             name,
             path: None,
+            is_query: false,
             modified: None,
             text: text.into(),
             owner,
             module: None,
         });
         owner
+    }
+
+    pub fn add_query(&mut self, name: &str, text: &str) -> SourceId {
+        let id = self.add_source(name.into(), text);
+        self.source_mut(id).is_query = true;
+        id
     }
 
     pub fn source(&self, id: SourceId) -> &Source {

@@ -5,6 +5,7 @@ use super::{Place, Report, name_of};
 use crate::compile::PredId;
 use crate::database::Origin;
 use crate::machine::{Frame, Machine};
+use crate::report::Code;
 use crate::syntax::Span;
 use crate::term::{Atom, Cell, Term};
 
@@ -39,18 +40,25 @@ pub fn check_definition(machine: &mut Machine, pred: PredId, origin: Origin) {
             if between == "-" && is_name(left) && !is_pair(right) =>
         {
             (
-                Report::warning("a name cannot hold a hyphen, so this defines `-/2`")
-                    .help("write `_`"),
+                Report::warning(
+                    Code::HyphenInName,
+                    "a name cannot hold a hyphen, so this defines `-/2`",
+                )
+                .fix("write `_`", gap.replaced_by("_")),
                 gap,
             )
         }
         (Some(("..", _)), Some(gap)) if between.starts_with("..") && between.contains('\n') => (
-            Report::warning("two full stops join this clause to the next").help("remove one"),
+            Report::warning(Code::DoubleStop, "two full stops join this clause to the next")
+                .fix("remove one", Span::new(gap.start, gap.start + 1).replaced_by("")),
             Span::new(gap.start, gap.start + 2),
         ),
         _ if DIRECTIVES.contains(&&*name) && head.term == read.term => (
-            Report::warning(format!("this is a fact of `{name}`, and does nothing"))
-                .help("to make it a directive, write `:-` before it"),
+            Report::warning(
+                Code::DirectiveAsFact,
+                format!("this is a fact of `{name}`, and does nothing"),
+            )
+            .fix("to make it a directive, write `:-` before it", head.span.preceded_by(":- ")),
             head.span,
         ),
         _ => return,
@@ -67,11 +75,16 @@ pub fn check_goal(machine: &mut Machine, goal: Cell, call: Frame) {
         (Term::Var, Term::Compound(Atom::PLUS | Atom::MINUS, &[old, step]))
             if machine.heap.deref(old) == result && is_step(step) =>
         {
-            Report::warning("this can never be true, as a variable keeps its value")
-                .help("give the new value a new name, as in `Next is N + 1`")
+            Report::warning(
+                Code::NeverTrue,
+                "this can never be true, as a variable keeps its value",
+            )
+            .help("give the new value a new name, as in `Next is N + 1`")
         }
-        (Term::Atom(_), _) => Report::warning("this can never be true, as an atom is not a number")
-            .help("a variable starts with a capital letter"),
+        (Term::Atom(_), _) => {
+            Report::warning(Code::NeverTrue, "this can never be true, as an atom is not a number")
+                .help("a variable starts with a capital letter")
+        }
         _ => return,
     };
     if let Some(found) = locate::goal(machine, call, None) {
@@ -101,11 +114,17 @@ pub fn check_last_goal(machine: &mut Machine, goal: Cell, call: Frame) {
             .any(|line| line.starts_with(char::is_alphanumeric))
     {
         let name = name_of(machine, call.site.goal);
-        let report = Report::warning("this comma makes the next line a goal of the rule")
-            .at(Place { span: Span::new(comma, comma + 1), ..found.place })
-            .help(format!(
+        let report = Report::warning(
+            Code::JoinedFact,
+            "this comma makes the next line a goal of the rule",
+        )
+        .at(Place { span: Span::new(comma, comma + 1), ..found.place })
+        .fix(
+            format!(
                 "if that line is a fact of `{name}`, write a full stop here; if not, indent it"
-            ));
+            ),
+            Span::new(comma, comma + 1).replaced_by("."),
+        );
         machine.deliver(report);
     }
 }

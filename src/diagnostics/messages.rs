@@ -3,6 +3,7 @@
 use super::{Report, Severity, exception};
 use crate::error::Error;
 use crate::machine::Machine;
+use crate::report::Code;
 use crate::syntax::WriteOptions;
 use crate::term::{Atom, Cell};
 
@@ -13,7 +14,7 @@ builtins! {
     }
 
     fn "$print_text"(machine, kind: Atom, text: Cell) {
-        let report = Report::error(machine.writer(WriteOptions::WRITE).text(text).trim_end());
+        let report = Report::error(Code::Message, machine.writer(WriteOptions::WRITE).text(text).trim_end());
         print(machine, kind, report)
     }
 

@@ -16,6 +16,7 @@ pub use suggest::known_predicates;
 use crate::compile::{PredId, Site};
 use crate::database::{Procedure, SourceId};
 use crate::machine::{Frame, Machine, Raised};
+use crate::report::Code;
 use crate::syntax::{ReadTerm, SyntaxError, WriteOptions};
 use crate::term::{Atom, Cell, Functor};
 
@@ -88,14 +89,20 @@ fn is_echo(machine: &mut Machine, problem: &Problem) -> bool {
 pub fn describe(machine: &mut Machine, problem: Problem) -> Report {
     match problem {
         Problem::Syntax { source, error } => {
-            let report = Report::error(format!("syntax error: {}", error.cause));
-            report.at(Place { source, span: error.span }).helps(error.fix)
+            let report = Report::error(Code::Syntax, format!("syntax error: {}", error.cause));
+            let report = report.at(Place { source, span: error.span });
+            match error.fix {
+                Some(fix) => report.fix(fix, error.edit),
+                None => report,
+            }
         }
         Problem::Uncaught { raised, place } => exception::describe(machine, &raised, place),
         Problem::Undefined { call } => unknown::at_load(machine, call, call.site.goal),
         Problem::UndefinedClosure { call, functor } => unknown::at_load(machine, call, functor),
         Problem::UndefinedExport { source, functor } => unknown::exported(machine, source, functor),
-        Problem::DirectiveFailed { place } => Report::warning("the directive failed").at(place),
+        Problem::DirectiveFailed { place } => {
+            Report::warning(Code::GoalFailed, "the directive failed").at(place)
+        }
         Problem::Singletons { place, clause } => clauses::singletons(machine, place, clause),
         Problem::ClausesApart { place, pred } => clauses::apart(machine, place, pred),
         Problem::Redefined { place, pred, earlier } => {
@@ -103,7 +110,7 @@ pub fn describe(machine: &mut Machine, problem: Problem) -> Report {
                 name_of(machine, machine.program.db[pred].functor),
                 machine.program.db.source(earlier).name.clone(),
             );
-            Report::warning(format!("this replaces the `{name}` of {file}"))
+            Report::warning(Code::Redefined, format!("this replaces the `{name}` of {file}"))
                 .at(locate::head(machine, place))
                 .help(format!("to keep the clauses of both, declare `:- multifile {name}.`"))
         }
@@ -112,7 +119,10 @@ pub fn describe(machine: &mut Machine, problem: Problem) -> Report {
 
 /// The hook for a call to an unknown predicate when the flag `unknown` is `warning`.
 pub fn warn_unknown(machine: &mut Machine, functor: Functor) {
-    let report = Report::warning(format!("unknown predicate `{}`", name_of(machine, functor)));
+    let report = Report::warning(
+        Code::UnknownPredicate,
+        format!("unknown predicate `{}`", name_of(machine, functor)),
+    );
     machine.deliver(report);
 }
 

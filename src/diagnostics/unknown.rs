@@ -6,6 +6,7 @@ use crate::compile::{ModuleId, PredId};
 use crate::database::SourceId;
 use crate::embedded::{Export, PROGRAMS};
 use crate::machine::{Frame, Machine};
+use crate::report::Code;
 use crate::syntax::{Span, chars};
 use crate::term::{Atom, Functor};
 
@@ -50,6 +51,8 @@ struct Call<'a> {
     functor: Functor,
     goal: Option<Written>,
     known: Vec<Functor>,
+    /// The name that it is a slip for, once the advice has said so.
+    meant: Option<Atom>,
 }
 
 /// `functor` is the goal of `call`, or a closure that it is given.
@@ -57,16 +60,20 @@ pub fn at_load(machine: &mut Machine, call: Frame, functor: Functor) -> Report {
     let located = locate::goal(machine, call, None);
     let goal = located.as_ref().and_then(|found| Some(found.goal.as_ref()?.0));
     let mut call = Call::new(machine, functor, goal);
-    let report = Report::warning(format!("nothing defines `{}`", call.name()));
+    let report =
+        Report::warning(Code::UnknownPredicate, format!("nothing defines `{}`", call.name()));
     let notes = call.added_arguments().into_iter().collect();
-    Report { place: located.map(|found| found.place), notes, ..report }.helps(call.advice())
+    call.advised(Report { place: located.map(|found| found.place), notes, ..report })
 }
 
 pub fn exported(machine: &mut Machine, source: SourceId, functor: Functor) -> Report {
     let name = name_of(machine, functor);
     let start = machine.program.db.source(source).text.find(&name);
     let place = start.map(|start| Place { source, span: Span::new(start, start + name.len()) });
-    let report = Report::warning(format!("the module exports `{name}`, but nothing defines it"));
+    let report = Report::warning(
+        Code::UndefinedExport,
+        format!("the module exports `{name}`, but nothing defines it"),
+    );
     Report { place, ..report }.helps(Call::new(machine, functor, None).advice())
 }
 
@@ -83,7 +90,8 @@ pub fn at_run(
         functor = Functor::new(functor.name(), 0);
     }
     let mut call = Call::new(machine, functor, goal);
-    let report = Report::error(format!("unknown predicate `{}`", call.name()));
+    let report =
+        Report::error(Code::UnknownPredicate, format!("unknown predicate `{}`", call.name()));
     let is_later = |clause: &Place| {
         directive.is_some_and(|at| at.source == clause.source && at.span.start < clause.span.start)
     };
@@ -97,7 +105,7 @@ pub fn at_run(
         let place = clause.file_and_line(&call.machine.program.db);
         return report.help(format!("its clause at {place} was not loaded: mend the error there"));
     }
-    let mut report = report.helps(call.advice());
+    let mut report = call.advised(report);
     report.notes.extend(call.added_arguments());
     report
 }
@@ -141,7 +149,7 @@ impl<'a> Call<'a> {
         let own = suggest::own_predicates(machine)
             .any(|pred| machine.program.db[pred].functor == functor);
         known.retain(|&other| own || other != functor);
-        Call { machine, functor, goal, known }
+        Call { machine, functor, goal, known, meant: None }
     }
 
     /// The functor as written, if the call is in a grammar rule.
@@ -168,6 +176,20 @@ impl<'a> Call<'a> {
         let (caller, plural) =
             (name_of(machine, goal.functor(machine)), if count > 1 { "s" } else { "" });
         Some(format!("`{caller}` adds {count} argument{plural} to the goal that it is given"))
+    }
+
+    fn advised(&mut self, report: Report) -> Report {
+        let Some(advice) = self.advice() else { return report };
+        let machine = &*self.machine;
+        let edit =
+            self.meant.zip(self.goal).zip(report.place).and_then(|((meant, goal), place)| {
+                let written = atom_text(machine, self.functor.name());
+                let text = &machine.program.db.source(place.source).text[goal.span.range()];
+                let is_called = goal.functor(machine) == self.functor && text.starts_with(&written);
+                let name = Span::new(goal.span.start, goal.span.start + written.len());
+                is_called.then(|| name.replaced_by(atom_text(machine, meant)))
+            });
+        report.fix(advice, edit)
     }
 
     fn advice(&mut self) -> Option<String> {
@@ -293,6 +315,7 @@ impl<'a> Call<'a> {
             .or_else(|| suggest::nearest(name, self.known.iter().filter(is_own).map(text)))?;
         let named = self.known.iter().filter(|other| text(other) == meant);
         let closest = named.min_by_key(|other| other.arity().abs_diff(self.functor.arity()))?;
+        self.meant = Some(closest.name());
         Some(format!("did you mean `{}`?", name_of(machine, *closest)))
     }
 

@@ -4,7 +4,7 @@ use super::frames::{self, NATIVE_FRAME, Position};
 use super::{Flow, Goal, Machine, Outcome};
 use crate::compile::{Address, Instr, ModuleId, PredId, Site};
 use crate::database::Origin;
-use crate::error::{Abort, Error, Result};
+use crate::error::{Abort, Cause, Error, Result};
 use crate::term::{Cell, Functor, Record};
 
 /// How many of the program's calls a backtrace holds, and how many frames are searched for them.
@@ -21,6 +21,7 @@ pub enum Thrown {
 #[derive(Clone, Debug)]
 pub struct Raised {
     pub thrown: Thrown,
+    pub cause: Option<Cause>,
     /// The program's own goals that were running, innermost first.
     pub trace: Vec<Frame>,
     /// For an error in arithmetic: which of the first frame's operands could not be evaluated.
@@ -126,11 +127,12 @@ impl Machine {
 
     /// An error as an exception from `predicate`, with no backtrace.
     pub fn exception(&mut self, error: Error, predicate: Option<Functor>) -> Raised {
+        let cause = error.cause();
         let thrown = match error.into_ball(&mut self.heap, &mut self.program.atoms, predicate) {
             Ok(ball) => Thrown::Ball(self.record(ball)),
             Err(abort) => Thrown::Abort(abort),
         };
-        Raised { thrown, trace: Vec::new(), operand: None, fruitless: None }
+        Raised { thrown, cause, trace: Vec::new(), operand: None, fruitless: None }
     }
 
     #[cold]

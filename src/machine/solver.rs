@@ -13,7 +13,7 @@ pub use host::Spectator;
 use std::ops::Range;
 
 use super::{Machine, trail};
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::fd::{Constraint, Int, Observer, Store, Var};
 use crate::term::{Cell, Heap, Number, Tag, Term};
 
@@ -211,7 +211,11 @@ impl Machine {
         let value = self.heap.deref(attributed);
         let constraint = match self.heap.as_solver_int(value) {
             Some(value) => Constraint::Fix(x, value),
-            None => Constraint::Alias { kept: self.solver_var(value)?, dropped: x },
+            None => {
+                let kept =
+                    self.solver_var(value).map_err(|error| error.caused_by(Cause::Constrained))?;
+                Constraint::Alias { kept, dropped: x }
+            }
         };
         let is_allowed = self.post_constraint(constraint)?;
         if let Some(watcher) = self.watcher() {

@@ -1,7 +1,11 @@
 //! A message, and how it looks.
 
+mod code;
+
+pub use code::Code;
+
 use crate::database::{Database, SourceId};
-use crate::syntax::Span;
+use crate::syntax::{Edit, Span};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 /// A stretch of a source.
@@ -32,8 +36,19 @@ pub enum Severity {
     Warning,
 }
 
+/// A way to mend what a report is about.
+#[derive(Clone, Debug)]
+pub struct Help {
+    pub text: String,
+    /// The change that does it, in the source of the report's place, if that is certain.
+    pub edit: Option<Edit>,
+    /// It names an option of the `minipl` command, which a host program lacks.
+    pub needs_command: bool,
+}
+
 #[derive(Clone, Debug)]
 pub struct Report {
+    pub code: Code,
     pub severity: Severity,
     /// The cause.
     pub title: String,
@@ -43,14 +58,14 @@ pub struct Report {
     /// More to mark in the same source.
     pub also: Vec<Span>,
     pub notes: Vec<String>,
-    /// Ways to mend it.
-    pub helps: Vec<String>,
+    pub helps: Vec<Help>,
 }
 
 impl Report {
-    pub fn error(title: impl Into<String>) -> Report {
+    pub fn error(code: Code, title: impl Into<String>) -> Report {
         let (also, notes, helps) = Default::default();
         Report {
+            code,
             severity: Severity::Error,
             title: title.into(),
             place: None,
@@ -61,8 +76,8 @@ impl Report {
         }
     }
 
-    pub fn warning(title: impl Into<String>) -> Report {
-        Report { severity: Severity::Warning, ..Report::error(title) }
+    pub fn warning(code: Code, title: impl Into<String>) -> Report {
+        Report { severity: Severity::Warning, ..Report::error(code, title) }
     }
 
     pub fn at(self, place: Place) -> Report {
@@ -79,11 +94,20 @@ impl Report {
     }
 
     pub fn help(self, help: impl Into<String>) -> Report {
-        self.helps([help.into()])
+        self.fix(help, None)
     }
 
-    pub fn helps(mut self, helps: impl IntoIterator<Item = String>) -> Report {
-        self.helps.extend(helps);
+    pub fn helps(self, helps: impl IntoIterator<Item = String>) -> Report {
+        helps.into_iter().fold(self, Report::help)
+    }
+
+    pub fn fix(mut self, text: impl Into<String>, edit: impl Into<Option<Edit>>) -> Report {
+        self.helps.push(Help { text: text.into(), edit: edit.into(), needs_command: false });
+        self
+    }
+
+    pub fn help_with_option(mut self, text: impl Into<String>) -> Report {
+        self.helps.push(Help { text: text.into(), edit: None, needs_command: true });
         self
     }
 
@@ -112,7 +136,7 @@ impl Report {
             group = group.element(snippet);
         }
         let notes = self.notes.iter().map(|note| Level::NOTE.message(harmless(note)));
-        let helps = self.helps.iter().map(|help| Level::HELP.message(harmless(help)));
+        let helps = self.helps.iter().map(|help| Level::HELP.message(harmless(&help.text)));
         let renderer = if color { Renderer::styled() } else { Renderer::plain() };
         renderer.term_width(110).render(&[group.elements(notes.chain(helps))])
     }

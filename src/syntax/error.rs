@@ -1,6 +1,6 @@
 //! What the reader says about text that is not Prolog.
 
-use super::Span;
+use super::{Edit, Span};
 
 /// A syntax error, with all that a message about it needs.
 #[derive(Clone, PartialEq, Debug, thiserror::Error)]
@@ -13,6 +13,8 @@ pub struct SyntaxError {
     pub cause: String,
     /// What to do about it, when that is clear.
     pub fix: Option<String>,
+    /// The change that does it, when only one can.
+    pub edit: Option<Edit>,
     /// The text ended before the clause did, so more text may mend it.
     pub incomplete: bool,
     /// The offset at which to read the next clause.
@@ -22,11 +24,31 @@ pub struct SyntaxError {
 impl SyntaxError {
     pub(super) fn new(name: &'static str, span: Span, cause: impl Into<String>) -> Box<Self> {
         let (cause, resume) = (cause.into(), span.end);
-        Box::new(SyntaxError { name, span, cause, fix: None, incomplete: false, resume })
+        Box::new(SyntaxError {
+            name,
+            span,
+            cause,
+            fix: None,
+            edit: None,
+            incomplete: false,
+            resume,
+        })
     }
 
     pub(super) fn with_fix(mut self: Box<Self>, fix: impl Into<String>) -> Box<Self> {
         self.fix = Some(fix.into());
+        self
+    }
+
+    /// Says that the fix is to write `text` in the place of the span.
+    pub(super) fn replaced_by(mut self: Box<Self>, text: impl Into<String>) -> Box<Self> {
+        self.edit = Some(self.span.replaced_by(text));
+        self
+    }
+
+    /// Says that the fix is to write `text` after the span.
+    pub(super) fn followed_by(mut self: Box<Self>, text: &str) -> Box<Self> {
+        self.edit = Some(self.span.followed_by(text));
         self
     }
 

@@ -18,5 +18,5 @@ pub use error::SyntaxError;
 pub use number::{parse_number, write_number};
 pub use operators::{Fixity, Operator, Operators, Specifier};
 pub use reader::{ReadOptions, ReadTerm, Reader, TextAs, Variable};
-pub use spans::{Span, SubtermSpans};
+pub use spans::{Edit, Span, SubtermSpans};
 pub use writer::{WriteOptions, Writer, numbered_variable_name};

@@ -23,6 +23,25 @@ impl Span {
     pub fn range(self) -> Range<usize> {
         self.start..self.end
     }
+
+    pub fn replaced_by(self, text: impl Into<String>) -> Edit {
+        Edit { span: self, text: text.into() }
+    }
+
+    pub fn preceded_by(self, text: impl Into<String>) -> Edit {
+        Span::new(self.start, self.start).replaced_by(text)
+    }
+
+    pub fn followed_by(self, text: impl Into<String>) -> Edit {
+        Span::new(self.end, self.end).replaced_by(text)
+    }
+}
+
+/// The `text` that is to take the place of a `span`.
+#[derive(Clone, PartialEq, Debug)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
 }
 
 /// Where the parts of a term were written. They are found by heap index, so this holds until the

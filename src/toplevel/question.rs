@@ -8,6 +8,7 @@ use crate::diagnostics::{self, Problem, Report};
 use crate::error::{Error, Result};
 use crate::load;
 use crate::machine::{Flow, Goal, Machine, Query, Raised};
+use crate::report::Code;
 use crate::syntax::{ReadOptions, Reader};
 use crate::term::{Atom, Cell};
 
@@ -85,19 +86,23 @@ impl Question {
             Ok((first.as_ref().map(|first| read(first.span.end)).transpose()?, first))
         });
         let (second, first) = both.map_err(|error| {
-            let source = machine.program.db.add_source(origin.into(), text);
+            let source = machine.program.db.add_query(origin, text);
             diagnostics::describe(machine, Problem::Syntax { source, error: *error })
         })?;
-        let first = first.ok_or_else(|| Report::error(format!("the {origin} is empty")))?;
+        let first =
+            first.ok_or_else(|| Report::error(Code::BadQuery, format!("the {origin} is empty")))?;
         if let Some(second) = second.flatten() {
             let place = diagnostics::Place {
-                source: machine.program.db.add_source(origin.into(), text),
+                source: machine.program.db.add_query(origin, text),
                 span: second.span,
             };
-            return Err(Report::error(format!("more follows the {origin}'s full stop"))
-                .at(place)
-                .help("join goals with commas")
-                .into());
+            return Err(Report::error(
+                Code::BadQuery,
+                format!("more follows the {origin}'s full stop"),
+            )
+            .at(place)
+            .help("join goals with commas")
+            .into());
         }
         let [goal] = machine.heap.args_of(first.term, Atom::QUERY).unwrap_or([first.term]);
         let variables = first

@@ -4,7 +4,7 @@ use super::options::{bound_items, settings};
 use super::permission::{Effect, permit};
 use super::port::describe;
 use crate::builtins::text::{any_text, unify_text};
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::machine::Machine;
 use crate::syntax::TextAs;
 use crate::term::{Atom, Cell};
@@ -178,7 +178,8 @@ pub(super) fn file_error(
     name: Cell,
 ) -> Error {
     let refusal = match error.kind() {
-        ErrorKind::NotFound | ErrorKind::NotADirectory => Error::existence(kind, name),
+        ErrorKind::NotFound => Error::existence(kind, name).caused_by(Cause::NoSuchFile),
+        ErrorKind::NotADirectory => Error::existence(kind, name),
         _ => Error::permission(action, kind, name),
     };
     refusal.because(describe(error))

@@ -5,14 +5,17 @@ use crate::compile::PredId;
 use crate::diagnostics::locate::{self, reread};
 use crate::diagnostics::{Place, Report, name_of, suggest};
 use crate::machine::Machine;
+use crate::report::Code;
+use crate::syntax::Span;
 use crate::term::Functor;
 
 pub fn apart(machine: &mut Machine, place: Place, pred: PredId) -> Report {
     let (functor, name) =
         (machine.program.db[pred].functor, name_of(machine, machine.program.db[pred].functor));
-    let report = Report::warning(format!("the clauses of `{name}` are not together"))
-        .at(locate::head(machine, place))
-        .labelled("it is loaded all the same");
+    let report =
+        Report::warning(Code::Discontiguous, format!("the clauses of `{name}` are not together"))
+            .at(locate::head(machine, place))
+            .labelled("it is loaded all the same");
     let holder =
         machine.program.db[pred].procedure().and_then(|found| found.tabled).unwrap_or(pred);
     let earlier =
@@ -25,12 +28,17 @@ pub fn apart(machine: &mut Machine, place: Place, pred: PredId) -> Report {
         Some((head.functor(machine), Place { source: origin.source, span: head.span }))
     });
     let declare = format!("move them together, or declare `:- discontiguous {name}.`");
-    let Some((other, at)) = between else { return report.help(declare) };
+    let first = machine.program.db[holder].clauses.iter().next().and_then(|clause| clause.origin);
+    let start =
+        first.filter(|first| first.source == place.source).map(|first| first.offset as usize);
+    let edit = start
+        .map(|start| Span::new(start, start).replaced_by(format!(":- discontiguous {name}.\n")));
+    let Some((other, at)) = between else { return report.fix(declare, edit) };
     let (other_name, at) = (name_of(machine, other), at.file_and_line(&machine.program.db));
     let text = |functor: Functor| machine.program.atoms.text(functor.name());
     let is_alike = suggest::nearest(text(other), [text(functor)].into_iter()).is_some();
     report
         .note(format!("`{other_name}` at {at} comes between them"))
         .helps(is_alike.then(|| format!("is that meant to be `{name}` too?")))
-        .help(declare)
+        .fix(declare, edit)
 }

@@ -10,7 +10,10 @@ use crate::syntax::{Span, Variable};
 const LONGEST_RULE: usize = 60;
 
 pub fn early_stop(report: Report, stop: Place) -> Report {
-    report.at(stop).labelled("what follows is read as a new clause").help("write a comma here")
+    report
+        .at(stop)
+        .labelled("what follows is read as a new clause")
+        .fix("write a comma here", stop.span.replaced_by(","))
 }
 
 /// The full stop before the clause at `place`, if the layout makes that clause look like more of

@@ -5,6 +5,7 @@ use super::has_unfit_head;
 use crate::diagnostics::locate::{self, Written, reread};
 use crate::diagnostics::{Place, Report, name_of, show};
 use crate::machine::Machine;
+use crate::report::Code;
 use crate::syntax::Span;
 use crate::term::Term;
 
@@ -22,11 +23,16 @@ pub fn refused(machine: &mut Machine, place: Place) -> Option<Report> {
         let shown = show(machine, goal.term);
         let help = goal.in_grammar.then(|| format!("to match it, write `[{shown}]`"));
         return Some(
-            Report::error(format!("`{shown}` is not a goal")).at(at(goal.span)).helps(help),
+            Report::error(Code::BadClause, format!("`{shown}` is not a goal"))
+                .at(at(goal.span))
+                .helps(help),
         );
     }
     if let Some((stop, _)) = rule_cut_short(machine, place) {
-        return Some(early_stop(Report::error("this full stop ends the rule too early"), stop));
+        return Some(early_stop(
+            Report::error(Code::EarlyStop, "this full stop ends the rule too early"),
+            stop,
+        ));
     }
     let head = locate::head_of(machine, &read);
     let text = &machine.program.db.source(place.source).text;
@@ -40,11 +46,17 @@ pub fn refused(machine: &mut Machine, place: Place) -> Option<Report> {
     let is_infix = operand(0).is_some_and(|left| left.start == head.span.start);
     let (title, help) = match machine.parts(head.term) {
         None if head.term.is_var() => {
-            let report = Report::error(format!("a clause cannot be for the variable `{written}`"));
+            let report = Report::error(
+                Code::BadClause,
+                format!("a clause cannot be for the variable `{written}`"),
+            );
             return Some(report.at(at(head.span)).help("start the name with a lower-case letter"));
         }
         None => {
-            let report = Report::error(format!("`{}` is not a clause", show(machine, head.term)));
+            let report = Report::error(
+                Code::BadClause,
+                format!("`{}` is not a clause", show(machine, head.term)),
+            );
             return Some(report.at(at(head.span)).help("start a comment with `%`"));
         }
         _ if !is_infix => {
@@ -79,7 +91,7 @@ pub fn refused(machine: &mut Machine, place: Place) -> Option<Report> {
         ),
         _ => return None,
     };
-    Some(Report::error(title).at(at(operator)).help(help))
+    Some(Report::error(Code::BadClause, title).at(at(operator)).help(help))
 }
 
 /// A goal such as `op(700, xfx, likes).`, which lacks the `:-` that would run it.
@@ -87,7 +99,10 @@ fn directive_as_fact(machine: &Machine, head: Written, is_fact: bool) -> Option<
     let name = name_of(machine, head.functor(machine));
     let goals = ["op/3", "set_prolog_flag/2", "write/1", "nl/0", "halt/0", "assertz/1"];
     (is_fact && goals.contains(&&*name)).then(|| {
-        Report::error(format!("this would define `{name}`, which is built in"))
-            .help("to run it as the file is loaded, write `:-` before it")
+        Report::error(
+            Code::DirectiveAsFact,
+            format!("this would define `{name}`, which is built in"),
+        )
+        .fix("to run it as the file is loaded, write `:-` before it", head.span.preceded_by(":- "))
     })
 }

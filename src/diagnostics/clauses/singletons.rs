@@ -5,6 +5,7 @@ use super::has_unfit_head;
 use crate::diagnostics::locate::{self, reread};
 use crate::diagnostics::{Place, Report, listed, suggest};
 use crate::machine::Machine;
+use crate::report::Code;
 use crate::syntax::{ReadTerm, Variable};
 
 /// Whether the clause, or the one after it, has a fault that accounts for its singletons.
@@ -18,7 +19,10 @@ pub fn singletons_are_echo(machine: &mut Machine, place: Place, clause: &ReadTer
 
 pub fn singletons(machine: &mut Machine, place: Place, clause: &ReadTerm) -> Report {
     if let Some(stop) = stop_before_goal(machine, place) {
-        return early_stop(Report::warning("this full stop seems to end the rule too early"), stop);
+        return early_stop(
+            Report::warning(Code::EarlyStop, "this full stop seems to end the rule too early"),
+            stop,
+        );
     }
     let name = |variable: &Variable| machine.program.atoms.text(variable.name);
     let lone: Vec<_> = clause.singletons(&machine.program.atoms).collect();
@@ -28,7 +32,8 @@ pub fn singletons(machine: &mut Machine, place: Place, clause: &ReadTerm) -> Rep
         2..=8 => format!("the variables {names} are used only once"),
         many => format!("{many} variables are used only once"),
     };
-    let mut report = Report::warning(title).at(Place { span: lone[0].span, ..place });
+    let mut report =
+        Report::warning(Code::Singleton, title).at(Place { span: lone[0].span, ..place });
     report.also = lone[1..].iter().take(7).map(|variable| variable.span).collect();
     let misspelt = lone.iter().take(8).rev().find_map(|variable| {
         // `X1` beside `X2`, or `Item` beside `Items`, is no slip.
@@ -37,10 +42,11 @@ pub fn singletons(machine: &mut Machine, place: Place, clause: &ReadTerm) -> Rep
         };
         let others =
             clause.variables.iter().map(name).filter(|other| stem(other) != stem(name(variable)));
-        Some((name(variable), suggest::nearest(name(variable), others)?))
+        Some((variable, suggest::nearest(name(variable), others)?))
     });
-    if let Some((written, meant)) = misspelt {
-        return report.help(format!("is `{written}` meant to be `{meant}`?"));
+    if let Some((variable, meant)) = misspelt {
+        let text = format!("is `{}` meant to be `{meant}`?", name(variable));
+        return report.fix(text, variable.span.replaced_by(meant));
     }
     let (first, head) = (name(lone[0]), locate::head_of(machine, clause));
     let is_plain = |&argument: &_| !machine.heap.deref(argument).is_compound();
@@ -52,7 +58,8 @@ pub fn singletons(machine: &mut Machine, place: Place, clause: &ReadTerm) -> Rep
         "a capital letter makes a variable: for a name, write `{}` or `'{first}'`",
         first.to_lowercase()
     );
-    report
-        .helps(could_be_name.then_some(as_atom))
-        .help(format!("if its value does not matter, write `_` or `_{first}`"))
+    report.helps(could_be_name.then_some(as_atom)).fix(
+        format!("if its value does not matter, write `_` or `_{first}`"),
+        lone[0].span.preceded_by("_"),
+    )
 }

@@ -3,6 +3,8 @@
 use super::Circumstances;
 use crate::diagnostics::{Report, suggest};
 use crate::embedded::{BUILT_IN_LIBRARIES, Embedded, LIBRARIES, PROGRAMS};
+use crate::error::Cause;
+use crate::report::Code;
 use crate::stream::Access;
 use crate::term::Cell;
 use std::path::Path;
@@ -16,29 +18,40 @@ impl Circumstances<'_> {
         match (&*self.words(kind), self.machine.parts(culprit)) {
             ("source sink", Some(("library", &[name]))) => {
                 let meant = suggest::nearest(&self.text(name), libraries());
-                Report::error(format!("minipl has no `{shown}`")).help(match meant {
-                    Some(meant) => format!("did you mean `library({meant})`?"),
-                    None => "the libraries that it has need no importing: try without this".into(),
-                })
+                Report::error(Code::MissingLibrary, format!("minipl has no `{shown}`")).help(
+                    match meant {
+                        Some(meant) => format!("did you mean `library({meant})`?"),
+                        None => {
+                            "the libraries that it has need no importing: try without this".into()
+                        }
+                    },
+                )
             }
             ("source sink" | "file", _) => self.no_file(&self.text(culprit)),
-            ("stream", Some(("$stream", _))) => Report::error("the stream has been closed"),
-            ("stream", _) => self.no_stream(culprit),
-            ("matching rule", _) => Report::error(format!("no `=>` rule matches `{shown}`")),
-            ("variable", _) => Report::error(format!("the global variable `{shown}` has no value"))
-                .help(format!("give it one first, with `nb_setval({shown}, Value)`")),
-            ("format character", _) => {
-                Report::error(format!("`~{}` is not a directive of `format`", self.text(culprit)))
-                    .help("`~w` writes any term, `~n` ends the line, and `~~` is a tilde")
+            ("stream", Some(("$stream", _))) => {
+                Report::error(Code::MissingStream, "the stream has been closed")
             }
-            (kind, _) => Report::error(format!("there is no {kind} `{shown}`")),
+            ("stream", _) => self.no_stream(culprit),
+            ("matching rule", _) => {
+                Report::error(Code::Missing, format!("no `=>` rule matches `{shown}`"))
+            }
+            ("variable", _) => {
+                Report::error(Code::Missing, format!("the global variable `{shown}` has no value"))
+                    .help(format!("give it one first, with `nb_setval({shown}, Value)`"))
+            }
+            ("format character", _) => Report::error(
+                Code::Format,
+                format!("`~{}` is not a directive of `format`", self.text(culprit)),
+            )
+            .help("`~w` writes any term, `~n` ends the line, and `~~` is a tilde"),
+            (kind, _) => Report::error(Code::Missing, format!("there is no {kind} `{shown}`")),
         }
     }
 
     pub(super) fn no_stream(&self, culprit: Cell) -> Report {
         let title =
             format!("{} takes a stream first, and got `{}`", self.subject(), self.show(culprit));
-        Report::error(title).help(match self.goal_name() {
+        Report::error(Code::MissingStream, title).help(match self.goal_name() {
             "write" | "writeln" | "print" | "format" => {
                 "to write several things, put them in one list: `format(\"~w ~w~n\", [A, B])`"
             }
@@ -47,8 +60,8 @@ impl Circumstances<'_> {
     }
 
     fn no_file(&mut self, name: &str) -> Report {
-        self.message.take_if(|message| message.starts_with("No such file"));
-        let report = Report::error(format!("there is no file `{name}`"));
+        self.message.take_if(|_| self.cause == Some(Cause::NoSuchFile));
+        let report = Report::error(Code::MissingFile, format!("there is no file `{name}`"));
         let is_loading =
             matches!(self.goal_name(), "consult" | "use_module" | "ensure_loaded" | "." | "");
         let bare = name.trim_end_matches(".pl");

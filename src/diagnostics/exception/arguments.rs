@@ -2,6 +2,8 @@
 
 use super::Circumstances;
 use crate::diagnostics::{Place, Report, listed, locate, manual, suggest};
+use crate::error::Cause;
+use crate::report::Code;
 use crate::syntax::{Span, Variable};
 use crate::term::{Atom, Cell, Set, Term};
 
@@ -31,6 +33,17 @@ const WANTED: &[(&str, &str)] = &[
     ("io_mode", "the mode `read`, `write` or `append`"),
     ("operator_priority", "a priority from 0 to 1200"),
     ("operator_specifier", "one of `xfx`, `xfy`, `yfx`, `fy`, `fx`, `xf` and `yf`"),
+];
+
+/// The types and domains of which every value is a number.
+const NUMERIC: [&str; 7] = [
+    "integer",
+    "number",
+    "nonneg",
+    "positive_integer",
+    "not_less_than_zero",
+    "not_less_than_one",
+    "time_limit",
 ];
 
 impl Circumstances<'_> {
@@ -70,17 +83,25 @@ impl Circumstances<'_> {
             return self.unbound_operand(&constraint);
         }
         let (subject, name) = (self.subject(), self.goal_name());
-        if self.message.as_ref().is_some_and(|message| message.contains("finite domain")) {
-            return Report::error(format!("{subject} needs a finite domain for each variable"));
+        if self.cause == Some(Cause::UnboundedDomain) {
+            return Report::error(
+                Code::UnboundedDomain,
+                format!("{subject} needs a finite domain for each variable"),
+            );
         }
         if self.written().is_some_and(|goal| goal.term.is_var())
             || name.is_empty() && self.located.is_some()
         {
-            return Report::error("an unbound variable stands where a goal is needed");
+            return Report::error(
+                Code::Unbound,
+                "an unbound variable stands where a goal is needed",
+            );
         }
         let fresh = self.unbound_variables(self.written_arguments());
-        let mut report =
-            Report::error(format!("{subject} got an unbound variable where it needs a value"));
+        let mut report = Report::error(
+            Code::Unbound,
+            format!("{subject} got an unbound variable where it needs a value"),
+        );
         if let (Some(located), [(_, first), others @ ..]) = (self.located, &fresh[..]) {
             let names = listed(fresh.iter().map(|(name, _)| name), "and");
             let verb = if others.is_empty() { "lacks a value" } else { "are unbound" };
@@ -108,10 +129,12 @@ impl Circumstances<'_> {
             self.subject(),
             self.show(culprit)
         );
-        Report::error(title).helps(match self.goal_name().starts_with("assert") {
-            true => Some("put a rule in brackets of its own: `assertz((Head :- A, B))`".into()),
-            false => self.usage(),
-        })
+        Report::error(Code::AlreadyBound, title).helps(
+            match self.goal_name().starts_with("assert") {
+                true => Some("put a rule in brackets of its own: `assertz((Head :- A, B))`".into()),
+                false => self.usage(),
+            },
+        )
     }
 
     pub(super) fn wrong_value(&mut self, kind: Cell, culprit: Cell) -> Report {
@@ -132,10 +155,10 @@ impl Circumstances<'_> {
             None => self.show(culprit),
         };
         let title = format!("{} needs {wanted}, and got `{shown}`", self.subject());
-        let report = Report { place: self.place_of(culprit), ..Report::error(title) };
+        let report =
+            Report { place: self.place_of(culprit), ..Report::error(Code::WrongValue, title) };
         let is_range = matches!(self.machine.parts(culprit), Some(("..", _)));
-        let wants_number =
-            is_range || ["integer", "number", "negative"].iter().any(|end| wanted.ends_with(end));
+        let wants_number = is_range || NUMERIC.contains(&&*self.text(kind));
         if wants_number && let Some(advice) = self.uncomputed(culprit) {
             return report.help(advice);
         }
@@ -153,7 +176,7 @@ impl Circumstances<'_> {
             }
             _ => self.uncomputed(culprit).and(Some("`=` computes nothing: write `#=`")),
         };
-        Report { place: self.place_of(culprit), ..Report::error(title) }
+        Report { place: self.place_of(culprit), ..Report::error(Code::WrongValue, title) }
             .helps(help.map(String::from))
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Circumstances, functor_named};
 use crate::diagnostics::{Place, Report, atom_text, listed, locate, name_of, suggest};
+use crate::report::Code;
 use crate::term::{Cell, Functor, Term};
 
 /// Functions of other languages, with the way to say them here.
@@ -40,10 +41,13 @@ impl Circumstances<'_> {
         let known = self.located.and_then(|found| found.variable.clone());
         let suspect = known.or_else(|| self.unbound_variables(operands).into_iter().next());
         let (Some(located), Some((name, span))) = (self.located, suspect) else {
-            return Report::error(format!("{subject} cannot compute with an unbound variable"))
-                .help(format!("bind it before this goal; or, {either_way}"));
+            return Report::error(
+                Code::Unbound,
+                format!("{subject} cannot compute with an unbound variable"),
+            )
+            .help(format!("bind it before this goal; or, {either_way}"));
         };
-        Report::error(format!("`{name}` has no value for {subject} to compute with"))
+        Report::error(Code::Unbound, format!("`{name}` has no value for {subject} to compute with"))
             .at(Place { span, ..located.place })
             .labelled("unbound here")
             .help(self.way_to_bind(&name).unwrap_or("bind it before this goal".into()))
@@ -90,7 +94,7 @@ impl Circumstances<'_> {
     }
 
     fn not_a_number(&self, shown: &str) -> Report {
-        let report = Report::error(format!("`{shown}` is not a number"));
+        let report = Report::error(Code::NotANumber, format!("`{shown}` is not a number"));
         Report { label: self.operand().map(|name| format!("`{name}` holds it")), ..report }
     }
 

@@ -10,8 +10,9 @@ mod uncomputed;
 use super::locate::{self, Located, Written};
 use super::{Place, Report, clauses, name_of, show};
 use crate::builtins::arguments::indicator;
-use crate::error::Abort;
+use crate::error::{Abort, Cause};
 use crate::machine::{Frame, Labeling, Machine, Raised, Thrown};
+use crate::report::Code;
 use crate::syntax::WriteOptions;
 use crate::term::{Atom, Cell, Functor, OrderedMap, Term};
 
@@ -23,12 +24,12 @@ pub fn describe(machine: &mut Machine, raised: &Raised, outer: Option<Place>) ->
     let ball = raised.ball().map(|ball| machine.heap.restore(ball));
     let read = outer.and_then(|place| locate::reread(machine, place.source, place.span.start));
     let is_directive = read.is_some_and(|read| clauses::is_directive(machine, &read));
-    let is_query = outer.is_some_and(|place| is_query(machine, place));
+    let is_query = outer.is_some_and(|place| machine.program.db.source(place.source).is_query);
     let is_clause = !is_directive && !is_query && raised.trace.is_empty() && ball.is_some();
     if let Some(report) = outer.filter(|_| is_clause).and_then(|at| clauses::refused(machine, at)) {
         return report;
     }
-    let blamed = ball.and_then(|ball| blamed(machine, ball));
+    let blamed = ball.and_then(|ball| blamed(machine, ball, raised.cause));
     let in_outer =
         outer.filter(|_| !is_clause).and_then(|at| locate::blamed_goal(machine, at, blamed));
     // A lone frame is the last call that the program made, which may have returned long ago.
@@ -44,8 +45,16 @@ pub fn describe(machine: &mut Machine, raised: &Raised, outer: Option<Place>) ->
         (Thrown::Abort(abort), _) => describe_abort(machine, *abort, trace),
         (_, ball) => {
             let (located, directive) = (located.as_ref(), outer.filter(|_| is_directive));
-            Circumstances { machine, goal: None, trace, located, directive, message: None }
-                .describe(ball.unwrap_or(Cell::NIL))
+            Circumstances {
+                machine,
+                goal: None,
+                trace,
+                located,
+                directive,
+                cause: raised.cause,
+                message: None,
+            }
+            .describe(ball.unwrap_or(Cell::NIL))
         }
     };
     if let Some(labeling) = raised.fruitless {
@@ -71,16 +80,18 @@ pub fn describe(machine: &mut Machine, raised: &Raised, outer: Option<Place>) ->
     }
 }
 
-/// A query is a source of its own, which nothing is loaded from.
-fn is_query(machine: &Machine, place: Place) -> bool {
-    let source = machine.program.db.source(place.source);
-    source.path.is_none() && ["query", "goal"].contains(&&*source.name)
-}
-
 /// An exception that has no place.
 pub fn describe_ball(machine: &mut Machine, ball: Cell) -> Report {
-    Circumstances { machine, goal: None, trace: &[], located: None, directive: None, message: None }
-        .describe(ball)
+    Circumstances {
+        machine,
+        goal: None,
+        trace: &[],
+        located: None,
+        directive: None,
+        cause: None,
+        message: None,
+    }
+    .describe(ball)
 }
 
 fn callers(machine: &mut Machine, trace: &[Frame]) -> Vec<String> {
@@ -99,19 +110,21 @@ fn callers(machine: &mut Machine, trace: &[Frame]) -> Vec<String> {
 
 fn describe_abort(machine: &mut Machine, abort: Abort, trace: &[Frame]) -> Report {
     match abort {
-        Abort::Interrupt => Report::error("interrupted"),
+        Abort::Interrupt => Report::error(Code::Interrupted, "interrupted"),
         Abort::TimeLimit => runaway::out_of_time(machine, trace),
-        Abort::InferenceLimit => Report::error("the limit on inferences was reached"),
-        Abort::Requested => Report::error("the query was aborted"),
-        Abort::Halt(_) => Report::error("the program halted"),
-        Abort::ClosedPipe => Report::error("standard output was closed"),
+        Abort::InferenceLimit => {
+            Report::error(Code::InferenceLimit, "the limit on inferences was reached")
+        }
+        Abort::Requested => Report::error(Code::Interrupted, "the query was aborted"),
+        Abort::Halt(_) => Report::error(Code::Interrupted, "the program halted"),
+        Abort::ClosedPipe => Report::error(Code::InputOutput, "standard output was closed"),
     }
 }
 
 /// The predicate or function that an error is about: the unknown one, or the one that raised it.
-fn blamed(machine: &mut Machine, ball: Cell) -> Option<Functor> {
+fn blamed(machine: &mut Machine, ball: Cell, cause: Option<Cause>) -> Option<Functor> {
     let [formal, context] = machine.heap.args_of(ball, Atom::ERROR)?;
-    if refused_binding(machine, formal, context).is_some() {
+    if cause == Some(Cause::Constrained) {
         return Some(Functor::new(machine.program.atoms.intern("="), 2));
     }
     let named = match (machine.parts(formal), machine.parts(context)) {
@@ -124,16 +137,6 @@ fn blamed(machine: &mut Machine, ball: Cell) -> Option<Functor> {
         _ => return None,
     };
     functor_named(machine, named)
-}
-
-/// What a constrained variable was unified with, if that is the error. The solver objects between
-/// two goals, so the context names no predicate.
-fn refused_binding(machine: &Machine, formal: Cell, context: Cell) -> Option<Cell> {
-    let ("type_error", &[kind, culprit]) = machine.parts(formal)? else { return None };
-    let ("context", &[predicate, _]) = machine.parts(context)? else { return None };
-    let is_solvers =
-        machine.program.operators.constraints_shown() && machine.heap.deref(predicate).is_var();
-    (is_solvers && matches!(machine.parts(kind), Some(("integer", [])))).then_some(culprit)
 }
 
 /// What `Name/Arity` stands for, in whatever module.
@@ -150,6 +153,7 @@ struct Circumstances<'a> {
     trace: &'a [Frame],
     located: Option<&'a Located>,
     directive: Option<Place>,
+    cause: Option<Cause>,
     /// What the error's context says. It becomes a note, unless something better takes it.
     message: Option<String>,
 }
@@ -159,12 +163,17 @@ impl Circumstances<'_> {
         let Some([formal, context]) = self.machine.heap.args_of(ball, Atom::ERROR) else {
             return match self.machine.parts(ball) {
                 Some(("time_limit_exceeded", [])) => {
-                    Report::error("the goal ran past its time limit")
+                    Report::error(Code::TimeLimit, "the goal ran past its time limit")
                 }
-                _ => Report::error(format!("nothing caught the exception `{}`", self.show(ball))),
+                _ => Report::error(
+                    Code::Uncaught,
+                    format!("nothing caught the exception `{}`", self.show(ball)),
+                ),
             };
         };
-        if let Some(culprit) = refused_binding(self.machine, formal, context) {
+        if let (Some(Cause::Constrained), &[_, culprit]) =
+            (self.cause, self.machine.heap.args(formal))
+        {
             return self.not_an_integer(culprit);
         }
         if let Some(("context", &[predicate, text])) = self.machine.parts(context) {

@@ -4,6 +4,7 @@ use super::uncomputed;
 use crate::compile::PredId;
 use crate::diagnostics::{Report, listed, name_of};
 use crate::machine::{Frame, Machine};
+use crate::report::Code;
 use indexmap::IndexSet;
 
 const BASE_CASE: &str = "check that a base case comes first, and that each call gets closer to it";
@@ -37,7 +38,7 @@ fn with_remedies(machine: &mut Machine, report: Report, pred: PredId, trace: &[F
 }
 
 pub fn out_of_time(machine: &mut Machine, trace: &[Frame]) -> Report {
-    let report = Report::error("the time limit was reached");
+    let report = Report::error(Code::TimeLimit, "the time limit was reached");
     let Some(pred) = calling_itself(machine, trace) else { return report };
     let note =
         format!("`{}` was calling itself", name_of(machine, machine.program.db[pred].functor));
@@ -52,11 +53,12 @@ pub fn out_of_memory(machine: &mut Machine, trace: &[Frame]) -> Report {
     let mut looping = looping(machine, trace);
     looping.extend(calling_itself(machine, trace));
     let Some(&first) = looping.first() else {
-        return Report::error(format!("out of memory: the limit is {limit}"))
-            .help("look for a recursion or a list that never ends, or raise `--memory-limit`");
+        return Report::error(Code::OutOfMemory, format!("out of memory: the limit is {limit}"))
+            .help("look for a recursion or a list that never ends")
+            .help_with_option("or raise `--memory-limit`");
     };
     let names = looping.iter().map(|&pred| name_of(machine, machine.program.db[pred].functor));
     let names = listed(names.collect::<IndexSet<_>>(), "and");
     let title = format!("runaway recursion in {names} used up the memory limit of {limit}");
-    with_remedies(machine, Report::error(title), first, trace)
+    with_remedies(machine, Report::error(Code::OutOfMemory, title), first, trace)
 }

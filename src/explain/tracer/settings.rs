@@ -6,6 +6,7 @@ use crate::diagnostics::{self, Report};
 use crate::error::{Error, Result};
 use crate::explain::{Observers, change};
 use crate::machine::{Goal, Machine};
+use crate::report::Code;
 use crate::term::{Atom, Cell, Term};
 
 /// A set of ports, as a mask.
@@ -106,7 +107,7 @@ builtins! {
             if !known.iter().any(|&functor| covers((name, arity), functor)) {
                 let arity = arity.map_or(String::new(), |arity| format!("/{arity}"));
                 let title = format!("nothing defines `{}{arity}` yet", machine.program.atoms.text(name));
-                machine.deliver(Report::warning(title));
+                machine.deliver(Report::warning(Code::UnknownPredicate, title));
             }
         }
         set(machine, |tracer| {

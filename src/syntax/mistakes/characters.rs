@@ -4,22 +4,27 @@ use super::Mistake;
 use crate::syntax::{Span, SyntaxError, chars};
 
 pub fn stray_character(character: char, span: Span) -> Mistake {
-    let (cause, fix) = if chars::is_curly_quote(character) {
+    let error = |cause| SyntaxError::new("illegal_character", span, cause);
+    let (cause, fix): (String, &str) = if chars::is_curly_quote(character) {
         let straight = if character < '\u{201c}' { '\'' } else { '"' };
-        (format!("`{character}` is a curly quote"), format!("write a straight one: `{straight}`"))
+        return error(format!("`{character}` is a curly quote"))
+            .with_fix(format!("write a straight one: `{straight}`"))
+            .replaced_by(straight);
     } else if chars::is_dash(character) {
-        (format!("`{character}` is a typographic dash"), "write a plain minus sign: `-`".into())
+        return error(format!("`{character}` is a typographic dash"))
+            .with_fix("write a plain minus sign: `-`")
+            .replaced_by("-");
     } else if character == '\x1b' {
         let fix = "copy the text again, without its colours";
-        ("a terminal's colour code starts here".into(), fix.into())
+        ("a terminal's colour code starts here".into(), fix)
     } else if character == '\0' {
         let fix = "if this is a text file, save it as UTF-8";
-        ("a zero byte cannot stand here".into(), fix.into())
+        ("a zero byte cannot stand here".into(), fix)
     } else {
         let cause = format!("the invisible character U+{:04X} cannot stand here", character as u32);
-        (cause, "remove it, or type the line again".into())
+        (cause, "remove it, or type the line again")
     };
-    SyntaxError::new("illegal_character", span, cause).with_fix(fix)
+    error(cause).with_fix(fix)
 }
 
 /// A character that is a legal symbol, but was surely typed for the plain one that it looks like.
@@ -40,7 +45,8 @@ pub fn look_alike(text: &str, token: Span) -> Option<Mistake> {
     let cause = format!("`{written}` only looks like `{plain}`");
     Some(
         SyntaxError::new("illegal_character", span, cause)
-            .with_fix(format!("write a plain `{plain}`")),
+            .with_fix(format!("write a plain `{plain}`"))
+            .replaced_by(plain),
     )
 }
 

@@ -4,25 +4,34 @@ use super::{Mistake, Scene};
 use crate::syntax::lexer::Kind;
 use crate::syntax::{Span, SyntaxError, chars};
 
-/// Operators of other languages, with the way to say them in Prolog.
-const FOREIGN_OPERATORS: &[(&[&str], &str)] = &[
-    (&["<=", "≤"], "write `=<` for \"less than or equal\""),
-    (&["=>", "≥"], "write `>=` for \"greater than or equal\""),
-    (&["!=", "!==", "<>", "/=", "=/=", "~=", "≠"], r"write `\=` for terms, or `=\=` for numbers"),
-    (&["===", "equals"], "write `==` for terms, or `=:=` for numbers"),
-    (&["#<="], "write `#=<`"),
-    (&["#=>"], "write `#>=` to compare, or `#==>` for \"implies\""),
-    (&["#!=", "#/=", "#<>", r"#=\="], r"write `#\=`"),
-    (&["#<=>"], "write `#<==>`"),
-    (&["&&", "&", "and", "∧"], "write `,` for \"and\""),
-    (&["||", "or", "∨"], "write `;` for \"or\""),
-    (&["<-", "←", "if", ":--", "-:", "::-"], "write `:-` between a rule's head and its body"),
-    (&["then", "else"], "write `( If -> Then ; Else )`"),
-    (&["+=", "-=", "*=", "++", "--"], "a variable never changes: write `Next is N + 1`"),
-    (&["→", "⟶", "::="], "write `-->` in a grammar rule, or `->` for \"then\""),
-    (&["#==", "#=:="], "write `#=`"),
-    (&["×"], "write `*`"),
-    (&["÷"], "write `/`"),
+/// Operators of other languages, parted by spaces; what takes their place, if only one thing can;
+/// and the rest of the advice.
+const FOREIGN_OPERATORS: &[(&str, Option<&str>, &str)] = &[
+    ("<= ≤", Some("=<"), " for \"less than or equal\""),
+    ("=> ≥", Some(">="), " for \"greater than or equal\""),
+    ("!= !== <> /= =/= ~= ≠", None, r"write `\=` for terms, or `=\=` for numbers"),
+    ("=== equals", None, "write `==` for terms, or `=:=` for numbers"),
+    ("&& & and ∧", Some(","), " for \"and\""),
+    ("|| or ∨", Some(";"), " for \"or\""),
+    ("<- ← if :-- -: ::-", Some(":-"), " between a rule's head and its body"),
+    ("then else", None, "write `( If -> Then ; Else )`"),
+    ("+= -= *= ++ --", None, "a variable never changes: write `Next is N + 1`"),
+    ("→ ⟶ ::=", None, "write `-->` in a grammar rule, or `->` for \"then\""),
+    ("×", Some("*"), ""),
+    ("÷", Some("/"), ""),
+    ("#== #=== #=:= #=# =# #is #eq", Some("#="), ""),
+    (r"#!= #!== !#= #/= #<> #=\= #\== #=/= #~= #≠ #\=# \=# #ne", Some(r"#\="), ""),
+    ("#<= #≤ #=<# =<# <=# #le", Some("#=<"), ""),
+    ("#≥ #>=# >=# #ge", Some("#>="), ""),
+    ("#<# <# #lt", Some("#<"), ""),
+    ("#># ># #gt", Some("#>"), ""),
+    ("#=>", None, "write `#>=` to compare, or `#==>` for \"implies\""),
+    ("#-> #--> #→", Some("#==>"), ""),
+    ("#<- #<-- #←", Some("#<=="), ""),
+    ("#<=> #<-> #↔", Some("#<==>"), ""),
+    ("#&& #& #and #∧", Some(r"#/\"), ""),
+    ("#|| #| #or #∨", Some(r"#\/"), ""),
+    (r"#xor #^ ## #! #~ #not #\+ #¬", Some(r"#\"), ""),
 ];
 
 const ENTITIES: [(&str, char); 5] =
@@ -50,7 +59,7 @@ pub fn foreign_line(text: &str, start: usize) -> Option<Mistake> {
     };
     let mut error = if marker > 0 {
         let cause = format!("`{}` does not start a comment in Prolog", &line[..marker]);
-        mistake(marked(marker), cause, COMMENT_FIX)
+        mistake(marked(marker), cause, COMMENT_FIX).replaced_by("%")
     } else if line.starts_with("```") {
         mistake(
             marked(first.len()),
@@ -84,6 +93,7 @@ pub fn foreign_line(text: &str, start: usize) -> Option<Mistake> {
 impl Scene<'_> {
     pub(super) fn foreign(&self) -> Option<Mistake> {
         let habits = [
+            Self::constraint_operator,
             Self::comment,
             Self::percent_for_remainder,
             Self::entity,
@@ -97,6 +107,14 @@ impl Scene<'_> {
         habits.iter().find_map(|habit| habit(self))
     }
 
+    /// These come first, as their `#` could pass for a comment and their `!` for a negation.
+    fn constraint_operator(&self) -> Option<Mistake> {
+        self.operator().filter(|found| {
+            let written = &self.text[found.span.range()];
+            written.contains('#') && written != "##"
+        })
+    }
+
     fn comment(&self) -> Option<Mistake> {
         let marker = (self.at.saturating_sub(2)..=self.at).find(|&index| {
             let source = self.source(index);
@@ -107,7 +125,7 @@ impl Scene<'_> {
         });
         if let Some(marker) = marker {
             let cause = format!("{} does not start a comment in Prolog", self.show(marker));
-            return Some(mistake(self.tokens[marker].span, cause, COMMENT_FIX));
+            return Some(mistake(self.tokens[marker].span, cause, COMMENT_FIX).replaced_by("%"));
         }
         let end =
             (self.at.saturating_sub(1)..=self.at).find(|&index| self.source(index) == "*/")?;
@@ -127,6 +145,7 @@ impl Scene<'_> {
         (operand.kind == Kind::Variable && rest.starts_with(is_divisor) && goes_on).then(|| {
             let cause = "`%` makes the rest of the line a comment";
             mistake(Span::new(start, start + 1), cause, "write `mod` for a remainder")
+                .replaced_by(" mod ")
         })
     }
 
@@ -135,7 +154,10 @@ impl Scene<'_> {
         let start = token.start + self.source(self.at).find('&')?;
         let (entity, plain) = ENTITIES.iter().find(|row| self.text[start..].starts_with(row.0))?;
         let cause = format!("`{entity}` is how a web page spells `{plain}`");
-        Some(mistake(Span::new(start, start + entity.len()), cause, format!("write `{plain}`")))
+        Some(
+            mistake(Span::new(start, start + entity.len()), cause, format!("write `{plain}`"))
+                .replaced_by(*plain),
+        )
     }
 
     fn line_number(&self) -> Option<Mistake> {
@@ -181,13 +203,21 @@ impl Scene<'_> {
     }
 
     fn operator(&self) -> Option<Mistake> {
-        // Some, such as `!=` and `||`, are two tokens.
-        let (at, before) = (self.at, self.at.saturating_sub(1));
-        [(at, at + 1), (before, at), (at, at)].into_iter().find_map(|(first, last)| {
-            let span = self.tokens[first].span.to(self.tokens.get(last)?.span);
+        // Some, such as `!=` and `#!=`, are several tokens. The longest counts.
+        let runs = [2, 1, 0].into_iter().flat_map(|more| (0..=more).map(move |back| (back, more)));
+        runs.into_iter().find_map(|(back, more)| {
+            let first = self.at.checked_sub(back)?;
+            let span = self.tokens[first].span.to(self.tokens.get(first + more)?.span);
             let written = &self.text[span.range()];
-            let (_, fix) = FOREIGN_OPERATORS.iter().find(|row| row.0.contains(&written))?;
-            Some(mistake(span, format!("`{written}` is not an operator that can stand here"), *fix))
+            let mut rows = FOREIGN_OPERATORS.iter();
+            let &(_, meant, advice) = rows.find(|row| row.0.split(' ').any(|it| it == written))?;
+            let cause = format!("`{written}` is not an operator that can stand here");
+            Some(match meant {
+                Some(meant) => {
+                    mistake(span, cause, format!("write `{meant}`{advice}")).replaced_by(meant)
+                }
+                None => mistake(span, cause, advice),
+            })
         })
     }
 

@@ -94,15 +94,17 @@ pub(super) fn no_stop(text: &str, tokens: &[Token]) -> Mistake {
     let recognised = scene.look_alike().or_else(|| scene.percent_for_remainder());
     let mut error = recognised.or_else(|| unbalanced_bracket(text, tokens)).unwrap_or_else(|| {
         let span = tokens.last().map_or(Span::new(text.len(), text.len()), |last| last.span);
-        let fix = match &text[span.range()] {
-            last @ (";" | ",") => format!("end each clause with a full stop, not `{last}`"),
-            last if last.len() > 1 && last.ends_with('.') => {
-                format!("`{last}` is read as one name: is something missing before the full stop?")
-            }
-            _ => "end the clause with a full stop".into(),
-        };
-        SyntaxError::new("end_of_file", span, "the text ends in the middle of a clause")
-            .with_fix(fix)
+        let error =
+            SyntaxError::new("end_of_file", span, "the text ends in the middle of a clause");
+        match &text[span.range()] {
+            last @ (";" | ",") => error
+                .with_fix(format!("end each clause with a full stop, not `{last}`"))
+                .replaced_by("."),
+            last if last.len() > 1 && last.ends_with('.') => error.with_fix(format!(
+                "`{last}` is read as one name: is something missing before the full stop?"
+            )),
+            _ => error.with_fix("end the clause with a full stop").followed_by("."),
+        }
     });
     error.name = "end_of_file";
     error

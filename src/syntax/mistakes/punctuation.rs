@@ -55,7 +55,9 @@ impl Scene<'_> {
         match previous.kind {
             Kind::Comma => {
                 let cause = format!("nothing stands between this comma and {shown}");
-                SyntaxError::new(name, previous.span, cause).with_fix("remove the comma")
+                SyntaxError::new(name, previous.span, cause)
+                    .with_fix("remove the comma")
+                    .replaced_by("")
             }
             Kind::Name(_) | Kind::Bar => {
                 let cause = format!("{} has nothing on its right", self.show(before));
@@ -83,7 +85,9 @@ impl Scene<'_> {
             && self.tokens[before - 1].kind == Kind::Comma
         {
             let cause = format!("nothing stands between this comma and {shown_before}");
-            return error(self.tokens[before - 1].span, &cause).with_fix("remove the comma");
+            return error(self.tokens[before - 1].span, &cause)
+                .with_fix("remove the comma")
+                .replaced_by("");
         }
         if opens && previous.kind == Kind::Variable && previous.touches(token) {
             let call =
@@ -97,7 +101,8 @@ impl Scene<'_> {
         }
         if self.is_at_margin(at) && !is_enclosed {
             return error(previous.span, &format!("no full stop or comma follows {shown_before}"))
-                .with_fix("end the clause with a full stop, or go on after a comma");
+                .with_fix("end the clause with a full stop, or go on after a comma")
+                .followed_by(".");
         }
         if is_in_head
             && previous.kind == Kind::Close(Bracket::Round)
@@ -110,12 +115,14 @@ impl Scene<'_> {
         }
         if self.starts_line(at) {
             return error(previous.span, &format!("no comma or full stop follows {shown_before}"))
-                .with_fix("put a comma at the end of this line");
+                .with_fix("put a comma at the end of this line")
+                .followed_by(",");
         }
         if opens && previous.name().is_some() {
             let gap = Span::new(previous.span.end, token.span.start);
             return error(gap, &format!("a space parts {shown_before} from its arguments"))
-                .with_fix("remove the space before `(`");
+                .with_fix("remove the space before `(`")
+                .replaced_by("");
         }
         let fix = match (previous.kind, token.kind) {
             (Kind::Number(_), Kind::Name(_) | Kind::Variable) if previous.touches(token) => {

@@ -6,7 +6,7 @@ mod stopped;
 use self::options::{Options, pack};
 use self::stopped::{Attempt, Held, Standing};
 use crate::builtins::arguments::Argument;
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::fd::{
     Choice, Int, Objective, Optimum, Order, Progress, Search, Selection, Strategy, Var,
 };
@@ -26,10 +26,12 @@ impl Argument for Finite {
                 .known_solver_var(item)
                 .is_some_and(|x| machine.solver.store.is_finite(x))
             {
-                return Err(Error::instantiation().because(format!(
-                    "variable {position} of those to label has no finite domain: \
+                return Err(Error::instantiation().caused_by(Cause::UnboundedDomain).because(
+                    format!(
+                        "variable {position} of those to label has no finite domain: \
                     bound it with in/2 or ins/2"
-                )));
+                    ),
+                ));
             }
         }
         Ok(Finite(list))
