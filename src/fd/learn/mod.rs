@@ -72,6 +72,9 @@ pub struct Learner {
 }
 
 impl Learner {
+    /// No variable that it holds has a value of greater magnitude.
+    pub const LARGEST: i64 = engine::LARGEST;
+
     /// Only the `kept` variables can be assumed on or read.
     pub fn new(
         snapshot: &Snapshot,
@@ -168,6 +171,10 @@ impl Learner {
 
     pub fn decisions(&self) -> u64 {
         self.lead().model.engine.decisions
+    }
+
+    pub fn conflicts(&self) -> u64 {
+        self.lead().model.engine.conflicts
     }
 
     fn lead(&self) -> &Worker {

@@ -104,12 +104,3 @@ impl<'a> Encoder<'a> {
         Ok(())
     }
 }
-
-impl super::super::Learner {
-    /// No variable that it holds has a value of greater magnitude.
-    pub const LARGEST: i64 = super::super::engine::LARGEST;
-
-    pub fn conflicts(&self) -> u64 {
-        self.lead().model.engine.conflicts
-    }
-}

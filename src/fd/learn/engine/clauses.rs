@@ -4,12 +4,11 @@
 
 use super::literal::SIDE_BITS;
 use super::trail::{ROOT, Reason, Step, Trail};
+use super::watchers::{MOST_WORDS, Watcher, Watchers};
 use super::{Lit, Side};
 
 /// The place of a clause that has none in the arena.
 const PAIR: usize = 0;
-/// A watcher has room for no greater place.
-pub const MOST_WORDS: usize = 1 << SIDE_BITS;
 
 /// Learned clauses over this few levels are kept for good, and over this few while they are used.
 const CORE_LEVELS: u8 = 2;
@@ -53,30 +52,11 @@ impl Header {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Watcher {
-    /// The literal that wakes it. Its list knows the side, so the clause's place takes those bits.
-    trigger: i64,
-    /// While this is true, there is nothing to do.
-    blocker: Lit,
-}
-
-impl Watcher {
-    #[inline(always)]
-    fn place(self) -> usize {
-        self.trigger as usize % MOST_WORDS
-    }
-
-    #[inline(always)]
-    fn bound(self) -> i64 {
-        Lit(self.trigger).bound()
-    }
-}
-
 #[derive(Clone)]
 pub struct Clauses {
     arena: Vec<Lit>,
-    watchers: Vec<Vec<Watcher>>,
+    watchers: Vec<Watchers>,
+    /// Those of all lists, and their bins.
     watcher_count: usize,
     /// No learned clause lies before this place.
     first_learned: usize,
@@ -97,17 +77,12 @@ impl Default for Clauses {
 
 impl Clauses {
     pub fn add_variable(&mut self) {
-        self.watchers.extend([Vec::new(), Vec::new()]);
-    }
-
-    pub fn reads(&self, side: Side) -> bool {
-        !self.watchers[side.index()].is_empty()
+        self.watchers.extend([Watchers::NONE; 2]);
     }
 
     #[inline(always)]
     fn watch(&mut self, trigger: Lit, place: usize, blocker: Lit) {
-        let packed = trigger.0 & !(MOST_WORDS as i64 - 1) | place as i64;
-        self.watchers[trigger.side().index()].push(Watcher { trigger: packed, blocker });
+        self.watchers[trigger.side().index()].add(Watcher::new(trigger, place, blocker));
     }
 
     /// A clause of two that is never dropped.
@@ -152,13 +127,20 @@ impl Clauses {
     pub fn propagate(&mut self, trail: &mut Trail) -> Step {
         while let Some(event) = trail.events.get(self.next_event) {
             self.next_event += 1;
-            let (lit, previous) = (event.lit, event.previous);
-            if self.reads(lit.side()) {
-                let mut watchers = std::mem::take(&mut self.watchers[lit.side().index()]);
-                let step = self.wake(&mut watchers, previous.bound(), lit, trail);
-                self.watchers[lit.side().index()] = watchers;
-                step?;
+            let (lit, old, side) = (event.lit, event.previous.bound(), event.lit.side());
+            if self.watchers[side.index()].is_empty() {
+                continue;
             }
+            let mut watchers = std::mem::replace(&mut self.watchers[side.index()], Watchers::NONE);
+            if watchers.is_crowded() && trail.root_max(side) - trail.root_min(side) > 2 {
+                watchers.sort(trail.root_min(side) + 1..=trail.root_max(side));
+                self.watcher_count += watchers.lists().len();
+            }
+            let mut lists = watchers.between(old + 1, lit.bound()).iter_mut();
+            trail.ticks += 3;
+            let step = lists.try_for_each(|list| self.wake(list, old, lit, trail));
+            self.watchers[side.index()] = watchers;
+            step?;
         }
         Ok(())
     }
@@ -166,7 +148,7 @@ impl Clauses {
     /// Visits the watchers of the bounds above `old`, up to `new`.
     #[inline(always)]
     fn wake(&mut self, watchers: &mut Vec<Watcher>, old: i64, new: Lit, trail: &mut Trail) -> Step {
-        trail.ticks += 4 + watchers.len() as u64 / 2;
+        trail.ticks += 1 + watchers.len() as u64 / 2;
         let (side, rise, mut at) = (new.side(), (new.bound() - old) as u64, 0);
         while let Some(&watcher) = watchers.get(at) {
             at += 1;
@@ -236,7 +218,8 @@ impl Clauses {
                 let side = lit.negated_if(!is_group).side().index();
                 self.watcher_count -= 1;
                 if !std::mem::replace(&mut is_swept[side], true) {
-                    self.watchers[side].retain(|watcher| watcher.place() < start);
+                    for list in self.watchers[side].lists() {
+ list.retain(|watcher| watcher.place() < start); }
                 }
             }
         }
@@ -275,7 +258,7 @@ impl Clauses {
         }
         if is_short_of_memory {
             self.arena.shrink_to_fit();
-            self.watchers.iter_mut().for_each(Vec::shrink_to_fit);
+            self.watchers.iter_mut().flat_map(Watchers::lists).for_each(Vec::shrink_to_fit);
         }
     }
 

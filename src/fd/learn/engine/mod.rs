@@ -15,6 +15,7 @@ mod restarts;
 mod search;
 mod sums;
 mod trail;
+mod watchers;
 
 pub use agenda::{Propagator, Role};
 pub use brancher::{Brancher, Standing};
@@ -25,7 +26,8 @@ pub use restarts::Style;
 pub use search::{Advice, Adviser};
 pub use trail::{Clash, Step, Trail};
 
-use self::clauses::{Kind, MOST_WORDS};
+use self::clauses::Kind;
+use self::watchers::MOST_WORDS;
 use self::trail::{ROOT, Reason};
 use super::GoOn;
 use crate::fd::{Outcome, Stop};

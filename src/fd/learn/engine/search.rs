@@ -1,6 +1,7 @@
 //! The loop: propagate, then learn from the clash or decide.
 
-use super::clauses::{Kind, MOST_WORDS};
+use super::clauses::Kind;
+use super::watchers::MOST_WORDS;
 use super::trail::{Clash, Reason};
 use super::{Authority, Brancher, Engine, Lit, Side, Style, Trail};
 use crate::fd::learn::{Answer, GoOn};
