@@ -27,9 +27,9 @@ impl<T: Copy, const N: usize> Rota<T, N> {
         self.members[self.current.0]
     }
 
-    /// Gives the turn to the one that is most behind with its `share`, which may be none.
-    pub fn advance(&mut self, share: impl Fn(T) -> f64) {
-        let shares = self.members.map(share).into_iter().enumerate();
+    /// Gives the turn to the one that is most behind with its share, which may be none.
+    pub fn advance(&mut self, shares: [f64; N]) {
+        let shares = shares.into_iter().enumerate();
         let debt = |it: &(usize, f64)| self.accounts[it.0].debt;
         let next = shares.filter(|it| it.1 > 0.0).min_by(|a, b| debt(a).total_cmp(&debt(b)));
         self.current = next.unwrap_or(self.current);

@@ -8,6 +8,8 @@ use super::rota::Rota;
 pub const SHORTEST_TURN: u64 = 1 << 20;
 /// How many of those go by before the relaxation is worth setting up.
 const TURNS_WITHOUT_RELAXATION: u64 = 8;
+/// At a lower [`Effort::pace`] a proof is seldom in reach, and time is better spent on solutions.
+const HOPEFUL_PACE: f64 = -25.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tactic {
@@ -18,6 +20,13 @@ pub enum Tactic {
     Climb,
     /// Searches around the best solution.
     Mend,
+}
+
+impl Tactic {
+    const ALL: [Tactic; 6] = {
+        use {Style::*, Tactic::*};
+        [Search(Planned), Search(Steady), Search(Restless), Climb, Mend, Relax]
+    };
 }
 
 /// What the engine has done.
@@ -46,21 +55,20 @@ impl Effort {
     /// less rules out about twice as much.
     fn pace(&self) -> Option<f64> {
         let mean = self.levels / self.conflicts;
-        (self.conflicts >= 5.0).then(|| {
-            (self.conflicts / self.ticks).log2() - mean * knob("ALPHA", 100) as f64 / 100.0
-        })
+        (self.conflicts >= 5.0).then(|| (self.conflicts / self.ticks).log2() - mean)
     }
 }
 
 /// Which tactics have anything to work on.
 pub struct Prospects {
-    pub can_relax: bool,
+    /// At what share of its nodes the relaxation has had a say, if there can be one.
+    pub relaxation: Option<f64>,
     pub can_climb: bool,
     pub can_mend: bool,
 }
 
 pub struct Tactics {
-    rota: Rota<Tactic, 6>,
+    rota: Rota<Tactic, { Tactic::ALL.len() }>,
     /// A worker's place in the crew, which gives it a bent of its own.
     rank: usize,
     pub shortest_turn: u64,
@@ -77,9 +85,7 @@ pub struct Tactics {
 
 impl Tactics {
     pub fn new(rank: usize, engine: &Engine) -> Tactics {
-        use {Style::*, Tactic::*};
-        let rota =
-            Rota::new([Search(Planned), Search(Steady), Search(Restless), Climb, Mend, Relax]);
+        let rota = Rota::new(Tactic::ALL);
         let (start, origin) = (Effort::of(engine), engine.trail.ticks);
         let (end, length, has_gained, plain, relaxed) = Default::default();
         Tactics {
@@ -107,46 +113,53 @@ impl Tactics {
             self.end += self.length;
         } else if engine.trail.ticks >= self.end {
             self.close_turn(now);
-            let (age, rank) = (engine.trail.ticks - self.origin, self.rank);
-            let relaxation = match self.relaxed.pace().zip(self.plain.pace()) {
-                _ if age < TURNS_WITHOUT_RELAXATION * self.shortest_turn => 0.0,
-                Some((relaxed, plain)) => (relaxed - plain).exp2().clamp(0.3, 24.0),
-                None => 2.0,
-            };
+            let age = engine.trail.ticks - self.origin;
             if knob("LOG", 0) > 1 {
                 eprintln!(
-                    "turn {:?} age {} plain {:?} {} relaxed {:?} {}",
+                    "turn {:?} age {} plain {:?} relaxed {:?} {:?}",
                     self.rota.current(),
                     age >> 20,
                     self.plain.pace(),
-                    self.plain.levels / self.plain.conflicts,
                     self.relaxed.pace(),
-                    self.relaxed.levels / self.relaxed.conflicts
+                    prospects.relaxation
                 );
             }
-            self.rota.advance(|tactic| match tactic {
-                _ if engine.is_strict() => f64::from(tactic == Tactic::Search(Style::Planned)),
-                Tactic::Search(Style::Planned) if engine.guide.authority == Authority::Guess => {
-                    knob("G", 5) as f64 / 10.0
-                }
-                Tactic::Search(Style::Planned) => bent(tactic, rank) * knob("P", 40) as f64 / 10.0,
-                Tactic::Search(Style::Steady) => bent(tactic, rank) * knob("S", 40) as f64 / 10.0,
-                Tactic::Search(Style::Restless) => bent(tactic, rank) * knob("R", 40) as f64 / 10.0,
-                Tactic::Relax if prospects.can_relax => {
-                    bent(tactic, rank) * relaxation * knob("L", 10) as f64 / 10.0
-                }
-                Tactic::Climb if prospects.can_climb => {
-                    bent(tactic, rank) * knob("C", 30) as f64 / 10.0
-                }
-                Tactic::Mend if prospects.can_mend => {
-                    bent(tactic, rank) * knob("M", 40) as f64 / 10.0
-                }
-                _ => 0.0,
-            });
+            let shares = Tactic::ALL.map(|tactic| self.share(tactic, engine, &prospects));
+            self.rota.advance(shares);
             self.length = self.shortest_turn.max(age / knob("TURN", 32) as u64);
             self.end = engine.trail.ticks + self.length;
         }
         (self.rota.current(), self.end)
+    }
+
+    fn share(&self, tactic: Tactic, engine: &Engine, prospects: &Prospects) -> f64 {
+        let is_young =
+            engine.trail.ticks - self.origin < TURNS_WITHOUT_RELAXATION * self.shortest_turn;
+        let [plain, relaxed] = [self.plain, self.relaxed].map(|it| it.pace());
+        let share = match tactic {
+            _ if engine.is_strict() => f64::from(tactic == Tactic::Search(Style::Planned)),
+            Tactic::Search(Style::Planned) if engine.guide.authority == Authority::Guess => {
+                knob("G", 5) as f64 / 10.0
+            }
+            Tactic::Search(Style::Planned) => knob("P", 40) as f64 / 10.0,
+            Tactic::Search(Style::Steady) => knob("S", 40) as f64 / 10.0,
+            Tactic::Search(Style::Restless) => knob("R", 40) as f64 / 10.0,
+            Tactic::Relax if !is_young && let Some(say) = prospects.relaxation => {
+                let lead =
+                    relaxed.zip(plain).map_or(2.0, |(relaxed, plain)| (relaxed - plain).exp2());
+                (lead.min(24.0) * (4.0 * say).min(1.0)).max(0.3) * knob("L", 10) as f64 / 10.0
+            }
+            Tactic::Climb if prospects.can_climb => knob("C", 30) as f64 / 10.0,
+            Tactic::Mend if prospects.can_mend => {
+                let relaxed = relaxed.filter(|_| prospects.relaxation > Some(0.25));
+                let pace =
+                    plain.into_iter().chain(relaxed).reduce(f64::max).unwrap_or(HOPEFUL_PACE);
+                knob("M", 40) as f64 / 10.0
+                    * ((HOPEFUL_PACE - pace) / 1.5).exp2().clamp(1.0, knob("MMAX", 12) as f64)
+            }
+            _ => 0.0,
+        };
+        share * bent(tactic, self.rank)
     }
 
     /// Whether ending the turn now would throw away a dive that is going well.

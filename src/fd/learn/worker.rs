@@ -8,7 +8,7 @@ use super::optimise::Optimiser;
 use super::relaxation::Relaxation;
 use super::tactics::{Prospects, Tactic, Tactics};
 use super::{Answer, Assumption, GoOn, Views, knob};
-use crate::fd::{Outcome, Stop};
+use crate::fd::Outcome;
 
 /// What an optimiser is made from.
 pub struct Outline {
@@ -140,7 +140,11 @@ impl Worker {
         let engine = &mut self.model.engine;
         let mender = self.optimiser.as_ref().and_then(|it| it.mender.as_ref());
         let prospects = Prospects {
-            can_relax: !matches!(self.relaxing, Relaxing::TooLarge),
+            relaxation: match &self.relaxing {
+                Relaxing::NotYet => Some(1.0),
+                Relaxing::With(it) => Some(it.say),
+                Relaxing::TooLarge => None,
+            },
             can_climb: self.optimiser.is_some(),
             can_mend: mender.is_some() && !engine.solution.is_empty(),
         };
@@ -166,18 +170,10 @@ impl Worker {
     ) -> Outcome<Answer> {
         let engine = &mut self.model.engine;
         match (tactic, &mut self.optimiser) {
-            (Tactic::Relax, _) | (_, None) => self.relax(&[], until, go_on),
+            (Tactic::Search(_), Some(optimiser)) => optimiser.descend(engine, until, go_on),
             (Tactic::Climb, Some(optimiser)) => optimiser.climb(engine, (until, end), go_on),
-            (Tactic::Mend, Some(Optimiser { objective, mender: slot @ Some(_), .. })) => {
-                match slot.as_mut().map(|it| it.mend(engine, objective, until, go_on)) {
-                    Some(Err(Stop::TooLarge)) | None => {
-                        *slot = None;
-                        Ok(Answer::Undecided)
-                    }
-                    Some(answer) => answer,
-                }
-            }
-            (_, Some(optimiser)) => optimiser.descend(engine, until, go_on),
+            (Tactic::Mend, Some(optimiser)) => optimiser.mend(engine, until, go_on),
+            _ => self.relax(&[], until, go_on),
         }
     }
 

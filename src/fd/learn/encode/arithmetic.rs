@@ -141,6 +141,9 @@ impl Encoder<'_> {
             self.clause([x.at_most(-1), y.at_most(-1), z.at_least(0)]);
         }
         let (is_square, x) = (x == y, self.magnitude(x)?);
+        if is_square {
+            self.clause([z.at_least(0)]);
+        }
         let (y, z) = (if is_square { x } else { self.magnitude(y)? }, self.magnitude(z)?);
         self.split.extend([x, y].map(|view| view.side.variable()));
         self.propagator(Product { x, y, z }, Role::Cheap, [x, -x, y, -y, z, -z]);

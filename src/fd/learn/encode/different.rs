@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::super::engine::{Lit, Role, Side, View};
-use super::super::knob;
 use super::super::propagators::{Activity, Matching, Options, Reach, Subtours};
 use super::variables::small;
 use super::{Encoder, Held, grow_clique};
@@ -80,7 +79,7 @@ impl Encoder<'_> {
     }
 
     pub(super) fn add_matching(&mut self, options: Options, capacities: Vec<View>) {
-        if options.len() >= WORTH_COUNTING && knob("MATCH", 1) == 1 {
+        if options.len() >= WORTH_COUNTING {
             let losses = options.iter().flatten().map(|&(_, lit)| (!lit).side());
             let reads: Vec<Side> = losses.chain(capacities.iter().map(|it| -it.side)).collect();
             self.propagator(Matching::new(options, capacities), Role::Redundant, reads);
@@ -113,7 +112,7 @@ impl Encoder<'_> {
         for mut views in std::mem::take(&mut self.distinct) {
             views.retain(|x| x.side == Side::ZERO || self.model.engine.is_read(x.side));
             let open = views.iter().filter(|x| x.side != Side::ZERO).count();
-            if open >= WORTH_COUNTING && knob("HALL", 1) == 1 {
+            if open >= WORTH_COUNTING {
                 let tasks: Vec<_> = views.iter().map(|&x| Activity::fixed(x, 1, 1)).collect();
                 self.add_energy(&tasks, View::constant(1));
             }

@@ -4,6 +4,7 @@
 use foldhash::HashMap;
 
 use super::super::engine::{LARGEST, Lit, View};
+use super::schedule::Difference;
 use super::{Encoder, Held, Inequality};
 use crate::fd::{Comparison, Condition, Int, Literal, Primitive, Var};
 
@@ -42,6 +43,13 @@ impl<'a> Gates<'a> {
 pub enum Alternative {
     Lit(Lit),
     Inequality(Inequality),
+}
+
+impl Alternative {
+    fn as_difference(&self) -> Option<Difference> {
+        let Alternative::Inequality(inequality) = self else { return None };
+        inequality.as_difference()
+    }
 }
 
 /// A linear condition: terms, compared with a constant.
@@ -151,11 +159,7 @@ impl<'a> Encoder<'a> {
     }
 
     fn require_any(&mut self, alternatives: Vec<Alternative>) {
-        let difference = |alternative: &Alternative| match alternative {
-            Alternative::Inequality(inequality) => inequality.as_difference(),
-            Alternative::Lit(_) => None,
-        };
-        if let Some(differences) = alternatives.iter().map(difference).collect() {
+        if let Some(differences) = alternatives.iter().map(Alternative::as_difference).collect() {
             self.disjunctions.note_clause(differences);
         }
         if let [Alternative::Inequality(first), Alternative::Inequality(second)] = &alternatives[..]
@@ -168,6 +172,9 @@ impl<'a> Encoder<'a> {
     }
 
     pub(super) fn require_one(&mut self, alternatives: Vec<Alternative>) {
+        let differences: Vec<_> =
+            alternatives.iter().filter_map(Alternative::as_difference).collect();
+        self.disjunctions.note_alternatives(&differences);
         let lits = self.lits(alternatives);
         self.clause(lits);
     }

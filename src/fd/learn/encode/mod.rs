@@ -22,8 +22,10 @@ pub use linear::Inequality;
 use super::GoOn;
 use super::engine::{Engine, Lit, Role, Side, Standing, View};
 use super::integers::Model;
-use super::knob;
 use crate::fd::{Condition, Global, Outcome, Primitive, Snapshot, Stop, Var};
+
+/// A variable with no wider range is not taken for a time.
+pub const NARROW: i64 = 16;
 
 /// Why a constraint was not encoded, or only in part.
 enum Trouble {
@@ -166,7 +168,7 @@ impl<'a> Encoder<'a> {
         self.model.finish();
         for side in (0..self.model.engine.trail.variables()).map(Side::of) {
             let (min, max) = self.model.bounds(side);
-            let is_decided_by_others = max - min > knob("NARROW", 16)
+            let is_decided_by_others = max - min > NARROW
                 && self.model.value_lits(side).next().is_none()
                 && !self.split.contains(&side.variable());
             if is_decided_by_others && self.disjunctions.orders(side) {

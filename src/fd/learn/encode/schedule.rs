@@ -4,7 +4,6 @@
 use foldhash::{HashMap, HashSet};
 
 use super::super::engine::{Lit, Role, Side, View};
-use super::super::knob;
 use super::super::propagators::{Activity, Energy, NoOverlap, Timetable};
 use super::{Encoder, Held, Inequality, Trouble, grow_clique};
 use crate::fd::{Task, Var};
@@ -24,6 +23,8 @@ pub struct Disjunctions {
     /// Those pairs in the order that they were met, and the partners of each start.
     pairs: Vec<(Side, Side)>,
     partners: HashMap<Side, Vec<Side>>,
+    /// The variables of differences that are each other's alternatives.
+    ordered: HashSet<usize>,
     /// The pairs that lie on a machine already.
     covered: HashSet<(Side, Side)>,
     /// The clauses that are made of differences, each in order.
@@ -40,8 +41,16 @@ impl Disjunctions {
         self.covered.extend(starts.clone().flat_map(|a| starts.clone().map(move |b| (a, b))));
     }
 
+    pub fn note_alternatives(&mut self, differences: &[Difference]) {
+        if differences.len() > 1 {
+            let ends = differences.iter().flat_map(|it| [it.0, it.2]);
+            self.ordered.extend(ends.map(Side::variable));
+        }
+    }
+
+    /// Whether literals put `side` in order with others.
     pub fn orders(&self, side: Side) -> bool {
-        knob("FOLLOW", 1) == 2 || knob("FOLLOW", 1) == 1 && self.partners.contains_key(&side)
+        self.partners.contains_key(&side) || self.ordered.contains(&side.variable())
     }
 }
 
@@ -102,7 +111,7 @@ impl Encoder<'_> {
     /// `before` says for each task whether each comes before it.
     fn add_no_overlap(&mut self, tasks: &[(View, i64)], before: Vec<Vec<Lit>>) {
         self.disjunctions.cover(tasks.iter().map(|task| task.0.side));
-        if !(3..=MOST_FOR_WINDOWS).contains(&tasks.len()) || knob("EDGE", 1) == 0 {
+        if !(3..=MOST_FOR_WINDOWS).contains(&tasks.len()) {
             return;
         }
         let mirrored: Vec<_> = tasks.iter().map(|&(start, it)| (-(start + it), it)).collect();
@@ -165,7 +174,12 @@ impl Encoder<'_> {
                 self.separate(a, b)?;
             }
         }
-        self.split.extend(tasks.iter().map(|task| task.start.side.variable()));
+        let mut usages: Vec<i64> =
+            tasks.iter().map(|it| self.model.bounds(it.usage).0.max(1)).collect();
+        usages.sort_unstable();
+        if tasks.len() > MOST_ORDERED || usages.iter().take(2).sum::<i64>() <= room {
+            self.split.extend(tasks.iter().map(|task| task.start.side.variable()));
+        }
         self.model.resources.push(tasks.clone());
         self.add_resource(tasks, capacity);
         Ok(())
@@ -184,10 +198,7 @@ impl Encoder<'_> {
         let horizon = times.map(|time| 2 * time.abs()).max().unwrap_or(0);
         let usage =
             tasks.iter().map(|task| trail.max(task.usage)).sum::<i64>() + trail.max(capacity);
-        if tasks.len() <= MOST_FOR_WINDOWS
-            && horizon.checked_mul(4 * usage).is_some()
-            && knob("ENERGY", 1) == 1
-        {
+        if tasks.len() <= MOST_FOR_WINDOWS && horizon.checked_mul(4 * usage).is_some() {
             let forwards = Energy::new(tasks.iter().copied(), capacity);
             let backwards = Energy::new(tasks.iter().map(|task| task.mirrored()), capacity);
             for energy in [forwards, backwards] {

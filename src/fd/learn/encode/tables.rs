@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::super::engine::{Lit, Role, View};
 use super::super::propagators::Hull;
 use super::variables::small;
-use super::{Encoder, Held};
+use super::{Encoder, Held, Trouble};
 use crate::fd::{Rows, Var};
 
 /// An equation whose table might have more rows than this reasons on bounds alone.
@@ -41,6 +41,9 @@ impl Encoder<'_> {
     }
 
     pub(super) fn add_tuple(&mut self, vars: &[Var], rows: &Rows) -> Held {
+        if !vars.iter().all(|&x| self.variables.holds(x)) {
+            return Err(Trouble::Unheld);
+        }
         // A variable that occurs nowhere else can take whatever the row has for it.
         let is_shown: Vec<bool> = vars.iter().map(|&x| self.variables.uses(x) > 1).collect();
         let mut fitting = Vec::new();
@@ -48,7 +51,6 @@ impl Encoder<'_> {
             self.poll()?;
             let mut shown = Vec::new();
             for ((value, &x), &is_shown) in row.zip(vars).zip(&is_shown) {
-                self.variables.allows(x, 0)?;
                 match small(value) {
                     Ok(value) if self.variables.allows(x, value)? => {
                         shown.extend(is_shown.then_some(value))
@@ -86,10 +88,9 @@ impl Encoder<'_> {
         for (column, entries) in &columns {
             let x = views[*column];
             let lits: Vec<Lit> = entries.keys().map(|&value| self.model.equal(x, value)).collect();
-            if (entries.keys().filter(|&&it| self.model.contains(x, it)).count() as i64)
-                < self.model.size(x)
-                || self.model.size(x) == 0
-            {
+            let taken = entries.keys().filter(|&&value| self.model.contains(x, value));
+            // If every value that is left has a row, there is nothing to say.
+            if (taken.count() as i64) < self.model.size(x).max(1) {
                 self.clause(lits);
             }
         }

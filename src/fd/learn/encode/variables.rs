@@ -104,6 +104,10 @@ impl Variables {
         self.uses.get(&x).copied().unwrap_or(0)
     }
 
+    pub fn holds(&self, x: Var) -> bool {
+        self.members.contains_key(&x)
+    }
+
     /// Whether the engine has a name for `x` by now.
     pub fn is_made(&self, x: Var) -> bool {
         self.member(x).is_ok_and(|it| !matches!(self.classes[it.class].form, Form::Unmade))

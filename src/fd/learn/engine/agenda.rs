@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::Side;
 use super::trail::{Step, Trail};
+use crate::fd::learn::knob;
 
 pub trait Propagator: Send + dyn_clone::DynClone {
     /// Prunes, and says why. With all variables fixed it finds a clash unless its constraint holds.
@@ -21,9 +22,9 @@ pub enum Role {
 }
 
 /// How many of its turns a redundant propagator that finds nothing misses, at most.
-const LONGEST_REST: u32 = 256;
+const LONGEST_REST: u64 = 256;
 /// How many idle runs lengthen its rest by a turn.
-const IDLE_RUNS_A_TURN: u32 = 16;
+const IDLE_RUNS_A_TURN: u64 = 16;
 
 #[derive(Clone)]
 struct Slot {
@@ -31,8 +32,8 @@ struct Slot {
     role: Role,
     is_queued: bool,
     /// Grows with each run that finds nothing, and halves with each that finds something.
-    idleness: u32,
-    turns_missed: u32,
+    idleness: u64,
+    turns_missed: u64,
 }
 
 #[derive(Clone, Default)]
@@ -86,14 +87,19 @@ impl Agenda {
                 slot.turns_missed += 1;
                 continue;
             }
+            let start = trail.ticks;
             trail.ticks += 8;
             let step = slot.propagator.propagate(trail);
+            let waste = 1 + (trail.ticks - start) / knob("RUN", 4000) as u64;
             slot.turns_missed = 0;
-            slot.idleness = if step.is_ok() && self.next_event == trail.events.len() {
-                (slot.idleness + 1).min(LONGEST_REST * IDLE_RUNS_A_TURN)
-            } else {
-                slot.idleness / 2
-            };
+            slot.idleness = match step {
+                Err(_) => slot.idleness / 2,
+                Ok(()) if self.next_event < trail.events.len() => {
+                    slot.idleness - slot.idleness * knob("HIT", 15) as u64 / 100 + (waste - 1)
+                }
+                Ok(()) => slot.idleness + waste,
+            }
+            .min(LONGEST_REST * IDLE_RUNS_A_TURN);
             step?;
         }
         Ok(false)

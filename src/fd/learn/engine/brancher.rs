@@ -96,7 +96,7 @@ impl Brancher {
 
     /// The events before `end` met no conflict.
     pub fn note_reach(&mut self, end: usize, trail: &mut Trail) {
-        if end > self.reach && knob("TARGET", 1) == 1 {
+        if end > self.reach {
             self.reach = end;
             trail.ticks += 2 * end as u64;
             for event in &trail.events[..end] {
@@ -153,8 +153,7 @@ impl Brancher {
             let x = Side::of(self.heap.top()?);
             let (min, max) = (trail.min(x), trail.max(x));
             let Leaning { standing, target, farthest, cut, .. } = self.leanings[x.variable()];
-            let target =
-                if style == Style::Steady && knob("TARGET", 1) == 1 { farthest } else { target };
+            let target = if style == Style::Steady { farthest } else { target };
             trail.ticks += 12;
             match standing {
                 _ if min == max => self.heap.pop(),

@@ -6,6 +6,7 @@ use super::literal::SIDE_BITS;
 use super::trail::{ROOT, Reason, Step, Trail};
 use super::watchers::{MOST_WORDS, Watcher, Watchers};
 use super::{Lit, Side};
+use crate::fd::learn::knob;
 
 /// The place of a clause that has none in the arena.
 const PAIR: usize = 0;
@@ -219,7 +220,8 @@ impl Clauses {
                 self.watcher_count -= 1;
                 if !std::mem::replace(&mut is_swept[side], true) {
                     for list in self.watchers[side].lists() {
- list.retain(|watcher| watcher.place() < start); }
+                        list.retain(|watcher| watcher.place() < start);
+                    }
                 }
             }
         }
@@ -235,15 +237,16 @@ impl Clauses {
         let tail = self.split_off(self.first_learned.min(self.end()));
         let is_spared = |header: Header| match header.kind {
             Kind::Learned(_) if is_short_of_memory => false,
-            Kind::Learned(levels) if levels > CORE_LEVELS => {
-                levels <= GOOD_LEVELS && u64::from(header.used) >= since
+            Kind::Learned(levels) if levels > knob("CORE", 2) as u8 => {
+                levels <= knob("GOOD", 6) as u8 && u64::from(header.used) >= since
             }
             _ => true,
         };
         let at_risk = entries(&tail).filter(|&(header, _)| !is_spared(header));
         let mut stamps: Vec<u32> = at_risk.map(|(header, _)| header.used).collect();
         stamps.sort_unstable();
-        let median = stamps.get(stamps.len() / 2).copied().unwrap_or(0);
+        let median =
+            stamps.get(stamps.len() * knob("DROP", 50) as usize / 100).copied().unwrap_or(0);
         let mut open = Vec::new();
         for (header, lits) in entries(&tail) {
             if header.kind == Kind::AtMostOne {

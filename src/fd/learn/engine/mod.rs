@@ -27,8 +27,8 @@ pub use search::{Advice, Adviser};
 pub use trail::{Clash, Step, Trail};
 
 use self::clauses::Kind;
-use self::watchers::MOST_WORDS;
 use self::trail::{ROOT, Reason};
+use self::watchers::MOST_WORDS;
 use super::GoOn;
 use crate::fd::{Outcome, Stop};
 
@@ -210,6 +210,11 @@ impl Engine {
     /// The value of `x` in the last solution.
     pub fn value(&self, x: impl Into<View>) -> i64 {
         value_in(&self.solution, x.into())
+    }
+
+    /// Whether `lit` is true in the last solution, which may be older than its variable.
+    pub fn is_in_solution(&self, lit: Lit) -> bool {
+        lit.side().variable() < self.solution.len() && self.value(lit.side()) >= lit.bound()
     }
 
     pub fn memory_bytes(&self) -> usize {

@@ -1,8 +1,8 @@
 //! The loop: propagate, then learn from the clash or decide.
 
 use super::clauses::Kind;
-use super::watchers::MOST_WORDS;
 use super::trail::{Clash, Reason};
+use super::watchers::MOST_WORDS;
 use super::{Authority, Brancher, Engine, Lit, Side, Style, Trail};
 use crate::fd::learn::{Answer, GoOn};
 use crate::fd::{Outcome, Stop};
@@ -184,7 +184,7 @@ impl Engine {
         let (last, wait) = self.reduction;
         self.trail.ticks += self.clauses.end() as u64 / 4;
         self.clauses.reduce(&self.trail, last.saturating_sub(2 * wait), false);
-        self.reduction = (self.conflicts, wait + REDUCTION_STEP);
+        self.reduction = (self.conflicts, wait + crate::fd::learn::knob("STEP", 100) as u64);
         while self.is_short_of_memory() {
             let before = self.clauses.end();
             self.clauses.reduce(&self.trail, last, true);

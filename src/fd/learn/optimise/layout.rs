@@ -2,13 +2,12 @@
 
 use foldhash::HashSet;
 
+use super::super::encode::NARROW;
 use super::super::engine::{Edge, Lit, Side, View};
 use super::super::integers::Model;
 
 /// A group of up to this many variables ties them closely.
 pub const CLOSE: usize = 4;
-/// A variable with a wider range may be a time.
-const NARROW: i64 = 16;
 
 /// A variable that makes up a solution.
 pub struct Decision {

@@ -7,14 +7,19 @@
 
 use fastrand::Rng;
 
-use super::super::engine::{Engine, Side, Style, View};
+use super::super::engine::{Engine, Lit, Style, View};
 use super::super::integers::Model;
 use super::super::objective::Objective;
 use super::super::rota::Rota;
-use super::super::{Answer, GoOn, knob};
-use super::layout::Layout;
+use super::super::{Answer, GoOn};
+use super::layout::{Decision, Layout};
 use super::neighbourhood::{Neighbourhood, Shape};
 use crate::fd::Outcome;
+
+/// How many conflicts a neighbourhood gets at first. That grows while none has a gain.
+const PATIENCE: u64 = 100;
+/// How many choices a step sideways begins by changing.
+const CHANGES: usize = 3;
 
 /// The search of one neighbourhood.
 #[derive(Clone, Copy)]
@@ -34,6 +39,8 @@ pub struct Mender {
     /// For each shape, the share of the decisions that it sets free, and its count of rounds.
     sizes: [(f64, f64); Shape::ALL.len()],
     round: Option<Round>,
+    /// How much cheaper than just cheaper it tries for.
+    leap: i64,
     /// How many rounds it is since the last gain.
     idle_rounds: u64,
     random: Rng,
@@ -49,11 +56,7 @@ impl Mender {
         model.engine.room -= room;
         let mut model = model.clone();
         (model.engine.room, model.engine.outbox) = (room, None);
-        model.engine.set_style(if knob("MSTYLE", 0) == 0 {
-            Style::Restless
-        } else {
-            Style::Steady
-        });
+        model.engine.set_style(Style::Restless);
         Some(Mender {
             model,
             decisions: decisions.to_vec(),
@@ -61,6 +64,7 @@ impl Mender {
             shapes: Rota::new(Shape::ALL),
             sizes: [(0.2, 0.0); _],
             round: None,
+            leap: 0,
             idle_rounds: 0,
             random: Rng::with_seed(seed),
         })
@@ -102,20 +106,27 @@ impl Mender {
                 self.begin_round(objective, go_on)?;
                 continue;
             };
-            let engine = &mut self.model.engine;
-            let cheaper = [objective.cost.at_most(engine.value(objective.cost) - 1)];
+            let (engine, cost) = (&mut self.model.engine, objective.cost);
+            let cheaper = [cost.at_most(engine.value(cost).min(ceiling + 1) - 1 - self.leap)];
             let assumed = if round.is_sideways { &[][..] } else { &cheaper };
             match engine.search(assumed, engine.trail.ticks + (1 << 13), go_on)? {
                 Answer::Undecided if engine.conflicts < round.end => {}
-                Answer::Solution if engine.value(objective.cost) <= ceiling => {
+                Answer::Solution if engine.value(cost) <= ceiling => {
+                    self.leap = 2 * self.leap + 1;
                     self.end_round(round, true);
                     return Ok(Answer::Solution);
                 }
-                answer if !round.is_sideways && answer != Answer::Solution => {
+                answer if answer == Answer::Solution || round.is_sideways => {
+                    self.end_round(round, false)
+                }
+                _ if self.leap > 0 => {
+                    self.leap /= 4;
+                    self.round = Some(Round { end: engine.conflicts + PATIENCE / 2, ..round });
+                }
+                answer => {
                     self.resize(answer == Answer::Refuted);
                     self.turn_sideways(round);
                 }
-                _ => self.end_round(round, false),
             }
         }
         Ok(Answer::Undecided)
@@ -133,21 +144,16 @@ impl Mender {
             self.model.engine.trail.ticks += 50 * layout.entries() as u64;
             layout
         });
-        self.shapes.advance(|shape| {
-            if knob("SHAPE", -1) < 0 || knob("SHAPE", -1) == shape as i64 { 1.0 } else { 0.0 }
-        });
-        let (shape, count) = (self.shapes.current(), layout.decisions.len());
-        let size = (self.sizes[shape as usize].0 * count as f64).ceil() as usize;
-        let mut neighbourhood = Neighbourhood::new(&self.model, layout, &mut self.random, size);
-        if count > 0 {
-            neighbourhood.choose(shape, objective);
-        }
+        self.shapes.advance([1.0; _]);
+        let shape = self.shapes.current();
+        let mut neighbourhood = Neighbourhood::new(&self.model, layout, &mut self.random);
+        neighbourhood.choose(shape, self.sizes[shape as usize].0, objective);
         let (lits, edges) = neighbourhood.fetters();
-        let engine = &mut self.model.engine;
+        let (engine, count) = (&mut self.model.engine, layout.decisions.len());
         engine.trail.ticks += (60 * count + 4 * layout.orders.len() + layout.entries() / 4) as u64;
         engine.enter_scope(&lits, &edges);
-        let patience = knob("PAT", 100) as u64 + self.idle_rounds * knob("PATG", 10) as u64 / 100;
-        self.round = Some(Round { start, end: engine.conflicts + patience, is_sideways: false });
+        let end = engine.conflicts + PATIENCE + self.idle_rounds / 10;
+        self.round = Some(Round { start, end, is_sideways: false });
         Ok(())
     }
 
@@ -158,51 +164,32 @@ impl Mender {
         *size = if was_easy { (*size * factor).min(0.95) } else { (*size / factor).max(1e-4) };
     }
 
+    /// Has a few choices that the neighbourhood leaves open made otherwise than in the solution.
     fn turn_sideways(&mut self, round: Round) {
-        if knob("SIDE", 1) == 0 {
-            return self.end_round(round, false);
-        }
-        let engine = &mut self.model.engine;
-        engine.backtrack_to_base();
-        let decisions = self.layout.iter().flat_map(|layout| &layout.decisions);
-        let orders = self.layout.iter().flat_map(|layout| &layout.orders).map(|it| it.0);
-        let values = decisions.flat_map(|it| {
-            self.model
-                .value_lits(it.x.side)
-                .map(|it| it.1)
-                .chain([it.x.side.at_most(self.model.engine.trail.min(it.x.side))])
-        });
-        let trail = &self.model.engine.trail;
-        let is_change = |lit: &_| {
-            !trail.is_true(*lit)
-                && !trail.is_false(*lit)
-                && self.model.engine.value(Side::from(super::super::engine::Lit::side(*lit)))
-                    < lit.bound()
+        self.model.engine.backtrack_to_base();
+        let (model, trail) = (&self.model, &self.model.engine.trail);
+        let moves = |it: &Decision| {
+            let values = model.value_lits(it.x.side).map(|it| it.1);
+            values.chain([it.x.at_most(trail.min(it.x))])
         };
-        let changes: Vec<_> = values.chain(orders).filter(is_change).collect();
+        let choices = self.layout.iter().flat_map(|Layout { decisions, orders, .. }| {
+            decisions.iter().flat_map(moves).chain(orders.iter().map(|it| it.0))
+        });
+        let is_open = |&lit: &Lit| !trail.is_true(lit) && !trail.is_false(lit);
+        let changes = choices.filter(is_open).filter(|&lit| !model.engine.is_in_solution(lit));
+        let changes = self.random.choose_multiple(changes, CHANGES);
         let engine = &mut self.model.engine;
-        engine.trail.ticks += engine.trail.variables() as u64 * 2;
-        for lit in self.random.choose_multiple(changes, knob("CHANGES", 3) as usize) {
+        engine.trail.ticks += 2 * engine.trail.variables() as u64;
+        for lit in changes {
             engine.brancher.aim(lit.side().into(), lit.bound(), true);
             engine.brancher.favour(lit.side(), 100.0);
         }
-        self.round = Some(Round {
-            end: engine.conflicts + knob("SPAT", 30) as u64,
-            is_sideways: true,
-            ..round
-        });
+        let end = engine.conflicts + PATIENCE / 3;
+        self.round = Some(Round { end, is_sideways: true, ..round });
     }
 
     fn end_round(&mut self, round: Round, has_gained: bool) {
         let ticks = self.model.engine.trail.ticks - round.start;
-        if has_gained && knob("LOG", 0) > 0 {
-            eprint!(
-                "{:?} {:.3} idle {} ",
-                self.shapes.current(),
-                self.sizes[self.shapes.current() as usize].0,
-                self.idle_rounds
-            );
-        }
         self.shapes.charge(ticks, if has_gained { 1.5 } else { 0.98 });
         self.idle_rounds = if has_gained { 0 } else { self.idle_rounds + 1 };
         self.round = None;

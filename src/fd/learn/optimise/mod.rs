@@ -10,8 +10,8 @@ use self::mender::Mender;
 use super::engine::{Engine, Standing, View};
 use super::integers::Model;
 use super::objective::Objective;
-use super::{Answer, GoOn, knob};
-use crate::fd::Outcome;
+use super::{Answer, GoOn};
+use crate::fd::{Outcome, Stop};
 
 /// A solution that took no more conflicts than this came easily.
 const FEW_CONFLICTS: u64 = 20;
@@ -67,7 +67,7 @@ impl Optimiser {
         let (leap, since) = (self.leap.0.min((ceiling - floor) / 2), self.leap.1);
         let until = if leap > 0 { until.min(engine.trail.ticks + (1 << 14)) } else { until };
         let answer = self.probe(engine, ceiling - leap, until, go_on)?;
-        let is_easy = engine.conflicts - since <= knob("EASY", FEW_CONFLICTS as i64) as u64;
+        let is_easy = engine.conflicts - since <= FEW_CONFLICTS;
         match answer {
             Answer::Solution if is_easy && !engine.is_strict() => {
                 self.leap = (2 * leap + 1, engine.conflicts)
@@ -76,6 +76,16 @@ impl Optimiser {
             _ => self.leap = (leap / 4, engine.conflicts),
         }
         Ok(answer)
+    }
+
+    /// Searches around the best solution, for as long as there is room to.
+    pub fn mend(&mut self, engine: &mut Engine, until: u64, go_on: GoOn) -> Outcome<Answer> {
+        let Some(mender) = &mut self.mender else { return self.descend(engine, until, go_on) };
+        match mender.mend(engine, &self.objective, until, go_on) {
+            Err(Stop::TooLarge) => self.mender = None,
+            answer => return answer,
+        }
+        Ok(Answer::Undecided)
     }
 
     /// Raises the floor, by assuming that the cost lies on it. If it has not by `end`, it will try

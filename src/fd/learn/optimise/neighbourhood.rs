@@ -44,15 +44,9 @@ pub struct Neighbourhood<'a> {
 }
 
 impl<'a> Neighbourhood<'a> {
-    /// `size` is at most the number of decisions.
-    pub fn new(model: &'a Model, layout: &'a Layout, random: &'a mut Rng, size: usize) -> Self {
-        Neighbourhood {
-            model,
-            layout,
-            random,
-            is_free: vec![false; layout.decisions.len()],
-            room: size,
-        }
+    pub fn new(model: &'a Model, layout: &'a Layout, random: &'a mut Rng) -> Self {
+        let is_free = vec![false; layout.decisions.len()];
+        Neighbourhood { model, layout, random, is_free, room: 0 }
     }
 
     fn value(&self, x: View) -> i64 {
@@ -68,8 +62,13 @@ impl<'a> Neighbourhood<'a> {
         }
     }
 
-    pub fn choose(&mut self, shape: Shape, objective: &Objective) {
+    /// Sets free that `share` of the decisions.
+    pub fn choose(&mut self, shape: Shape, share: f64, objective: &Objective) {
         let (decisions, count) = (&self.layout.decisions, self.is_free.len());
+        if count == 0 {
+            return;
+        }
+        self.room = (share * count as f64).ceil() as usize;
         let mut all: Vec<usize> = (0..count).collect();
         self.random.shuffle(&mut all);
         // Stretches at the two ends come up as often as any.
@@ -155,7 +154,7 @@ impl<'a> Neighbourhood<'a> {
             lits.extend(self.model.between(decision.x, value, value));
         }
         let kept = orders.iter().filter(|(_, ends)| !ends.iter().any(|&at| self.is_free[at]));
-        lits.extend(kept.map(|it| it.0).filter(|lit| engine.value(lit.side()) >= lit.bound()));
+        lits.extend(kept.map(|it| it.0).filter(|&lit| engine.is_in_solution(lit)));
         let mut gaps = BTreeSet::new();
         for tasks in &self.model.resources {
             let is_kept = |x: View| {

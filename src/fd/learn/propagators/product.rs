@@ -15,12 +15,11 @@ impl Propagator for Product {
         let least = trail.min(x).saturating_mul(trail.min(y));
         trail.infer(z.at_least(least), [trail.lower(x), trail.lower(y)])?;
         let most = trail.max(x).saturating_mul(trail.max(y));
-        let is_cause = |factor: View, other: View| trail.max(other) > 0 || factor == x;
-        let causes = [(x, y), (y, x)].map(|(factor, other)| match trail.max(factor) {
-            _ if most > 0 => trail.upper(factor),
-            0 if is_cause(factor, other) => trail.upper(factor),
-            _ => Lit::TRUE,
-        });
+        let causes = match (trail.max(x), trail.max(y)) {
+            (0, _) => [trail.upper(x), Lit::TRUE],
+            (_, 0) => [trail.upper(y), Lit::TRUE],
+            _ => [trail.upper(x), trail.upper(y)],
+        };
         trail.infer(z.at_most(most), causes)?;
         let (least, most) = (trail.min(z), trail.max(z));
         if x == y {

@@ -14,7 +14,6 @@ use self::rows::Row;
 use self::simplex::{Simplex, Status, TOLERANCE};
 use super::engine::{Advice, Adviser, Brancher, Clash, Lit, Side, Trail};
 use super::integers::Model;
-use super::knob;
 use super::objective::Objective;
 use super::propagators::Options;
 
@@ -53,6 +52,8 @@ pub struct Relaxation {
     branch: Option<(Lit, u32, f64, f64)>,
     /// The tick from which it is worth looking through the pool again.
     next_look: u64,
+    /// At what share of recent nodes it has found a clash or a branch.
+    pub say: f64,
 }
 
 impl Relaxation {
@@ -103,6 +104,7 @@ impl Relaxation {
             gains,
             branch,
             next_look: 0,
+            say: 1.0,
         })
     }
 
@@ -229,14 +231,9 @@ impl Relaxation {
                 let usual = self.gains[0][up].0 / (1.0 + self.gains[0][up].1) + 1e-9;
                 steps[up] * (gains[up].0 + 0.3 * usual) / (gains[up].1 + 0.3)
             };
-            let score = match knob("BR", 0) {
-                _ if self.cost.is_none() => steps[0],
-                0 => promise(0) * promise(1),
-                1 => brancher.activity(x),
-                _ => promise(0) * promise(1) * (0.1 + brancher.activity(x)),
-            };
+            let score = if self.cost.is_none() { steps[0] } else { promise(0) * promise(1) };
             if score > most {
-                let is_up = steps[0] > knob("UP", 40) as f64 / 100.0 || self.cost.is_none();
+                let is_up = steps[0] > 0.4 || self.cost.is_none();
                 let lit = x.at_most(below as i64).negated_if(is_up);
                 (best, most) = (Some((lit, steps[usize::from(is_up)])), score);
             }
@@ -248,6 +245,21 @@ impl Relaxation {
 
 impl Adviser for Relaxation {
     fn advise(
+        &mut self,
+        trail: &mut Trail,
+        brancher: &mut Brancher,
+        until: u64,
+    ) -> Result<Advice, Clash> {
+        let advice = self.examine(trail, brancher, until);
+        if !matches!(advice, Ok(Advice::Wait)) {
+            self.say += (f64::from(!matches!(advice, Ok(Advice::Pass))) - self.say) / 256.0;
+        }
+        advice
+    }
+}
+
+impl Relaxation {
+    fn examine(
         &mut self,
         trail: &mut Trail,
         brancher: &mut Brancher,
