@@ -26,14 +26,12 @@ impl Crew {
     pub fn new(mut lead: Worker, threads: usize, go_on: GoOn) -> Outcome<Crew> {
         let engine = &mut lead.model.engine;
         let count = threads.min(engine.room / (ROOM_TO_LEARN * engine.memory_bytes())).max(1);
-        (engine.room, engine.outbox) = (engine.room / count, (count > 1).then(Vec::new));
+        engine.room /= count;
         let (common, mut workers) = (engine.trail.variables(), vec![lead]);
         for rank in 1..count {
-            workers.push(workers[0].copy(rank));
-            if !go_on() {
-                return Err(Stop::Interrupted);
-            }
+            workers.push(workers[0].copy(rank, go_on)?);
         }
+        workers.iter_mut().for_each(|it| it.model.engine.outbox = (count > 1).then(Vec::new));
         Ok(Crew { workers, common })
     }
 

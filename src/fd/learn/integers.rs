@@ -5,8 +5,10 @@
 
 use std::collections::BTreeMap;
 
+use super::GoOn;
 use super::engine::{Engine, Lit, Side, Standing, View};
 use super::propagators::{Activity, Options};
+use crate::fd::Outcome;
 
 /// In a domain of up to this many values, a bound that cuts off one is that value's literal.
 const FEW_VALUES: i64 = 16;
@@ -28,7 +30,6 @@ struct Integer {
 }
 
 /// The engine, with what it does not know of its variables.
-#[derive(Clone)]
 pub struct Model {
     pub engine: Engine,
     integers: BTreeMap<usize, Integer>,
@@ -63,6 +64,17 @@ impl Model {
             circuits,
             resources,
         }
+    }
+
+    pub fn copy(&self, go_on: GoOn) -> Outcome<Model> {
+        Ok(Model {
+            engine: self.engine.copy(go_on)?,
+            integers: self.integers.clone(),
+            is_finished: self.is_finished,
+            totals: self.totals.clone(),
+            circuits: self.circuits.clone(),
+            resources: self.resources.clone(),
+        })
     }
 
     /// A variable over intervals that rise, with gaps between them.

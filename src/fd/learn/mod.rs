@@ -23,18 +23,18 @@ use self::crew::Crew;
 use self::encode::Encoded;
 use self::engine::View;
 use self::worker::{Outline, Worker, near};
-use super::{Outcome, Snapshot, Var, require};
-
-pub fn knob(name: &str, default: i64) -> i64 {
-    thread_local!(static ALL: HashMap<String, i64> = std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_string(), v.parse().ok()?))).collect());
-    ALL.with(|all| all.get(name).copied().unwrap_or(default))
-}
+use super::{Outcome, Snapshot, Stop, Var, require};
 
 /// How many of the engine's ticks take as long as a unit of the store's work.
 const TICKS_A_UNIT: u64 = 8;
 
 /// Asked now and then whether to go on.
 pub type GoOn<'a> = &'a mut dyn FnMut() -> bool;
+
+/// For the pauses between long steps that count no ticks.
+fn ask(go_on: GoOn) -> Outcome {
+    if go_on() { Ok(()) } else { Err(Stop::Interrupted) }
+}
 
 #[derive(Clone)]
 pub struct Settings {
@@ -84,8 +84,10 @@ impl Learner {
     ) -> Outcome<Self> {
         let Encoded { mut model, views, is_exact, equations } =
             encode::encode(snapshot, kept, settings.room, go_on)?;
+        ask(go_on)?;
         require(model.engine.settle(go_on)?)?;
         settings.plan.install(&mut model, kept, &views, settings.seed);
+        ask(go_on)?;
         // What a worker learns from a solution that turns out to be none could not be taken back.
         let threads = if is_exact { settings.threads } else { 1 };
         let crew = Crew::new(Worker::new(model, settings.seed, 0), threads, go_on)?;

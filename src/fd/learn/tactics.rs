@@ -1,7 +1,6 @@
 //! What a worker does next. No way to search is best on every model, so they take turns.
 
 use super::engine::{Authority, Engine, Style};
-use super::knob;
 use super::rota::Rota;
 
 /// The shortest turn, in ticks.
@@ -113,49 +112,34 @@ impl Tactics {
             self.end += self.length;
         } else if engine.trail.ticks >= self.end {
             self.close_turn(now);
-            let age = engine.trail.ticks - self.origin;
-            if knob("LOG", 0) > 1 {
-                eprintln!(
-                    "turn {:?} age {} plain {:?} relaxed {:?} {:?}",
-                    self.rota.current(),
-                    age >> 20,
-                    self.plain.pace(),
-                    self.relaxed.pace(),
-                    prospects.relaxation
-                );
-            }
             let shares = Tactic::ALL.map(|tactic| self.share(tactic, engine, &prospects));
             self.rota.advance(shares);
-            self.length = self.shortest_turn.max(age / knob("TURN", 32) as u64);
+            self.length = self.shortest_turn.max((engine.trail.ticks - self.origin) / 32);
             self.end = engine.trail.ticks + self.length;
         }
         (self.rota.current(), self.end)
     }
 
+    /// Its claim on time, before luck. The numbers come from tuning on `benches/hard`.
     fn share(&self, tactic: Tactic, engine: &Engine, prospects: &Prospects) -> f64 {
         let is_young =
             engine.trail.ticks - self.origin < TURNS_WITHOUT_RELAXATION * self.shortest_turn;
         let [plain, relaxed] = [self.plain, self.relaxed].map(|it| it.pace());
         let share = match tactic {
             _ if engine.is_strict() => f64::from(tactic == Tactic::Search(Style::Planned)),
-            Tactic::Search(Style::Planned) if engine.guide.authority == Authority::Guess => {
-                knob("G", 5) as f64 / 10.0
-            }
-            Tactic::Search(Style::Planned) => knob("P", 40) as f64 / 10.0,
-            Tactic::Search(Style::Steady) => knob("S", 40) as f64 / 10.0,
-            Tactic::Search(Style::Restless) => knob("R", 40) as f64 / 10.0,
+            Tactic::Search(Style::Planned) if engine.guide.authority == Authority::Guess => 0.5,
+            Tactic::Search(_) => 4.0,
             Tactic::Relax if !is_young && let Some(say) = prospects.relaxation => {
                 let lead =
                     relaxed.zip(plain).map_or(2.0, |(relaxed, plain)| (relaxed - plain).exp2());
-                (lead.min(24.0) * (4.0 * say).min(1.0)).max(0.3) * knob("L", 10) as f64 / 10.0
+                (lead.min(24.0) * (4.0 * say).min(1.0)).max(0.3)
             }
-            Tactic::Climb if prospects.can_climb => knob("C", 30) as f64 / 10.0,
+            Tactic::Climb if prospects.can_climb => 3.0,
             Tactic::Mend if prospects.can_mend => {
                 let relaxed = relaxed.filter(|_| prospects.relaxation > Some(0.25));
                 let pace =
                     plain.into_iter().chain(relaxed).reduce(f64::max).unwrap_or(HOPEFUL_PACE);
-                knob("M", 40) as f64 / 10.0
-                    * ((HOPEFUL_PACE - pace) / 1.5).exp2().clamp(1.0, knob("MMAX", 12) as f64)
+                4.0 * ((HOPEFUL_PACE - pace) / 1.5).exp2().clamp(1.0, 12.0)
             }
             _ => 0.0,
         };
@@ -166,8 +150,8 @@ impl Tactics {
     fn is_cut_short(&self, now: Effort) -> bool {
         matches!(self.rota.current(), Tactic::Search(_) | Tactic::Relax)
             && !self.has_gained
-            && now.conflicts - self.start.conflicts < knob("FEWC", 10) as f64
-            && now.ticks - self.start.ticks < (knob("EXT", 16) as u64 * self.length) as f64
+            && now.conflicts - self.start.conflicts < 10.0
+            && now.ticks - self.start.ticks < (16 * self.length) as f64
     }
 
     fn close_turn(&mut self, now: Effort) {
@@ -182,7 +166,7 @@ impl Tactics {
         let fortune = match self.rota.current() {
             Tactic::Search(_) | Tactic::Relax => 1.0,
             _ if has_gained => 2.0,
-            _ => knob("FADEL", 80) as f64 / 100.0,
+            _ => 0.8,
         };
         self.rota.charge((now.ticks - start.ticks) as u64, fortune);
     }

@@ -7,7 +7,7 @@ use super::objective::Objective;
 use super::optimise::Optimiser;
 use super::relaxation::Relaxation;
 use super::tactics::{Prospects, Tactic, Tactics};
-use super::{Answer, Assumption, GoOn, Views, knob};
+use super::{Answer, Assumption, GoOn, Views};
 use crate::fd::Outcome;
 
 /// What an optimiser is made from.
@@ -47,12 +47,12 @@ impl Worker {
     }
 
     /// One that has the same model, and will search it otherwise.
-    pub fn copy(&self, rank: usize) -> Worker {
-        let mut model = self.model.clone();
+    pub fn copy(&self, rank: usize, go_on: GoOn) -> Outcome<Worker> {
+        let mut model = self.model.copy(go_on)?;
         if model.engine.is_strict() {
             model.engine.guide.authority = Authority::Hint;
         }
-        Worker::new(model, self.seed.wrapping_add((rank as u64) << 32), rank)
+        Ok(Worker::new(model, self.seed.wrapping_add((rank as u64) << 32), rank))
     }
 
     pub fn ticks(&self) -> u64 {
@@ -89,7 +89,6 @@ impl Worker {
                 self.model.engine.aim_at_solution();
             }
             if answer != Answer::Undecided || self.ticks() >= until {
-                self.trace(tactic, answer);
                 return Ok(answer);
             }
         }
@@ -109,7 +108,7 @@ impl Worker {
             let mut decisions = outline.decisions.clone();
             decisions.retain(|x| x.side.variable() != cost.side.variable());
             self.optimiser =
-                Some(Optimiser::new(&mut self.model, objective, &decisions, self.seed));
+                Some(Optimiser::new(&mut self.model, objective, &decisions, self.seed, go_on)?);
         }
         if !self.model.engine.trail.is_fact(cheap) {
             self.model.engine.backtrack(0);
@@ -125,14 +124,12 @@ impl Worker {
             let answer = self.optimise(tactic, (until.min(end), end), go_on)?;
             if answer == Answer::Solution || self.model.engine.trail.root_min(cost) > floor {
                 self.tactics.note_gain();
-                self.trace(tactic, answer);
             }
             if answer == Answer::Solution {
                 self.model.engine.aim_at_solution();
                 return Ok(answer);
             }
         }
-        self.trace(Tactic::Climb, Answer::Refuted);
         Ok(Answer::Refuted)
     }
 
@@ -197,22 +194,6 @@ impl Worker {
         self.model.engine.add_clause(lits);
         // Its copy of the model is out of date.
         self.optimiser.iter_mut().for_each(|optimiser| optimiser.mender = None);
-    }
-
-    fn trace(&self, tactic: Tactic, answer: Answer) {
-        let e = &self.model.engine;
-        if knob("LOG", 0) > 0 && (answer != Answer::Undecided || self.optimiser.is_some()) {
-            eprintln!(
-                "{tactic:?} {answer:?} {:?}..{:?} vars {} confl {} dec {} Mticks {} mem {}",
-                self.optimiser.as_ref().map(|it| it.range(e).0),
-                self.cost().filter(|_| true),
-                e.trail.variables(),
-                e.conflicts,
-                e.decisions,
-                e.trail.ticks / 1000000,
-                e.memory_bytes() >> 20
-            );
-        }
     }
 
     /// Literals that together say the same, less those that are facts.

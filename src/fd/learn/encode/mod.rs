@@ -5,6 +5,7 @@ mod arithmetic;
 mod automaton;
 mod boxes;
 mod different;
+mod elements;
 mod globals;
 mod linear;
 mod logic;

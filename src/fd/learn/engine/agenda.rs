@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 
 use super::Side;
 use super::trail::{Step, Trail};
-use crate::fd::learn::knob;
 
 pub trait Propagator: Send + dyn_clone::DynClone {
     /// Prunes, and says why. With all variables fixed it finds a clash unless its constraint holds.
@@ -25,13 +24,15 @@ pub enum Role {
 const LONGEST_REST: u64 = 256;
 /// How many idle runs lengthen its rest by a turn.
 const IDLE_RUNS_A_TURN: u64 = 16;
+/// A run that takes longer counts as several.
+const TICKS_A_RUN: u64 = 4000;
 
 #[derive(Clone)]
 struct Slot {
     propagator: Box<dyn Propagator>,
     role: Role,
     is_queued: bool,
-    /// Grows with each run that finds nothing, and halves with each that finds something.
+    /// Grows with each run that finds nothing. It shrinks with one that prunes, and most with a clash.
     idleness: u64,
     turns_missed: u64,
 }
@@ -90,16 +91,14 @@ impl Agenda {
             let start = trail.ticks;
             trail.ticks += 8;
             let step = slot.propagator.propagate(trail);
-            let waste = 1 + (trail.ticks - start) / knob("RUN", 4000) as u64;
+            let waste = 1 + (trail.ticks - start) / TICKS_A_RUN;
             slot.turns_missed = 0;
-            slot.idleness = match step {
+            let idleness = match step {
                 Err(_) => slot.idleness / 2,
-                Ok(()) if self.next_event < trail.events.len() => {
-                    slot.idleness - slot.idleness * knob("HIT", 15) as u64 / 100 + (waste - 1)
-                }
+                Ok(()) if self.next_event < trail.events.len() => slot.idleness * 6 / 7 + waste - 1,
                 Ok(()) => slot.idleness + waste,
-            }
-            .min(LONGEST_REST * IDLE_RUNS_A_TURN);
+            };
+            slot.idleness = idleness.min(LONGEST_REST * IDLE_RUNS_A_TURN);
             step?;
         }
         Ok(false)

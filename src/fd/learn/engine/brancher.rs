@@ -4,7 +4,9 @@
 use super::heap::Heap;
 use super::trail::Trail;
 use super::{Lit, Side, Style, View};
-use crate::fd::learn::knob;
+
+/// What a conflict counts for, against the next.
+const DECAY: f64 = 0.95;
 
 /// When a variable is decided.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,15 +37,13 @@ pub struct Brancher {
     leanings: Vec<Leaning>,
     /// What a conflict adds to an activity. It grows, so that older ones count for less.
     increment: f64,
-    pub decay: f64,
     /// How many events there were at that point.
     reach: usize,
 }
 
 impl Default for Brancher {
     fn default() -> Brancher {
-        let decay = knob("DECAY", 950) as f64 / 1000.0;
-        Brancher { heap: Heap::default(), leanings: Vec::new(), increment: 1.0, decay, reach: 0 }
+        Brancher { heap: Heap::default(), leanings: Vec::new(), increment: 1.0, reach: 0 }
     }
 }
 
@@ -111,8 +111,9 @@ impl Brancher {
         }
     }
 
+    /// The record fades, so that one dead end does not draw search for ever.
     pub fn after_restart(&mut self) {
-        self.reach = self.reach * knob("FADE", 99) as usize / 100;
+        self.reach = self.reach * 99 / 100;
     }
 
     /// Notes that `lit` took part in a conflict.
@@ -127,7 +128,7 @@ impl Brancher {
     }
 
     pub fn after_conflict(&mut self) {
-        self.increment /= self.decay;
+        self.increment /= DECAY;
         if self.increment > 1e100 {
             self.heap.scale(1.0 / self.increment);
             self.increment = 1.0;

@@ -6,14 +6,13 @@ use super::literal::SIDE_BITS;
 use super::trail::{ROOT, Reason, Step, Trail};
 use super::watchers::{MOST_WORDS, Watcher, Watchers};
 use super::{Lit, Side};
-use crate::fd::learn::knob;
 
 /// The place of a clause that has none in the arena.
 const PAIR: usize = 0;
 
 /// Learned clauses over this few levels are kept for good, and over this few while they are used.
 const CORE_LEVELS: u8 = 2;
-const GOOD_LEVELS: u8 = 6;
+const GOOD_LEVELS: u8 = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -125,8 +124,9 @@ impl Clauses {
         *word = Header { used: conflicts as u32, ..Header::unpack(*word) }.pack();
     }
 
-    pub fn propagate(&mut self, trail: &mut Trail) -> Step {
-        while let Some(event) = trail.events.get(self.next_event) {
+    /// Works until nothing is left to do, or `trail.ticks` has reached `until`.
+    pub fn propagate(&mut self, trail: &mut Trail, until: u64) -> Step {
+        while let Some(event) = trail.events.get(self.next_event).filter(|_| trail.ticks < until) {
             self.next_event += 1;
             let (lit, old, side) = (event.lit, event.previous.bound(), event.lit.side());
             if self.watchers[side.index()].is_empty() {
@@ -237,16 +237,15 @@ impl Clauses {
         let tail = self.split_off(self.first_learned.min(self.end()));
         let is_spared = |header: Header| match header.kind {
             Kind::Learned(_) if is_short_of_memory => false,
-            Kind::Learned(levels) if levels > knob("CORE", 2) as u8 => {
-                levels <= knob("GOOD", 6) as u8 && u64::from(header.used) >= since
+            Kind::Learned(levels) if levels > CORE_LEVELS => {
+                levels <= GOOD_LEVELS && u64::from(header.used) >= since
             }
             _ => true,
         };
         let at_risk = entries(&tail).filter(|&(header, _)| !is_spared(header));
         let mut stamps: Vec<u32> = at_risk.map(|(header, _)| header.used).collect();
         stamps.sort_unstable();
-        let median =
-            stamps.get(stamps.len() * knob("DROP", 50) as usize / 100).copied().unwrap_or(0);
+        let median = stamps.get(stamps.len() / 2).copied().unwrap_or(0);
         let mut open = Vec::new();
         for (header, lits) in entries(&tail) {
             if header.kind == Kind::AtMostOne {

@@ -29,7 +29,7 @@ pub use trail::{Clash, Step, Trail};
 use self::clauses::Kind;
 use self::trail::{ROOT, Reason};
 use self::watchers::MOST_WORDS;
-use super::GoOn;
+use super::{GoOn, ask};
 use crate::fd::{Outcome, Stop};
 
 /// How many ticks go by between two polls.
@@ -40,7 +40,6 @@ const BYTES_A_VARIABLE: usize = 400;
 const FEW_LITS: usize = 4;
 
 /// A search above a raised base, and the state to come back to.
-#[derive(Clone)]
 struct Scope {
     first_clause: usize,
     first_edge: usize,
@@ -48,7 +47,7 @@ struct Scope {
     restarts: restarts::Restarts,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Engine {
     pub trail: Trail,
     pub brancher: brancher::Brancher,
@@ -95,6 +94,32 @@ impl Engine {
         engine.forget_events();
         engine.add_variable(0, 0);
         engine
+    }
+
+    /// At the root, one with the same constraints and leanings. It is made a part at a time, so
+    /// that an interrupt need not wait for the whole.
+    pub fn copy(&self, go_on: GoOn) -> Outcome<Engine> {
+        fn part<T: Clone>(part: &T, go_on: GoOn) -> Outcome<T> {
+            ask(go_on).map(|()| part.clone())
+        }
+        debug_assert_eq!(self.trail.level(), 0);
+        Ok(Engine {
+            trail: part(&self.trail, go_on)?,
+            brancher: part(&self.brancher, go_on)?,
+            guide: part(&self.guide, go_on)?,
+            edges: part(&self.edges, go_on)?,
+            sums: part(&self.sums, go_on)?,
+            clauses: part(&self.clauses, go_on)?,
+            agenda: part(&self.agenda, go_on)?,
+            is_read: part(&self.is_read, go_on)?,
+            reduction: self.reduction,
+            room: self.room,
+            is_refuted: self.is_refuted,
+            conflicts: self.conflicts,
+            #[cfg(test)]
+            known: self.known.clone(),
+            ..Engine::default()
+        })
     }
 
     /// Variables and constraints are added at the root.
@@ -241,7 +266,7 @@ impl Engine {
         }
         self.next_poll = self.trail.ticks + POLL_INTERVAL;
         self.ensure_room(0)?;
-        if go_on() { Ok(()) } else { Err(Stop::Interrupted) }
+        ask(go_on)
     }
 
     /// Runs all that can prune, the cheapest first, to a fixpoint or a clash.
@@ -266,8 +291,11 @@ impl Engine {
     /// Returns whether the fixpoint is reached.
     #[inline]
     fn propagate_some(&mut self) -> Result<bool, Clash> {
-        self.clauses.propagate(&mut self.trail)?;
+        self.clauses.propagate(&mut self.trail, self.next_poll)?;
         let count = self.trail.events.len();
+        if self.clauses.next_event < count {
+            return Ok(false);
+        }
         self.edges.propagate(&mut self.trail, self.next_poll)?;
         if self.trail.events.len() == count && self.edges.next_event == count {
             self.sums.propagate(&mut self.trail)?;

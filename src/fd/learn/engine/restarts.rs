@@ -1,6 +1,8 @@
 //! When to start again from the top, keeping what was learned.
 
-use crate::fd::learn::knob;
+/// The fewest conflicts between two restarts, when restless and otherwise.
+const RESTLESS_RUN: u64 = 20;
+const STEADY_RUN: u64 = 100;
 
 /// A way to search.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -23,14 +25,11 @@ pub struct Restarts {
     count: u64,
     /// The Luby sequence, by Knuth's reluctant doubling.
     luby: (u64, u64),
-    unit: u64,
-    least: u64,
 }
 
 impl Default for Restarts {
     fn default() -> Restarts {
-        let (unit, least) = (knob("LUBY", 100) as u64, knob("EAGER", 20) as u64);
-        Restarts { recent: 0.0, usual: 0.0, since_last: 0, count: 0, luby: (1, 1), unit, least }
+        Restarts { recent: 0.0, usual: 0.0, since_last: 0, count: 0, luby: (1, 1) }
     }
 }
 
@@ -46,8 +45,8 @@ impl Restarts {
     pub fn take(&mut self, style: Style) -> bool {
         let (run, length) = self.luby;
         let is_due = match style {
-            Style::Restless => self.since_last >= self.least && self.recent > 1.1 * self.usual,
-            _ => self.since_last >= length * self.unit,
+            Style::Restless => self.since_last >= RESTLESS_RUN && self.recent > 1.1 * self.usual,
+            _ => self.since_last >= length * STEADY_RUN,
         };
         if is_due {
             self.since_last = 0;

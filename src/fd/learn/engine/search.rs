@@ -9,7 +9,7 @@ use crate::fd::{Outcome, Stop};
 
 /// Conflicts until learned clauses are first reduced, and how many more each later wait has.
 pub const FIRST_REDUCTION: u64 = 2000;
-const REDUCTION_STEP: u64 = 100;
+const REDUCTION_STEP: u64 = 50;
 /// Other engines are given the clauses over this few levels, and of this few literals.
 const SHARED_LEVELS: usize = 3;
 const SHARED_LENGTH: usize = 12;
@@ -184,7 +184,7 @@ impl Engine {
         let (last, wait) = self.reduction;
         self.trail.ticks += self.clauses.end() as u64 / 4;
         self.clauses.reduce(&self.trail, last.saturating_sub(2 * wait), false);
-        self.reduction = (self.conflicts, wait + crate::fd::learn::knob("STEP", 100) as u64);
+        self.reduction = (self.conflicts, wait + REDUCTION_STEP);
         while self.is_short_of_memory() {
             let before = self.clauses.end();
             self.clauses.reduce(&self.trail, last, true);

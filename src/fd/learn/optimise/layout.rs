@@ -5,6 +5,8 @@ use foldhash::HashSet;
 use super::super::encode::NARROW;
 use super::super::engine::{Edge, Lit, Side, View};
 use super::super::integers::Model;
+use super::super::{GoOn, ask};
+use crate::fd::Outcome;
 
 /// A group of up to this many variables ties them closely.
 pub const CLOSE: usize = 4;
@@ -30,7 +32,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn of(model: &Model, decisions: &[View]) -> Layout {
+    pub fn of(model: &Model, decisions: &[View], go_on: GoOn) -> Outcome<Layout> {
         let (engine, owners) = (&model.engine, model.owners());
         let (mut groups, mut wanted) = (Vec::new(), HashSet::default());
         let mut add = |sides: &mut dyn Iterator<Item = Side>| {
@@ -49,6 +51,7 @@ impl Layout {
             .edges
             .all()
             .for_each(|edge| add(&mut [edge.from, edge.to, edge.guard.side()].into_iter()));
+        ask(go_on)?;
         engine.each_clause(|lits| {
             wanted.extend(lits.iter().copied());
             add(&mut lits.iter().map(|lit| lit.side()));
@@ -56,6 +59,7 @@ impl Layout {
         engine.at_most_ones().for_each(|lits| add(&mut lits.iter().map(|lit| lit.side())));
         engine.scopes().into_iter().for_each(|sides| add(&mut sides.into_iter()));
 
+        ask(go_on)?;
         let mut anchors = vec![None; owners.len()];
         let mut decisions = decisions.to_vec();
         let mut count = 0;
@@ -72,15 +76,18 @@ impl Layout {
                 .max_by_key(|&it| model.size(decisions[it]));
             group.iter().for_each(|&at| anchors[at] = anchors[at].or(anchor));
         }
+        ask(go_on)?;
         groups.sort_by_cached_key(|it| {
             (it.len(), it.iter().filter_map(|&at| anchors[at]).min(), it.clone())
         });
         groups.dedup();
+        ask(go_on)?;
         let mut groups_of = vec![Vec::new(); owners.len()];
         for (at, group) in groups.iter().enumerate() {
             group.iter().for_each(|&member| groups_of[member].push(at));
         }
 
+        ask(go_on)?;
         let mut is_time = vec![false; decisions.len()];
         let time = |side: Side| {
             let is_wide = |x: View| model.size(x) > NARROW && !model.has_all_values(x);
@@ -97,7 +104,7 @@ impl Layout {
         orders.iter().flat_map(|it| it.1).chain(starts).for_each(|at| is_time[at] = true);
         let decisions =
             decisions.into_iter().zip(is_time).map(|(x, is_time)| Decision { x, is_time });
-        Layout { decisions: decisions.collect(), groups, groups_of, anchors, owners, orders }
+        Ok(Layout { decisions: decisions.collect(), groups, groups_of, anchors, owners, orders })
     }
 
     /// Roughly.

@@ -7,7 +7,7 @@
 
 use fastrand::Rng;
 
-use super::super::engine::{Engine, Lit, Style, View};
+use super::super::engine::{Engine, Lit, View};
 use super::super::integers::Model;
 use super::super::objective::Objective;
 use super::super::rota::Rota;
@@ -48,16 +48,20 @@ pub struct Mender {
 
 impl Mender {
     /// It takes a part of the model's room, if that is enough.
-    pub fn new(model: &mut Model, decisions: &[View], seed: u64) -> Option<Mender> {
+    pub fn new(
+        model: &mut Model,
+        decisions: &[View],
+        seed: u64,
+        go_on: GoOn,
+    ) -> Outcome<Option<Mender>> {
         let room = 3 * model.engine.memory_bytes() + (model.engine.room >> 4);
         if model.engine.is_strict() || room > model.engine.room / 2 {
-            return None;
+            return Ok(None);
         }
         model.engine.room -= room;
-        let mut model = model.clone();
-        (model.engine.room, model.engine.outbox) = (room, None);
-        model.engine.set_style(Style::Restless);
-        Some(Mender {
+        let mut model = model.copy(go_on)?;
+        model.engine.room = room;
+        Ok(Some(Mender {
             model,
             decisions: decisions.to_vec(),
             layout: None,
@@ -67,7 +71,7 @@ impl Mender {
             leap: 0,
             idle_rounds: 0,
             random: Rng::with_seed(seed),
-        })
+        }))
     }
 
     /// Works on the solution that `host` has, on its time. A cheaper one goes back to it.
@@ -139,11 +143,14 @@ impl Mender {
         engine.settle(go_on)?;
         engine.aim_at_solution();
         let start = engine.trail.ticks;
-        let layout = self.layout.get_or_insert_with(|| {
-            let layout = Layout::of(&self.model, &self.decisions);
-            self.model.engine.trail.ticks += 50 * layout.entries() as u64;
-            layout
-        });
+        let layout = match &mut self.layout {
+            Some(layout) => layout,
+            empty => {
+                let layout = Layout::of(&self.model, &self.decisions, go_on)?;
+                self.model.engine.trail.ticks += 50 * layout.entries() as u64;
+                empty.insert(layout)
+            }
+        };
         self.shapes.advance([1.0; _]);
         let shape = self.shapes.current();
         let mut neighbourhood = Neighbourhood::new(&self.model, layout, &mut self.random);

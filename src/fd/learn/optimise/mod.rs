@@ -28,7 +28,13 @@ pub struct Optimiser {
 
 impl Optimiser {
     /// `decisions` are the variables that make up a solution.
-    pub fn new(model: &mut Model, objective: Objective, decisions: &[View], seed: u64) -> Self {
+    pub fn new(
+        model: &mut Model,
+        objective: Objective,
+        decisions: &[View],
+        seed: u64,
+        go_on: GoOn,
+    ) -> Outcome<Self> {
         let cost = objective.cost;
         model.link_bounds(cost);
         for &(_, side) in &objective.terms {
@@ -40,12 +46,12 @@ impl Optimiser {
         }
         model.engine.brancher.set_standing(cost.side, Standing::Following(cost.side));
         let cores = (objective.terms.len() > 1).then(|| Cores::new(objective.clone()));
-        let mender = Mender::new(model, decisions, seed);
-        Optimiser { objective, leap: (0, 0), stride: 0, cores, mender }
+        let mender = Mender::new(model, decisions, seed, go_on)?;
+        Ok(Optimiser { objective, leap: (0, 0), stride: 0, cores, mender })
     }
 
     /// The least and the greatest cost that are still of interest.
-    pub fn range(&self, engine: &Engine) -> (i64, i64) {
+    fn range(&self, engine: &Engine) -> (i64, i64) {
         (engine.trail.root_min(self.objective.cost), engine.trail.root_max(self.objective.cost))
     }
 

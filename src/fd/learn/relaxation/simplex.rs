@@ -305,3 +305,46 @@ impl Simplex {
         self.inverse.replace(row, &image);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Rows over intervals of columns have whole vertices, so the best whole point is the optimum.
+    #[test]
+    fn it_finds_the_optimum_again_after_each_change_of_bounds() {
+        const COLUMNS: u32 = 5;
+        let mut random = fastrand::Rng::with_seed(1);
+        let (mut optima, mut refutations) = (0, 0);
+        for _ in 0..60 {
+            let costs: Vec<f64> = (0..COLUMNS).map(|_| random.i32(-9..10).into()).collect();
+            let (mut simplex, mut rows) = (Simplex::new(costs.iter().copied()), Vec::new());
+            for _ in 0..6 {
+                let (first, least) = (random.usize(..4), f64::from(random.u8(..4)));
+                let (columns, most) = (first..random.usize(first + 2..6), least + 3.0);
+                simplex.add_row(columns.clone().map(|at| (at, 1.0)).collect(), least, most);
+                rows.push((columns, least..=most));
+                let tops: Vec<f64> = (0..COLUMNS).map(|_| random.u8(..3).into()).collect();
+                tops.iter().enumerate().for_each(|(at, &top)| simplex.set_bounds(at, 0.0, top));
+                let point =
+                    |code: u32| (0..COLUMNS).map(move |at| (code / 3_u32.pow(at) % 3).into());
+                let points = (0..3_u32.pow(COLUMNS)).map(|code| point(code).collect::<Vec<f64>>());
+                let best = points
+                    .filter(|it| it.iter().zip(&tops).all(|(value, top)| value <= top))
+                    .filter(|it| {
+                        rows.iter().all(|row| row.1.contains(&it[row.0.clone()].iter().sum()))
+                    })
+                    .map(|it| it.iter().zip(&costs).map(|(value, cost)| value * cost).sum::<f64>())
+                    .reduce(f64::min);
+                match (simplex.solve(f64::MAX, &mut 0, u64::MAX), best) {
+                    (Status::Optimal, Some(best)) if (simplex.cost() - best).abs() < 1e-6 => {
+                        optima += 1
+                    }
+                    (Status::Infeasible, None) => refutations += 1,
+                    other => panic!("{other:?} at cost {}", simplex.cost()),
+                }
+            }
+        }
+        assert!(optima > 50 && refutations > 50);
+    }
+}
