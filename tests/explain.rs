@@ -1,5 +1,5 @@
 //! The tracer in a pipe, and search trees. `terminal.rs` has the keys and progress, and
-//! `scripts/why.plq` has `why/1`.
+//! `scripts/why.plq` and `why.rs` have `why/1`.
 #![cfg(unix)]
 
 mod support;

@@ -35,6 +35,14 @@ pub enum Field {
     /// For `why/1`: the two parts of its rank.
     Path,
     Distance,
+    /// For `why/1`: its role, whether all its callers just pass goals on, the count of inferences
+    /// when it began, and the innermost call of `named/2` that it is in or is, if any.
+    Role,
+    IsPlain,
+    Began,
+    Rule,
+    /// For a call of `named/2` in a snapshot of the log: the rule's name.
+    Name,
     /// For the tree: the height that it was called at, or `[]` if nothing in it is drawn.
     Branch,
     /// The arguments that were unbound, as a mask.
@@ -75,7 +83,12 @@ impl Call {
 
     /// Backtracking does not undo this, so a pointer may be set only at the call port.
     pub fn set(self, heap: &mut Heap, field: Field, value: Cell) {
-        heap.set(heap.arg_range(self.0).start + field as usize, value);
+        heap.set(self.place(heap, field), value);
+    }
+
+    /// The heap index of a field.
+    pub fn place(self, heap: &Heap, field: Field) -> usize {
+        heap.arg_range(self.0).start + field as usize
     }
 
     pub fn term(self, heap: &Heap) -> Cell {

@@ -6,7 +6,7 @@ use super::{tree, why};
 use crate::builtins::arguments::callable;
 use crate::compile::{self, MAX_ARITY, ModuleId, PredId};
 use crate::error::{Error, Result};
-use crate::machine::{Flow, Goal, Machine, Purpose};
+use crate::machine::{Flow, Goal, Machine, Note, Purpose};
 use crate::term::{Atom, Cell, Term};
 
 /// The system's predicates that are no step of their own.
@@ -41,7 +41,7 @@ pub fn call(machine: &mut Machine, goal: Goal) -> Result<Flow> {
         None => (Kind::System, goal.term),
     };
     let call = Call::new(machine, Goal { term, ..goal }, kind);
-    if let Some(instead) = why::called(machine, call) {
+    if let Some(instead) = why::called(machine, call)? {
         return Ok(instead);
     }
     tree::called(machine, call);
@@ -103,6 +103,7 @@ fn exited(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
     if tracer::pass(machine, Port::Exit, call)? != Decision::Proceed {
         return Ok(abandon(machine, call));
     }
+    why::exited(machine, call)?;
     let is_the_systems = !matches!(call.kind(&machine.heap), Kind::Own(_));
     if is_the_systems && count_success(machine, call) {
         tree::take_solution(machine, call);
@@ -128,7 +129,7 @@ fn failed(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
     if tracer::pass(machine, Port::Fail, failed)? == Decision::Retry {
         return call(machine, failed.goal(&machine.heap));
     }
-    Ok(why::failed(machine, failed).into())
+    why::failed(machine, failed).map(Flow::from)
 }
 
 /// Goes straight to the fail port of `call`.
@@ -138,7 +139,6 @@ fn abandon(machine: &mut Machine, call: Call) -> Flow {
 }
 
 fn cut(machine: &mut Machine, level: usize) -> Flow {
-    let level = why::reading_level(machine).map_or(level, |kept| level.max(kept + 1));
     Flow::Call(machine.library_goal("$cut", &[Cell::size(level)]))
 }
 
@@ -198,7 +198,10 @@ fn run(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
         return Ok(start(machine, part(left)));
     };
     machine.push_retry(otherwise, &[right, condition]);
-    let state = [part(action).to_term(machine), Cell::size(level)];
+    let state = [part(action).to_term(machine), Cell::size(level), machine.note(Note::Condition)];
+    if right != Cell::NIL {
+        machine.set_note(Note::Condition, Cell::size(level));
+    }
     let state = machine.heap.compound(arrow, &state);
     machine.then(commit, state);
     Ok(start(machine, Body { cut: level + 1, ..part(condition) }))
@@ -226,10 +229,11 @@ fn otherwise(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
 }
 
 fn commit(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
-    let Term::Compound(arrow, &[action, level]) = machine.heap.view(state[0]) else {
+    let Term::Compound(arrow, &[action, level, outer]) = machine.heap.view(state[0]) else {
         unreachable!("left by run")
     };
     let level = level.int_value() as usize;
+    machine.set_note(Note::Condition, outer);
     if arrow == Atom::SOFT_ARROW {
         if why::reading_level(machine).is_none_or(|kept| level > kept) {
             machine.soft_cut(level);

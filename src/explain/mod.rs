@@ -20,6 +20,8 @@ struct Observers {
     /// The calls of `why/1` that are under way, innermost last.
     inquiries: Vec<why::Inquiry>,
     tree: Option<tree::Growing>,
+    /// What has been read so far of a failed goal's constraints.
+    readings: Vec<why::Reading>,
 }
 
 impl Observers {
@@ -35,6 +37,7 @@ impl WatcherState for Observers {
 
     fn memory_bytes(&self) -> usize {
         self.tree.as_ref().map_or(0, tree::Growing::memory_bytes)
+            + self.inquiries.iter().map(why::Inquiry::memory_bytes).sum::<usize>()
     }
 }
 
@@ -46,6 +49,7 @@ fn change<T>(machine: &mut Machine, change: impl FnOnce(&mut Observers) -> T) ->
         observers.tracer.is_alert() || !observers.inquiries.is_empty() || observers.tree.is_some();
     let watcher = Watcher {
         call: interpreter::call,
+        holds_bindings: why::holds_bindings,
         bound: why::variable_was_bound,
         backtrace: site::backtrace,
         label: tree::spectator,

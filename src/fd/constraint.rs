@@ -43,6 +43,49 @@ pub enum Constraint {
     },
 }
 
+impl Constraint {
+    /// Shows each variable, as often as it occurs, and lets it be renamed.
+    pub fn visit(&mut self, see: &mut impl FnMut(&mut Var)) {
+        fn in_tokens(sides: [&mut Expression; 2], see: &mut impl FnMut(&mut Var)) {
+            for token in sides.into_iter().flatten() {
+                if let Token::Var(x) = token {
+                    see(x);
+                }
+            }
+        }
+        use Constraint::*;
+        match self {
+            In(vars, _)
+            | AllDifferent(vars)
+            | AllDistinct(vars)
+            | Table(vars, _)
+            | Circuit(vars) => vars.iter_mut().for_each(see),
+            Fix(x, _) => see(x),
+            Alias { kept, dropped } => [kept, dropped].into_iter().for_each(see),
+            Compare(left, _, right) => in_tokens([left, right], see),
+            Holds(formula) => formula.iter_mut().for_each(|part| match part {
+                Proposition::Boolean(x) | Proposition::In(x, _) => see(x),
+                Proposition::Compare(left, _, right) => in_tokens([left, right], see),
+                Proposition::Not(_) | Proposition::Connect(..) => {}
+            }),
+            Element { index, items, value } => items.iter_mut().chain([index, value]).for_each(see),
+            Cardinality { vars, counts, .. } => {
+                vars.iter_mut().chain(counts.iter_mut().map(|it| &mut it.1)).for_each(see)
+            }
+            LexChain(lists) => lists.iter_mut().flatten().for_each(see),
+            Serialized(tasks) => {
+                tasks.iter_mut().flat_map(|it| [&mut it.0, &mut it.1]).for_each(see)
+            }
+            Cumulative { tasks, limit } => {
+                for Task { start, duration, end, usage } in tasks {
+                    [start, duration, end, usage].into_iter().for_each(&mut *see);
+                }
+                see(limit);
+            }
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Task {
     pub start: Var,

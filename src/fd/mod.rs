@@ -2,6 +2,7 @@
 //! [`Store::post`], and go back out as [`Primitive`]s.
 
 mod agenda;
+pub mod blame;
 mod collect;
 mod constraint;
 mod domains;

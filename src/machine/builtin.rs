@@ -148,6 +148,18 @@ impl Machine {
         self.push_choice(frames::ONCE_POINT.address(), 2);
     }
 
+    /// Like [`Machine::push_backstop`], but no cut removes it. The sequel must call
+    /// [`Machine::lift_barrier`].
+    pub fn push_barrier(&mut self, sequel: Sequel, state: Cell) {
+        self.guarded_levels.push(self.choices.len());
+        self.push_backstop(sequel, state);
+        self.guarded_below = self.choices.len();
+    }
+
+    pub fn lift_barrier(&mut self) {
+        self.unguard();
+    }
+
     /// The solutions of `term` being each of `candidates` in turn.
     pub fn unify_each(&mut self, term: Cell, candidates: Vec<Cell>) -> Flow {
         fn next(machine: &mut Machine, args: &[Cell]) -> Result<Flow> {

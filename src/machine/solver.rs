@@ -2,9 +2,10 @@
 //!
 //! An attributed variable names its solver variable in its slot, and `cells` leads back. The store
 //! has a level for each marker on the trail. Whenever Prolog runs, a solver variable that is fixed
-//! has had its Prolog variable bound.
+//! has had its Prolog variable bound, unless a watcher holds that back.
 
 mod differences;
+mod held;
 mod host;
 mod residue;
 
@@ -34,6 +35,8 @@ pub struct Solver {
     counted_runs: u64,
     /// How often the solver has asked whether to go on: about ten times a millisecond.
     pub polls: u64,
+    /// While this is set, constraints and bindings are only noted here, and no variable is renumbered.
+    pub captured: Option<Vec<Constraint>>,
 }
 
 impl Solver {
@@ -70,7 +73,8 @@ impl Solver {
                 *cell = Cell::NIL;
             }
         }
-        if !(SMALL_STORE..2 * self.compacted_bytes).contains(&self.store.memory_bytes()) {
+        let is_due = !(SMALL_STORE..2 * self.compacted_bytes).contains(&self.store.memory_bytes());
+        if is_due && self.captured.is_none() {
             self.compact();
             for (index, &cell) in self.cells.iter().enumerate().skip(self.store.settled_vars()) {
                 if cell != Cell::NIL {
@@ -175,10 +179,16 @@ impl Machine {
 
     /// The one way in for all constraints: posts, propagates, and binds what became fixed.
     pub fn post_constraint(&mut self, constraint: Constraint) -> Result<bool> {
+        if let Some(captured) = &mut self.solver.captured {
+            captured.push(constraint);
+            return Ok(true);
+        }
         let posted =
             self.run_solver(|store, host| store.post(constraint, &mut |it| host.go_on(it)));
-        let consistent = posted?.is_some();
-        if consistent {
+        let mut consistent = posted?.is_some();
+        if consistent && self.watcher().is_some_and(|watcher| (watcher.holds_bindings)(self)) {
+            consistent = self.hold_fixed();
+        } else if consistent {
             self.bind_fixed(0..self.solver.store.newly_fixed().len(), Machine::bind);
         }
         self.solver.store.forget_fixed();
@@ -217,10 +227,11 @@ impl Machine {
                 Constraint::Alias { kept, dropped: x }
             }
         };
-        let is_allowed = self.post_constraint(constraint)?;
-        if let Some(watcher) = self.watcher() {
-            (watcher.bound)(self, attributed, is_allowed);
+        if self.solver.captured.is_some() {
+            self.assign(attributed.index(), attributed);
+        } else if let Some(watcher) = self.watcher() {
+            return self.bound_under(watcher, attributed, constraint);
         }
-        Ok(is_allowed)
+        self.post_constraint(constraint)
     }
 }

@@ -119,6 +119,13 @@ impl Machine {
         if unified { None } else { Some(false) }
     }
 
+    /// The plain variables, older than the choice point at `level`, that were bound since.
+    pub fn bound_above(&self, level: usize) -> Vec<Cell> {
+        let entries = self.trail[self.choices[level].trail_top..].iter().copied();
+        let is_older = |it: &Cell| it.index() < self.choices[level].heap_top;
+        entries.filter(|entry| entry.tag() == Tag::Ref).filter(is_older).collect()
+    }
+
     /// The variables that a speculation has bound.
     pub fn bound_since(&self, trail_top: usize) -> &[Cell] {
         &self.trail[trail_top..]

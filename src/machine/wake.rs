@@ -59,7 +59,8 @@ impl Machine {
                     return Ok(Woken::Conflict);
                 }
                 let attributes = self.attributes(entry);
-                if attributes == Cell::NIL {
+                // A watcher may have taken the binding back.
+                if attributes == Cell::NIL || self.heap.get(entry.index()) == entry {
                     continue;
                 }
                 entry = self.heap.compound(Atom::WAKE, &[attributes, self.heap.deref(entry)]);

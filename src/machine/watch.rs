@@ -14,7 +14,10 @@ use std::any::Any;
 pub struct Watcher {
     /// Runs in the place of each call that is made in one of the program's modules.
     pub call: fn(&mut Machine, Goal) -> Result<Flow>,
-    /// Learns that the program has bound a variable of the solver's, and whether that may be.
+    /// Whether the solver's variables are to stay unbound for now. If the program binds one then,
+    /// `'$bind'(Variable, Value)` is called instead.
+    pub holds_bindings: fn(&mut Machine) -> bool,
+    /// Learns of any other binding of such a variable by the program, and whether that may be.
     pub bound: fn(&mut Machine, Cell, bool),
     /// The goals that are running, innermost first.
     pub backtrace: fn(&mut Machine) -> Vec<Frame>,
@@ -29,6 +32,10 @@ pub enum Note {
     Scope,
     Constraints,
     Givens,
+    /// The variables of the goal that is asked about.
+    Asked,
+    /// The level of the choice point of the innermost if-then-else whose condition is running.
+    Condition,
     Branch,
 }
 

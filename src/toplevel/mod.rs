@@ -23,6 +23,7 @@ pub fn new_machine() -> Machine {
         diagnostics::messages::BUILTINS,
         explain::tracer::BUILTINS,
         explain::why::BUILTINS,
+        explain::why::hold::BUILTINS,
         question::BUILTINS,
     ];
     let tables = [builtins::TABLES, load::TABLES, &later];

@@ -1,29 +1,21 @@
-//! The constraints that a goal has posted, kept so that they can be posted again.
+//! The constraints that a goal has posted, as it stated them.
 //!
-//! By the time that they conflict, the solver has bound many of their variables. Those values are
-//! consequences, and must be told apart from the integers that the program gave. A term reaches
-//! such a value through the variable's cell, so the log keeps those cells, and a snapshot is taken
-//! with each of them unbound. An integer in a list, such as a given of a sudoku, is moved into a
-//! cell of the same kind. It then stays recognisable however often the list is rearranged.
+//! By the time that they conflict, some of their variables are bound. Those values are consequences,
+//! and must be told apart from the integers that the program gave. A term reaches such a value
+//! through the variable's cell, so the log keeps those cells, and a snapshot is taken with each of
+//! them unbound. An integer in a list, such as a given of a sudoku, is moved into a cell of the same
+//! kind. It then stays recognisable however often the list is rearranged.
 
-use super::is_system_goal;
-use crate::builtins::clpfd::catalogue;
-use crate::explain::call::Call;
+use super::role;
+use crate::explain::call::{Call, Field};
 use crate::machine::{Machine, Note};
-use crate::term::{Atom, Cell, Record, Tag, Visited};
+use crate::term::{Atom, Cell, Record, Set, Tag, Visited};
 
 /// Looking for givens at each call would make a walk down a long list quadratic.
 pub const FIRST_ALLOWANCE: usize = 1 << 18;
 const ALLOWANCE_A_CALL: usize = 16;
 
-pub fn is_constraint(machine: &Machine, call: Call) -> bool {
-    is_system_goal(machine, call, catalogue::is_constraint)
-}
-
-pub fn is_the_solvers(machine: &Machine, call: Call) -> bool {
-    is_constraint(machine, call) || is_system_goal(machine, call, catalogue::is_labeling)
-}
-
+#[derive(Clone, Copy)]
 pub struct Entry {
     pub goal: Cell,
     /// There is none for what was posted before the inquiry.
@@ -93,6 +85,13 @@ pub fn share_cells(machine: &mut Machine, left: Cell, right: Cell) {
             (Tag::Ref, Tag::Int) => machine.bind(left, cells[1]),
             (Tag::Int, Tag::Ref) => machine.bind(right, cells[0]),
             (Tag::Ref, Tag::Ref) => _ = machine.unify(left, right),
+            // An integer would simply not match these, where a variable of the solver's objects.
+            (Tag::Attributed, Tag::Atom | Tag::List | Tag::Struct | Tag::Boxed) => {
+                machine.release(left)
+            }
+            (Tag::Atom | Tag::List | Tag::Struct | Tag::Boxed, Tag::Attributed) => {
+                machine.release(right)
+            }
             (Tag::List | Tag::Struct, _)
                 if left != right
                     && machine.heap.functor(left) == machine.heap.functor(right)
@@ -113,24 +112,67 @@ fn cells_of(machine: &Machine, list: Cell) -> Vec<Cell> {
     lists.filter_map(|list| machine.heap.args(list).first().copied()).collect()
 }
 
+fn entry(machine: &Machine, entry: Cell) -> Entry {
+    let [goal, call, _] = machine.heap.args_of(entry, Atom::CALL).expect("made by push");
+    Entry { goal, call: (call != Cell::NIL).then_some(Call(call)) }
+}
+
+/// The newest first.
+pub fn entries(machine: &Machine) -> impl Iterator<Item = Entry> {
+    let first = machine.heap.uncons(machine.note(Note::Constraints));
+    let lists = std::iter::successors(first, |list| machine.heap.uncons(list.1));
+    lists.map(|list| entry(machine, list.0))
+}
+
+/// Gives each rule a copy of its name that holds its integers itself, and not by way of cells. A held
+/// variable has its value there, unless it is one of the goal's own.
+fn settle_names(machine: &mut Machine) {
+    let (mut seen, mut rules) = (Set::default(), Vec::new());
+    for call in entries(machine).filter_map(|entry| entry.call) {
+        rules.extend(role::rules(&machine.heap, call).take_while(|rule| seen.insert(rule.0)));
+    }
+    let asked: Set<Cell> = machine.heap.variables(machine.note(Note::Asked)).into_iter().collect();
+    for rule in rules {
+        let name = machine.heap.args(rule.term(&machine.heap))[0];
+        let variables = machine.heap.variables(name);
+        let meaning = |variable: &Cell| {
+            let value = machine.held_value(*variable).filter(|_| !asked.contains(variable));
+            value.map_or(*variable, |value| machine.solver_int_term(&value))
+        };
+        let meanings: Vec<Cell> = variables.iter().map(meaning).collect();
+        let [variables, meanings] = [variables, meanings].map(|cells| machine.heap.list(cells));
+        let whole = machine.heap.cons(variables, name);
+        let copy = machine.copy_plain(whole);
+        let (copies, name) = machine.heap.uncons(copy).expect("just made");
+        machine.unify(copies, meanings);
+        machine.assign(rule.place(&machine.heap, Field::Name), name);
+    }
+}
+
 /// The log, with a fresh variable for each of the solver's and for each given.
 pub fn snapshot(machine: &mut Machine) -> Record {
     machine.speculate(|machine, _| {
-        let free = |machine: &mut Machine, cell: Cell| {
-            let (value, variable) = (machine.heap.deref(cell), machine.heap.new_var());
-            machine.assign(cell.index(), variable);
-            machine.heap.compound(Atom::EQUAL, &[variable, value])
-        };
-        let entries = machine.note(Note::Constraints);
-        for entry in cells_of(machine, entries) {
-            for cell in cells_of(machine, machine.heap.args(entry)[2]) {
-                free(machine, cell);
+        settle_names(machine);
+        let (entries, mut seen) = (machine.note(Note::Constraints), Set::default());
+        let lists = cells_of(machine, entries).into_iter().map(|it| machine.heap.args(it)[2]);
+        let unknowns = lists.flat_map(|list| cells_of(machine, list)).collect();
+        let givens = cells_of(machine, machine.note(Note::Givens)).into_iter().rev().collect();
+        let [bindings, givens] = [unknowns, givens].map(|cells: Vec<Cell>| {
+            let mut bindings = Vec::new();
+            for cell in cells.into_iter().filter(|&cell| seen.insert(cell)) {
+                let value = machine.heap.deref(cell);
+                let is_integer = machine.heap.as_solver_int(value).is_some();
+                if is_integer || value.is_var() {
+                    let variable = machine.heap.new_var();
+                    machine.assign(cell.index(), variable);
+                    let binding = || machine.heap.compound(Atom::EQUAL, &[variable, value]);
+                    bindings.extend(is_integer.then(binding));
+                }
             }
-        }
-        let givens = cells_of(machine, machine.note(Note::Givens));
-        let givens: Vec<_> = givens.into_iter().rev().map(|cell| free(machine, cell)).collect();
-        let parts = [entries, machine.heap.list(givens), machine.note(Note::VariableNames)];
-        let whole = machine.heap.compound(Atom::CALL, &parts);
+            machine.heap.list(bindings)
+        });
+        let [names, asked] = [Note::VariableNames, Note::Asked].map(|note| machine.note(note));
+        let whole = machine.heap.compound(Atom::CALL, &[entries, bindings, givens, names, asked]);
         machine.record(whole)
     })
 }
@@ -139,23 +181,30 @@ pub fn snapshot(machine: &mut Machine) -> Record {
 pub struct Snapshot {
     /// In the order of posting.
     pub entries: Vec<Entry>,
-    /// Each is `Variable = Integer`.
-    pub givens: Vec<Cell>,
+    /// The solver's variables that had values, and the givens, each with its integer.
+    pub bindings: Vec<[Cell; 2]>,
+    pub givens: Vec<[Cell; 2]>,
     pub query_variables: Vec<(String, Cell)>,
+    /// A list of the variables of the goal.
+    pub asked: Cell,
 }
 
 impl Snapshot {
     pub fn of(machine: &Machine, term: Cell) -> Snapshot {
         let heap = &machine.heap;
-        let [entries, givens, names] = heap.args_of(term, Atom::CALL).expect("made by snapshot");
-        let entry = |entry: Cell| {
-            let [goal, call, _] = heap.args_of(entry, Atom::CALL).expect("made by push");
-            Entry { goal, call: (call != Cell::NIL).then_some(Call(call)) }
-        };
+        let [entries, bindings, givens, names, asked] =
+            heap.args_of(term, Atom::CALL).expect("made by snapshot");
+        let [bindings, givens] = [bindings, givens].map(|list| {
+            let sides = |pair| Some(heap.args_of(pair, Atom::EQUAL)?.map(|side| heap.deref(side)));
+            heap.list_items(list).0.into_iter().filter_map(sides).collect()
+        });
+        let entries = heap.list_items(entries).0.into_iter().rev();
         Snapshot {
-            entries: heap.list_items(entries).0.into_iter().rev().map(entry).collect(),
-            givens: heap.list_items(givens).0,
+            entries: entries.map(|term| entry(machine, term)).collect(),
+            bindings,
+            givens,
             query_variables: crate::explain::named_values(machine, names),
+            asked,
         }
     }
 }

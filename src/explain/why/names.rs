@@ -169,7 +169,10 @@ fn namers_of(heap: &Heap, named: Vec<(String, Cell)>) -> (Vec<Namer>, Vec<Namer>
         true => Some(Namer::Variable(name, value)),
         false => Holder::of(heap, name, value).map(Namer::Holder),
     };
-    named.into_iter().filter_map(namer).partition(|namer| matches!(namer, Namer::Variable(..)))
+    let mut namers: Vec<Namer> = named.into_iter().filter_map(namer).collect();
+    // A row and a column say more than a place in a long list.
+    namers.sort_by_key(|namer| !matches!(namer, Namer::Holder(Holder { is_nested: true, .. })));
+    namers.into_iter().partition(|namer| matches!(namer, Namer::Variable(..)))
 }
 
 /// The values of a clause's named variables, found by reading it again.

@@ -5,6 +5,8 @@ use crate::diagnostics::{Place, locate};
 use crate::machine::{Frame, Machine};
 use std::fmt::Write;
 
+const LIST_WIDTH: usize = 76;
+
 #[derive(Default)]
 pub struct Page {
     /// Each with the place that it is about. A sentence has none.
@@ -21,6 +23,19 @@ impl Page {
 
     pub fn line(&mut self, place: impl Into<String>, text: impl Into<String>) {
         self.lines.push((Some(place.into()), text.into()));
+    }
+
+    /// Items between commas, on as many lines as they need.
+    pub fn list(&mut self, mut place: String, items: &[String]) {
+        let mut line = String::new();
+        for (at, item) in items.iter().enumerate() {
+            if !line.is_empty() && line.chars().count() + item.chars().count() > LIST_WIDTH {
+                self.line(std::mem::take(&mut place), std::mem::take(&mut line).trim_end());
+            }
+            line += item;
+            line += if at + 1 < items.len() { ", " } else { "" };
+        }
+        self.line(place, line);
     }
 
     /// A goal as it was written, and then as it was called if that tells more.
@@ -66,7 +81,7 @@ pub fn place_of_clause(machine: &Machine, origin: Option<Origin>) -> String {
 }
 
 /// With no folder, so that a query script gives the same text wherever it is run from.
-fn file_and_line(machine: &Machine, source: SourceId, offset: usize) -> String {
+pub fn file_and_line(machine: &Machine, source: SourceId, offset: usize) -> String {
     let source = machine.program.db.source(source);
     let file = source.name.rsplit(std::path::is_separator).next().unwrap_or(&source.name);
     format!("{file}:{}", source.line_at(offset))

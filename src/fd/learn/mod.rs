@@ -9,6 +9,7 @@ mod integers;
 mod objective;
 mod optimise;
 mod plan;
+mod proofs;
 mod propagators;
 mod relaxation;
 mod rota;

@@ -25,7 +25,7 @@ impl Truth {
 type Pending = Vec<(usize, Truth)>;
 
 impl Store {
-    pub(super) fn new_boolean(&mut self) -> Literal {
+    pub(in crate::fd) fn new_boolean(&mut self) -> Literal {
         let x = self.new_var();
         let bounded = self.domains.clamp::<i64>(x, 0, 1);
         debug_assert!(bounded.is_ok(), "a new variable takes any value");

@@ -19,7 +19,7 @@ pub enum Operand {
 }
 
 impl Operand {
-    pub(in crate::fd) fn value(&self, store: &Store) -> Option<Int> {
+    pub fn value(&self, store: &Store) -> Option<Int> {
         match self {
             Operand::Int(value) => Some(value.clone()),
             Operand::Var(x) => store.value(*x),

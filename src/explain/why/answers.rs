@@ -1,0 +1,104 @@
+//! The answers of `conflict/2` and `relaxation/2`. What earlier ones have shown is kept on the heap.
+
+use super::case::Case;
+use super::replay;
+use crate::error::Result;
+use crate::fd::blame::{Findings, Rules};
+use crate::machine::{Flow, Machine};
+use crate::report::{Code, Report};
+use crate::term::Cell;
+
+#[derive(Clone, Copy)]
+pub enum Wanted {
+    Conflict,
+    Relaxation,
+}
+
+impl Wanted {
+    /// `asked` lists the goal's variables. The model `is_whole` or not, and the goal `has_failed` or not.
+    pub fn state(
+        self,
+        machine: &mut Machine,
+        asked: Cell,
+        names: Cell,
+        is_whole: bool,
+        has_failed: bool,
+    ) -> Cell {
+        let name = match self {
+            Wanted::Conflict => "conflict",
+            Wanted::Relaxation => "relaxation",
+        };
+        let [is_whole, has_failed] = [is_whole, has_failed].map(|it| Cell::int(it.into()));
+        machine.term(name, &[asked, names, is_whole, has_failed, Cell::NIL, Cell::NIL])
+    }
+}
+
+fn read_sets(machine: &Machine, lists: Cell) -> Vec<Rules> {
+    let items = |list| machine.heap.list_items(list).0.into_iter();
+    items(lists).map(|list| items(list).map(|it| it.int_value() as usize).collect()).collect()
+}
+
+fn write_sets(machine: &mut Machine, sets: &[Rules]) -> Cell {
+    let list = |set: &Rules| machine.heap.list(set.iter().map(|&rule| Cell::size(rule)));
+    let lists: Vec<Cell> = sets.iter().map(list).collect();
+    machine.heap.list(lists)
+}
+
+pub fn give(machine: &mut Machine, case: &Case, log: Cell, state: Cell) -> Result<Flow> {
+    let Some((name, &[asked, names, is_whole, has_failed, conflicts, relaxations])) =
+        machine.parts(state)
+    else {
+        unreachable!("made by Wanted::state")
+    };
+    let name = name.to_owned();
+    let mut findings = Findings {
+        conflicts: read_sets(machine, conflicts),
+        relaxations: read_sets(machine, relaxations),
+    };
+    let (kept, doubted, known) = (&case.unnamed, &case.named, findings.relaxations.len());
+    let found = case.ask(machine, None, |inquest| {
+        if name == "conflict" {
+            let found = inquest.conflict(kept, doubted, &mut findings)?.map(|it| it.rules);
+            findings.conflicts.extend(found.clone());
+            return Ok(found);
+        }
+        inquest.relax(kept, doubted, &mut findings, 1)?;
+        Ok(findings.relaxations.get(known).cloned())
+    });
+    let Some(rules) = found.map_err(|(error, _)| error)? else { return Ok(Flow::Fail) };
+    if name == "relaxation" && rules.is_empty() && has_failed == Cell::int(1) {
+        return Ok(Flow::Fail);
+    }
+    if name == "relaxation" && known == 0 && (is_whole == Cell::int(0) || !case.is_exact) {
+        machine.print(Report::warning(
+            Code::CutShort,
+            format!("relaxation/2: {}", super::story::PARTLY_READ),
+        ));
+    }
+    if !rules.is_empty() {
+        let sets = [&findings.conflicts, &findings.relaxations].map(|it| write_sets(machine, it));
+        let state = machine.term(&name, &[asked, names, is_whole, has_failed, sets[0], sets[1]]);
+        machine.push_retry(|machine, it| replay::begin(machine, it[0], it[1]), &[log, state]);
+    }
+    let list = list_of_names(machine, case, &rules, asked);
+    Ok(machine.unify(names, list).into())
+}
+
+/// A variable of the goal that is in a name is the caller's own.
+fn list_of_names(machine: &mut Machine, case: &Case, rules: &Rules, asked: Cell) -> Cell {
+    let terms: Vec<Cell> =
+        rules.iter().filter_map(|&it| Some(case.named(it)?.term(machine))).collect();
+    let list = machine.heap.list(terms);
+    let both = machine.heap.cons(case.snapshot.asked, list);
+    let (top, copy) = (machine.heap.top(), machine.copy_plain(both));
+    let (copies, list) = machine.heap.uncons(copy).expect("just made");
+    for (copy, own) in
+        machine.heap.list_items(copies).0.into_iter().zip(machine.heap.list_items(asked).0)
+    {
+        let copy = machine.heap.deref(copy);
+        if copy.is_var() && copy.index() >= top {
+            machine.bind(copy, own);
+        }
+    }
+    list
+}

@@ -1,0 +1,103 @@
+//! Sets of rules without which there is a solution.
+//!
+//! Such a set meets every conflict. So the smallest set that meets the known ones is tried: it is
+//! either the answer, or shows a new conflict. If that goes on too long, the set is grown until it
+//! serves, and then rid of what it can spare.
+
+use super::bench::Bench;
+use super::{Findings, Inquest, RuleId, Rules, SECOND, Verdict, joined, without};
+use crate::fd::Outcome;
+
+/// How long it looks for the very smallest, with and without a limit to its patience.
+const EXACT: [u64; 2] = [SECOND / 3, 3 * SECOND];
+/// With a limit, a set that takes longer to try is passed over. Each that is raises it by half.
+const TRY: u64 = SECOND / 4;
+
+/// A longer conflict is likely a chain, along which the learner's bounds move a step at a time.
+const VERY_LONG: usize = 500;
+
+impl Inquest<'_> {
+    /// Adds to the `findings` up to `count` relaxations that they lack.
+    pub fn relax(
+        &mut self,
+        kept: &[RuleId],
+        doubted: &[RuleId],
+        findings: &mut Findings,
+        count: usize,
+    ) -> Outcome {
+        let Some(mut bench) = self.bench(kept, doubted)? else { return Ok(()) };
+        let mut work = if self.patience.is_some() { TRY } else { u64::MAX };
+        let exact_until = self.spent + EXACT[usize::from(self.patience.is_none())];
+        for _ in 0..count {
+            let Some(found) = self.relaxation(&mut bench, findings, exact_until, &mut work)? else {
+                break;
+            };
+            findings.relaxations.push(found);
+            // Other choices are worth less of a wait.
+            self.patience = self.patience.map(|it| it.min(exact_until + SECOND / 2));
+        }
+        Ok(())
+    }
+
+    fn relaxation(
+        &mut self,
+        bench: &mut Bench,
+        findings: &mut Findings,
+        exact_until: u64,
+        work: &mut u64,
+    ) -> Outcome<Option<Rules>> {
+        let mut grown = None;
+        while self.work_left() > 0 {
+            let is_grown = grown.is_some();
+            let dropped = if is_grown { grown.take() } else { self.choose(findings)? };
+            let Some(dropped) = dropped else { break };
+            let active = without(&bench.doubted, &dropped);
+            let is_chain = findings.conflicts.first().is_some_and(|it| it.len() > VERY_LONG);
+            if is_chain
+                && !is_grown
+                && matches!(self.try_directly(&bench.kept, &active)?, Verdict::Solvable)
+            {
+                return Ok(Some(dropped));
+            }
+            let conflict = match self.solve(bench, &active, *work)? {
+                Verdict::Solvable if is_grown => return self.trim(bench, dropped, *work).map(Some),
+                Verdict::Solvable => return Ok(Some(dropped)),
+                Verdict::Refuted(core) if core == active => self.shrink(bench, core, TRY)?.rules,
+                Verdict::Refuted(core) => core,
+                Verdict::Undecided | Verdict::Unknowable => {
+                    *work = work.saturating_add(*work / 2);
+                    active
+                }
+            };
+            findings.conflicts.push(conflict);
+            if self.spent > exact_until {
+                grown = self.grow(&dropped, findings);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Adds the member of the newest conflict that is in most others.
+    fn grow(&self, dropped: &[RuleId], findings: &Findings) -> Option<Rules> {
+        let mut members = findings.conflicts.last()?.clone();
+        self.sort_by_worth(&mut members, findings);
+        let has = |set: &Rules, rule: &RuleId| set.binary_search(rule).is_ok();
+        members
+            .sort_by_cached_key(|it| findings.conflicts.iter().filter(|set| has(set, it)).count());
+        let is_new = |set: &Rules| {
+            !findings.relaxations.iter().any(|known| known.iter().all(|rule| has(set, rule)))
+        };
+        members.iter().rev().map(|&rule| joined(dropped, &[rule])).find(is_new)
+    }
+
+    fn trim(&mut self, bench: &mut Bench, mut dropped: Rules, work: u64) -> Outcome<Rules> {
+        for rule in dropped.clone() {
+            let fewer = without(&dropped, &[rule]);
+            let (active, work) = (without(&bench.doubted, &fewer), work.min(self.work_left()));
+            if matches!(self.solve(bench, &active, work)?, Verdict::Solvable) {
+                dropped = fewer;
+            }
+        }
+        Ok(dropped)
+    }
+}
