@@ -85,13 +85,6 @@ pub fn share_cells(machine: &mut Machine, left: Cell, right: Cell) {
             (Tag::Ref, Tag::Int) => machine.bind(left, cells[1]),
             (Tag::Int, Tag::Ref) => machine.bind(right, cells[0]),
             (Tag::Ref, Tag::Ref) => _ = machine.unify(left, right),
-            // An integer would simply not match these, where a variable of the solver's objects.
-            (Tag::Attributed, Tag::Atom | Tag::List | Tag::Struct | Tag::Boxed) => {
-                machine.release(left)
-            }
-            (Tag::Atom | Tag::List | Tag::Struct | Tag::Boxed, Tag::Attributed) => {
-                machine.release(right)
-            }
             (Tag::List | Tag::Struct, _)
                 if left != right
                     && machine.heap.functor(left) == machine.heap.functor(right)
