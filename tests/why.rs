@@ -66,3 +66,41 @@ fn a_time_limit_leaves_the_smallest_conflict_so_far() {
         assert!(ran.stdout.contains(words), "{}", ran.shown());
     }
 }
+
+const MONTH: &str = "
+    model(Fewest, Rows) :-
+        length(Rows, 12),
+        foldl(contract(Fewest), Rows, 1, _),
+        transpose(Rows, Days),
+        foldl(cover, Days, 1, _),
+        append(Rows, Duties),
+        label(Duties).
+    contract(Fewest, Row, Nurse, Next) :-
+        length(Row, 20),
+        Row ins 0..1,
+        named(fewest(Nurse), sum(Row, #>=, Fewest)),
+        named(most(Nurse), sum(Row, #=<, 16)),
+        Next is Nurse + 1.
+    cover(Duties, Day, Next) :-
+        named(room(Day), sum(Duties, #=<, 7)),
+        Next is Day + 1.
+";
+
+#[test]
+fn totals_tell_how_many_rules_to_give_up() {
+    let story = run(MONTH, "why(model(14, _))").stdout;
+    let wanted = [
+        "at least 168",
+        "fewest(1), … fewest(12)",
+        "at most 140",
+        "room(1), … room(20)",
+        "fewest(11), fewest(12)",
+        "room(15), … room(20)",
+    ];
+    assert!(
+        wanted.iter().all(|words| story.contains(words)) && !story.contains("most("),
+        "{story}"
+    );
+    let first = run(MONTH, "once(relaxation(model(14, _), Names)), print(Names)").stdout;
+    assert_eq!(first, "[fewest(11),fewest(12)]");
+}

@@ -221,6 +221,8 @@ impl Machine {
         let value = self.heap.deref(attributed);
         let constraint = match self.heap.as_solver_int(value) {
             Some(value) => Constraint::Fix(x, value),
+            // A held variable stands for an integer, which simply does not match.
+            None if !value.is_var() && self.solver.store.value(x).is_some() => return Ok(false),
             None => {
                 let kept =
                     self.solver_var(value).map_err(|error| error.caused_by(Cause::Constrained))?;

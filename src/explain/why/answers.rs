@@ -54,6 +54,7 @@ pub fn give(machine: &mut Machine, case: &Case, log: Cell, state: Cell) -> Resul
     let mut findings = Findings {
         conflicts: read_sets(machine, conflicts),
         relaxations: read_sets(machine, relaxations),
+        totals: None,
     };
     let (kept, doubted, known) = (&case.unnamed, &case.named, findings.relaxations.len());
     let found = case.ask(machine, None, |inquest| {
@@ -65,7 +66,7 @@ pub fn give(machine: &mut Machine, case: &Case, log: Cell, state: Cell) -> Resul
         inquest.relax(kept, doubted, &mut findings, 1)?;
         Ok(findings.relaxations.get(known).cloned())
     });
-    let Some(rules) = found.map_err(|(error, _)| error)? else { return Ok(Flow::Fail) };
+    let Some(rules) = found.map_err(|stopped| stopped.error)? else { return Ok(Flow::Fail) };
     if name == "relaxation" && rules.is_empty() && has_failed == Cell::int(1) {
         return Ok(Flow::Fail);
     }

@@ -7,11 +7,11 @@ use std::cmp::Ordering;
 use super::log::{Entry, Snapshot};
 use super::replay::Reading;
 use super::role;
-use crate::error::{Error, Result};
+use crate::error::{Abort, Error};
 use crate::explain::call::{Call, Field};
 use crate::explain::site::frame_of;
 use crate::fd::blame::{Inquest, Model, RuleId, Rules};
-use crate::fd::{Constraint, Observer, Outcome};
+use crate::fd::{Constraint, Observer, Outcome, Stop};
 use crate::machine::{Frame, Machine};
 use crate::term::{Atom, Cell, Functor, Map, OrderedMap};
 
@@ -129,16 +129,15 @@ impl Case {
         if let Subject::Named(named) = &self.subjects[rule] { Some(named) } else { None }
     }
 
-    /// Puts a question within the machine's limits. If that stops it, the suspects so far come with
-    /// the error.
+    /// Puts a question within the machine's limits.
     pub fn ask<T>(
         &self,
         machine: &mut Machine,
         patience: Option<u64>,
         question: impl FnOnce(&mut Inquest) -> Outcome<T>,
-    ) -> std::result::Result<T, (Error, Rules)> {
-        let mut suspects = Vec::new();
-        let answer: Result<Option<T>> = machine.run_solver(|store, host| {
+    ) -> Result<T, Stopped> {
+        let (mut suspects, mut lacks_room) = (Vec::new(), false);
+        let answer = machine.run_solver(|store, host| {
             let room = host.room();
             let mut go_on = || {
                 store.tally.runs += RUNS_A_POLL;
@@ -146,13 +145,29 @@ impl Case {
             };
             let mut inquest = Inquest::new(&self.model, room, patience, &mut go_on);
             let answer = question(&mut inquest);
-            suspects = inquest.suspects;
+            (suspects, lacks_room) = (inquest.suspects, matches!(answer, Err(Stop::TooLarge)));
             answer
         });
-        answer
-            .map(|it| it.expect("an inquest answers a conflict"))
-            .map_err(|error| (error, suspects))
+        let error = match answer {
+            Ok(answer) => return Ok(answer.expect("to an inquest, a conflict is an answer")),
+            Err(_) if lacks_room => Error::out_of_memory(),
+            Err(error) => error,
+        };
+        let ball = error.as_ball().and_then(|ball| machine.parts(ball));
+        let is_late = matches!(error.as_abort(), Some(Abort::Interrupt | Abort::TimeLimit))
+            || matches!(ball, Some(("time_limit_exceeded", [])));
+        let can_go_on = lacks_room || is_late && !machine.limits.is_insistent();
+        Err(Stopped { error, suspects, can_go_on })
     }
+}
+
+/// Why a question got no answer.
+pub struct Stopped {
+    pub error: Error,
+    /// The smallest set that is known to conflict.
+    pub suspects: Rules,
+    /// Whether there is still time and room to say what is known.
+    pub can_go_on: bool,
 }
 
 /// The distinct rules, and the place among them for each call of `named/2`.

@@ -213,8 +213,13 @@ fn blame(machine: &mut Machine, call: Call, rank: Option<Rank>, mut cause: Cause
     let head = (is_own && cause == Cause::Model).then(|| began(call));
     let is_guard = !is_own && matches!(cause, Cause::Plain | Cause::Test);
     let guarded = call.caller(heap).call.filter(|_| is_guard).map(began);
+    let is_aside = cause == Cause::Plain && role::rule(heap, call).is_none();
     let is_real = ahead::level(machine).is_none();
     let (Some(rank), Some(so_far), true) = (rank, inquiry(machine), is_real) else { return false };
+    // A program asks about the model, whatever the goal does once that has failed.
+    if is_aside && so_far.wanted.is_some() {
+        return false;
+    }
     // After a conflict in the head of a loop's last round, the next clause fails on its guard.
     if guarded.is_some() && so_far.furthest.as_ref().is_some_and(|it| it.head == guarded) {
         return false;

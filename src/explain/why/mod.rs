@@ -228,5 +228,8 @@ fn after_replay(
 fn write(machine: &mut Machine, text: &str) -> Result<Flow> {
     let port = Port::output(machine, None, Content::Text)?;
     port.writing(machine, |output| output.fresh_line())?;
-    port.write(machine, &crate::diagnostics::harmless(text)).map(Flow::from)
+    let is_written = port.write(machine, &crate::diagnostics::harmless(text))?;
+    // More may follow, after a long search.
+    port.writing(machine, |output| output.flush())?;
+    Ok(is_written.into())
 }

@@ -1,13 +1,13 @@
 //! What `why/1` says of constraints that fail: what conflicts, and what to give up.
 
-use super::case::Case;
+use super::case::{Case, Stopped};
 use super::dead_end::repeats;
 use super::page::Page;
 use super::unnamed::Unnamed;
 use super::{rules, write};
-use crate::error::{Abort, Error, Result};
+use crate::error::Result;
 use crate::explain::with_commas;
-use crate::fd::blame::{Conflict, Findings, RuleId, Rules, SECOND, Totals};
+use crate::fd::blame::{Conflict, Findings, RuleId, SECOND, Totals};
 use crate::machine::{Flow, Machine};
 use crate::term::{Cell, Term};
 
@@ -34,25 +34,16 @@ pub fn state(
     machine.term("why", &[dead_end, times, effort, is_whole])
 }
 
-/// Whether it is Ctrl-C or a time limit, for the first time.
-fn is_impatience(machine: &Machine, error: &Error) -> bool {
-    let ball = error.as_ball().and_then(|ball| machine.parts(ball));
-    !machine.limits.is_insistent()
-        && (matches!(error.as_abort(), Some(Abort::Interrupt | Abort::TimeLimit))
-            || matches!(ball, Some(("time_limit_exceeded", []))))
-}
-
 /// The conflict, and whether the search for it was stopped.
 fn settle_for(
-    machine: &Machine,
-    found: std::result::Result<Option<Conflict>, (Error, Rules)>,
+    found: std::result::Result<Option<Conflict>, Stopped>,
 ) -> Result<(Option<Conflict>, bool)> {
     match found {
         Ok(conflict) => Ok((conflict, false)),
-        Err((error, rules)) if is_impatience(machine, &error) && !rules.is_empty() => {
+        Err(Stopped { suspects: rules, can_go_on: true, .. }) if !rules.is_empty() => {
             Ok((Some(Conflict { rules, is_least: false, totals: None }), true))
         }
-        Err((error, _)) => Err(error),
+        Err(stopped) => Err(stopped.error),
     }
 }
 
@@ -69,7 +60,7 @@ pub fn tell(machine: &mut Machine, case: &Case, state: Cell) -> Result<Flow> {
         let found = case.ask(machine, for_conflict, |inquest| {
             inquest.conflict(&case.unnamed, &case.named, &mut Findings::default())
         });
-        let (Some(conflict), is_stopped) = settle_for(machine, found)? else {
+        let (Some(conflict), is_stopped) = settle_for(found)? else {
             return write(machine, &dead_end);
         };
         if !conflict.rules.is_empty() {
@@ -95,7 +86,7 @@ pub fn tell(machine: &mut Machine, case: &Case, state: Cell) -> Result<Flow> {
     let mut unnamed = Unnamed::new(machine, case);
     let found =
         case.ask(machine, for_conflict, |it| it.conflict_by_tiers(&unnamed.kept, &unnamed.tiers));
-    let (conflict, is_stopped) = settle_for(machine, found)?;
+    let (conflict, is_stopped) = settle_for(found)?;
     let Some(conflict) = conflict.filter(|it| !it.rules.is_empty()) else {
         return write(machine, &dead_end);
     };
@@ -127,7 +118,7 @@ fn describe(
     is_stopped: bool,
     list: &mut dyn FnMut(&mut Page, &[RuleId]),
 ) {
-    if let Some(Totals { summed, stated, is_floor, opposed, implied }) = &conflict.totals {
+    if let Some(Totals { summed, stated, is_floor, opposed, implied, .. }) = &conflict.totals {
         let sides = [("need", "at least"), ("allow", "at most")];
         let [(own_verb, own), (verb, other)] =
             [sides[usize::from(!is_floor)], sides[usize::from(*is_floor)]];
@@ -166,12 +157,10 @@ fn advise(
     patience: Option<u64>,
     is_whole: bool,
 ) -> Result<Flow> {
-    let mut findings = Findings { conflicts: vec![conflict.rules], relaxations: Vec::new() };
+    let mut findings = Findings::from(conflict);
     let asked = case
         .ask(machine, patience, |it| it.relax(&case.unnamed, &case.named, &mut findings, CHOICES));
-    if let Err((error, _)) = asked
-        && !is_impatience(machine, &error)
-    {
+    if let Err(Stopped { error, can_go_on: false, .. }) = asked {
         return Err(error);
     }
     let mut page = Page::default();
@@ -181,7 +170,7 @@ fn advise(
         rules::list(machine, &mut page, case, relaxation);
     }
     if findings.relaxations.is_empty() {
-        page.sentence("Nothing was found that would be enough to give up.");
+        page.sentence("The search for what to give up was stopped before it found anything.");
     } else if !is_whole {
         page.sentence(format!("But {PARTLY_READ}."));
     }

@@ -80,21 +80,35 @@ impl Inquest<'_> {
         Ok(Some(whole))
     }
 
+    /// What a short search shows, and the totals to blame if there are any.
+    pub(super) fn glance(
+        &mut self,
+        bench: &mut Bench,
+        active: &[RuleId],
+    ) -> Outcome<(Verdict, Option<Totals>)> {
+        let verdict = self.solve(bench, active, GLANCE)?;
+        let suspects = match &verdict {
+            Verdict::Refuted(core) => core,
+            Verdict::Undecided => active,
+            Verdict::Solvable | Verdict::Unknowable => return Ok((verdict, None)),
+        };
+        self.suspects = suspects.to_vec();
+        let totals = self.totals(&bench.kept, active, suspects)?;
+        Ok((verdict, totals))
+    }
+
     fn conflict_among(
         &mut self,
         bench: &mut Bench,
         active: &[RuleId],
     ) -> Outcome<Option<Conflict>> {
-        let mut verdict = self.solve(bench, active, GLANCE)?;
-        let suspects = match &verdict {
-            Verdict::Refuted(core) => core,
-            Verdict::Undecided => active,
-            Verdict::Solvable | Verdict::Unknowable => return Ok(None),
-        };
-        self.suspects = suspects.to_vec();
-        if let Some(totals) = self.totals(&bench.kept, active, suspects)? {
-            let rules = joined(&totals.summed, &totals.opposed);
-            return Ok(Some(Conflict { rules, is_least: true, totals: Some(totals) }));
+        let (mut verdict, totals) = self.glance(bench, active)?;
+        if let Some(totals) = totals {
+            return Ok(Some(Conflict {
+                rules: totals.rules(),
+                is_least: true,
+                totals: Some(totals),
+            }));
         }
         if matches!(verdict, Verdict::Undecided) {
             verdict = self.solve(bench, active, self.work_left())?;

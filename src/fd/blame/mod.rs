@@ -37,6 +37,13 @@ pub struct Findings {
     pub conflicts: Vec<Rules>,
     /// Sets without which the rest can.
     pub relaxations: Vec<Rules>,
+    pub totals: Option<Totals>,
+}
+
+impl From<Conflict> for Findings {
+    fn from(Conflict { rules, totals, .. }: Conflict) -> Findings {
+        Findings { conflicts: vec![rules], relaxations: Vec::new(), totals }
+    }
 }
 
 enum Verdict {

@@ -5,7 +5,7 @@
 //! serves, and then rid of what it can spare.
 
 use super::bench::Bench;
-use super::{Findings, Inquest, RuleId, Rules, SECOND, Verdict, joined, without};
+use super::{Findings, Inquest, RuleId, Rules, SECOND, Totals, Verdict, joined, without};
 use crate::fd::Outcome;
 
 /// How long it looks for the very smallest, with and without a limit to its patience.
@@ -13,6 +13,8 @@ const EXACT: [u64; 2] = [SECOND / 3, 3 * SECOND];
 /// With a limit, a set that takes longer to try is passed over. Each that is raises it by half.
 const TRY: u64 = SECOND / 4;
 
+/// With up to this many rules, even a conflict of totals is quick to search through.
+const FEW: usize = 24;
 /// A longer conflict is likely a chain, along which the learner's bounds move a step at a time.
 const VERY_LONG: usize = 500;
 
@@ -26,27 +28,37 @@ impl Inquest<'_> {
         count: usize,
     ) -> Outcome {
         let Some(mut bench) = self.bench(kept, doubted)? else { return Ok(()) };
+        if findings.conflicts.is_empty() && doubted.len() > FEW {
+            findings.totals = self.glance(&mut bench, doubted)?.1;
+            findings.conflicts.extend(findings.totals.iter().map(Totals::rules));
+        }
+        let totals = findings.totals.take().filter(|_| doubted.len() > FEW);
+        let remedies = totals.map(|it| self.remedies(kept, &it)).transpose()?.unwrap_or_default();
         let mut work = if self.patience.is_some() { TRY } else { u64::MAX };
-        let exact_until = self.spent + EXACT[usize::from(self.patience.is_none())];
-        for _ in 0..count {
-            let Some(found) = self.relaxation(&mut bench, findings, exact_until, &mut work)? else {
-                break;
-            };
+        let (start, exact) = (self.spent, EXACT[usize::from(self.patience.is_none())]);
+        let exact_until = if remedies.is_empty() { start + exact } else { 0 };
+        for turn in 0..count {
+            let remedy = remedies.get(turn).filter(|it| is_new(it, findings)).cloned();
+            let found = self.relaxation(&mut bench, findings, remedy, exact_until, &mut work)?;
+            let Some(found) = found else { break };
             findings.relaxations.push(found);
             // Other choices are worth less of a wait.
-            self.patience = self.patience.map(|it| it.min(exact_until + SECOND / 2));
+            let end = self.spent + (self.spent - start).max(SECOND / 2);
+            self.patience = self.patience.map(|it| if turn == 0 { it.min(end) } else { it });
         }
         Ok(())
     }
 
+    /// Starts from the `remedy` for a conflict of totals, if there is one.
     fn relaxation(
         &mut self,
         bench: &mut Bench,
         findings: &mut Findings,
+        remedy: Option<Rules>,
         exact_until: u64,
         work: &mut u64,
     ) -> Outcome<Option<Rules>> {
-        let mut grown = None;
+        let mut grown = remedy.clone();
         while self.work_left() > 0 {
             let is_grown = grown.is_some();
             let dropped = if is_grown { grown.take() } else { self.choose(findings)? };
@@ -60,6 +72,11 @@ impl Inquest<'_> {
                 return Ok(Some(dropped));
             }
             let conflict = match self.solve(bench, &active, *work)? {
+                Verdict::Solvable
+                    if self.patience.is_some() && remedy.as_ref() == Some(&dropped) =>
+                {
+                    return Ok(Some(dropped));
+                }
                 Verdict::Solvable if is_grown => return self.trim(bench, dropped, *work).map(Some),
                 Verdict::Solvable => return Ok(Some(dropped)),
                 Verdict::Refuted(core) if core == active => self.shrink(bench, core, TRY)?.rules,
@@ -84,10 +101,8 @@ impl Inquest<'_> {
         let has = |set: &Rules, rule: &RuleId| set.binary_search(rule).is_ok();
         members
             .sort_by_cached_key(|it| findings.conflicts.iter().filter(|set| has(set, it)).count());
-        let is_new = |set: &Rules| {
-            !findings.relaxations.iter().any(|known| known.iter().all(|rule| has(set, rule)))
-        };
-        members.iter().rev().map(|&rule| joined(dropped, &[rule])).find(is_new)
+
+        members.iter().rev().map(|&rule| joined(dropped, &[rule])).find(|set| is_new(set, findings))
     }
 
     fn trim(&mut self, bench: &mut Bench, mut dropped: Rules, work: u64) -> Outcome<Rules> {
@@ -100,4 +115,9 @@ impl Inquest<'_> {
         }
         Ok(dropped)
     }
+}
+
+/// Whether it includes no known relaxation.
+fn is_new(set: &[RuleId], findings: &Findings) -> bool {
+    findings.relaxations.iter().all(|known| !without(known, set).is_empty())
 }

@@ -9,7 +9,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::linear::Linear;
 use super::model::{Model, Part};
-use super::{Inquest, RuleId, Rules, SECOND, joined, unless_refuted};
+use super::{Inquest, RuleId, Rules, SECOND, joined, unless_refuted, without};
 use crate::fd::learn::Plan;
 use crate::fd::post::Sum;
 use crate::fd::{Comparison, Constraint, Int, Outcome, Var};
@@ -28,6 +28,13 @@ pub struct Totals {
     /// The other families, and the opposite bound that follows from them and the kept rules.
     pub opposed: Rules,
     pub implied: i64,
+    group: Group,
+}
+
+impl Totals {
+    pub fn rules(&self) -> Rules {
+        joined(&self.summed, &self.opposed)
+    }
 }
 
 /// What a part bounds.
@@ -185,9 +192,32 @@ impl Inquest<'_> {
                 }
             }
             let (opposed, is_floor) = (members(&others), group.is_floor);
-            return Ok(Some(Totals { summed, stated, is_floor, opposed, implied }));
+            return Ok(Some(Totals { summed, stated, is_floor, opposed, implied, group }));
         }
         Ok(None)
+    }
+
+    /// Sets that should be just enough to make the totals fit, the smallest first. Each is from one
+    /// family, and goes by how much one member of that is worth.
+    pub(super) fn remedies(&mut self, kept: &[RuleId], totals: &Totals) -> Outcome<Vec<Rules>> {
+        let (model, rules) = (self.model, totals.rules());
+        let sign = if totals.is_floor { 1 } else { -1 };
+        let lack = sign * (i128::from(totals.stated) - i128::from(totals.implied));
+        let mut families = IndexMap::<usize, Rules, FixedState>::default();
+        rules.iter().for_each(|&it| families.entry(model.rules[it].family).or_default().push(it));
+        let mut remedies = Vec::new();
+        for members in families.into_values() {
+            let rest = without(&rules, &members[members.len() - 1..]);
+            let Some(total) = model.totals(&rest).swap_remove(&totals.group) else { continue };
+            let bound = self.opposite_bound(&joined(kept, &rest), &totals.group, &total);
+            let Some(bound) = unless_refuted(bound)? else { continue };
+            let gain = lack - sign * (total.bound - i128::from(bound));
+            let count = (lack as u128).div_ceil(gain.max(1) as u128).min(members.len() as u128);
+            let sets = members.rchunks_exact(count as usize).take(3).map(<[_]>::to_vec);
+            remedies.extend(sets.enumerate());
+        }
+        remedies.sort_by_key(|(turn, set)| (*turn, set.len()));
+        Ok(remedies.into_iter().map(|it| it.1).collect())
     }
 
     /// How far the `rules` let a total go, without the bounds of its `group`.
