@@ -14,6 +14,8 @@ use crate::fd::{Int, Var};
 /// Variables with more values than this, and far more than there are variables, are kept apart by
 /// their order.
 pub const MANY_VALUES: i64 = 256;
+/// So are those that would need more literals than this between them.
+const MOST_OPTIONS: i64 = 1 << 20;
 /// With fewer members, clauses find all that counting would.
 const WORTH_COUNTING: usize = 5;
 
@@ -88,7 +90,8 @@ impl Encoder<'_> {
 
     pub(super) fn add_all_different(&mut self, views: Vec<View>) -> Held {
         let most = MANY_VALUES.max(8 * views.len() as i64);
-        if views.iter().any(|&x| self.model.size(x) > most) {
+        let sizes = views.iter().map(|&x| self.model.size(x));
+        if sizes.clone().any(|size| size > most) || sizes.sum::<i64>() > MOST_OPTIONS {
             return self.add_machine(views.into_iter().map(|x| (x, 1)).collect());
         }
         let (takers, options) = self.options(&views)?;

@@ -5,9 +5,10 @@
 use super::trail::{Clash, ROOT, Reason};
 use super::{Engine, Lit};
 
-/// How deep minimisation follows causes, and the longest sum that it asks for them.
+/// How deep minimisation follows causes, and the longest sum and clause that it asks for them.
 const DEEPEST: usize = 30;
 const LONGEST_SUM: usize = 32;
+const LONGEST_CLAUSE: usize = 300;
 
 /// What analysis knows of an event.
 #[derive(Clone, Copy)]
@@ -176,12 +177,15 @@ impl Engine {
         depth: usize,
     ) -> bool {
         let reason = self.trail.events[place].reason;
-        match reason {
-            Reason::Given => return false,
-            Reason::Sum { row, .. } if self.sums.rows[row as usize].terms.len() > LONGEST_SUM => {
-                return false;
-            }
-            _ => {}
+        let is_hopeless = match reason {
+            Reason::Given => true,
+            Reason::Sum { row, .. } => self.sums.rows[row as usize].terms.len() > LONGEST_SUM,
+            Reason::Clause(clause) => self.clauses.lits(clause).len() > LONGEST_CLAUSE,
+            Reason::Listed { start, end } => (end - start) as usize > LONGEST_CLAUSE,
+            _ => false,
+        };
+        if is_hopeless {
+            return false;
         }
         let first = work.causes.len();
         self.explain(lit, reason, place, &mut work.causes);
