@@ -274,6 +274,7 @@ impl Model {
             }
             self.engine.add_clause(lits.iter().map(|it| it.1));
             self.engine.add_at_most_one(lits.iter().map(|it| it.1));
+            self.engine.brancher.add_family(lits.iter().map(|it| it.1.side()).collect());
             self.engine.brancher.set_standing(side, Standing::Unused);
             self.integers.entry(side.variable()).or_default().link = Link::ValuesOnly;
         } else {

@@ -194,6 +194,26 @@ fn automaton(it: &mut Builder) {
     }
 }
 
+/// An automaton that only moves forward, with states that are not asked for.
+fn staircase(it: &mut Builder) {
+    let (mut arcs, mut first, mut last) = (Vec::<Vec<Int>>::new(), 0, 0);
+    for state in 0..6 {
+        first = first.max(state + it.rng.i64(0..2));
+        last = last.max(first + it.rng.i64(0..3));
+        for next in (first..=last).chain([first, last]) {
+            arcs.push([state, it.rng.i64(0..3), next, arcs.len() as i64].map(Int::from).into());
+        }
+    }
+    let (rows, mut from) = (Arc::new(Rows::new(4, &arcs)), it.store.constant(Int::ZERO));
+    for _ in 0..6 {
+        let step = vec![from, it.var(0, 2), it.store.new_var(), it.store.new_var()];
+        from = step[2];
+        it.post(Constraint::Table(step, rows.clone()));
+    }
+    let least = it.rng.i64(0..7);
+    it.compare(&[(-1, from)], Relation::LessEqual, -least);
+}
+
 /// Operations on domains too wide for a table.
 fn wide_operation(it: &mut Builder) {
     let (low, other) = (it.rng.i64(-30..10), it.rng.i64(-12..4));
@@ -242,5 +262,6 @@ agree_with_plain_search!(
     parities,
     clauses,
     automaton,
+    staircase,
     wide_operation
 );

@@ -12,6 +12,7 @@ mod logic;
 mod parity;
 mod results;
 mod schedule;
+mod staircase;
 mod tables;
 mod tasks;
 mod variables;

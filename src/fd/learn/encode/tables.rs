@@ -43,6 +43,9 @@ impl Encoder<'_> {
         if !vars.iter().all(|&x| self.variables.holds(x)) {
             return Err(Trouble::Unheld);
         }
+        if self.add_step(vars, rows)? {
+            return Ok(());
+        }
         // A variable that occurs nowhere else can take whatever the row has for it.
         let is_shown: Vec<bool> = vars.iter().map(|&x| self.variables.uses(x) > 1).collect();
         let mut fitting = Vec::new();

@@ -29,12 +29,16 @@ struct Leaning {
     farthest: i64,
     /// The least value of the upper part, where the last conflict cut its domain.
     cut: i64,
+    /// The place among `families` of the literals of which it is one.
+    family: Option<u32>,
 }
 
 #[derive(Clone)]
 pub struct Brancher {
     heap: Heap,
     leanings: Vec<Leaning>,
+    /// Booleans of which exactly one is true.
+    families: Vec<Vec<Side>>,
     /// What a conflict adds to an activity. It grows, so that older ones count for less.
     increment: f64,
     /// How many events there were at that point.
@@ -43,7 +47,13 @@ pub struct Brancher {
 
 impl Default for Brancher {
     fn default() -> Brancher {
-        Brancher { heap: Heap::default(), leanings: Vec::new(), increment: 1.0, reach: 0 }
+        Brancher {
+            heap: Heap::default(),
+            leanings: Vec::new(),
+            families: Vec::new(),
+            increment: 1.0,
+            reach: 0,
+        }
     }
 }
 
@@ -57,9 +67,17 @@ impl Brancher {
             target: min,
             farthest: min,
             cut: min,
+            family: None,
         });
         self.heap.add_variable();
         self.heap.insert(variable);
+    }
+
+    pub fn add_family(&mut self, members: Vec<Side>) {
+        for member in &members {
+            self.leanings[member.variable()].family = Some(self.families.len() as u32);
+        }
+        self.families.push(members);
     }
 
     pub fn standing(&self, side: Side) -> Standing {
@@ -153,13 +171,25 @@ impl Brancher {
         loop {
             let x = Side::of(self.heap.top()?);
             let (min, max) = (trail.min(x), trail.max(x));
-            let Leaning { standing, target, farthest, cut, .. } = self.leanings[x.variable()];
+            let Leaning { standing, target, farthest, cut, family, .. } =
+                self.leanings[x.variable()];
             let target = if style == Style::Steady { farthest } else { target };
             trail.ticks += 12;
             match standing {
                 _ if min == max => self.heap.pop(),
                 Standing::Unused => self.heap.pop(),
                 Standing::Following(side) => return Some(side.at_most(trail.min(side))),
+                // Giving an integer a value says more than denying it one, and so proves sooner.
+                Standing::Leading
+                    if let (Some(family), 0, Style::Restless) = (family, target, style) =>
+                {
+                    let members = &self.families[family as usize];
+                    trail.ticks += members.len() as u64;
+                    let is_aimed_at = |it: &&Side| {
+                        self.leanings[it.variable()].target == 1 && trail.value(**it).is_none()
+                    };
+                    return Some(members.iter().find(is_aimed_at).unwrap_or(&x).at_least(1));
+                }
                 Standing::Leading if min < cut && cut <= max => {
                     return Some(x.at_least(cut).negated_if(target < cut));
                 }
