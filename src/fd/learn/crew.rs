@@ -63,9 +63,10 @@ impl Crew {
             let threads: Vec<_> = others.iter_mut().map(spawn).collect();
             let end = lead[0].ticks().saturating_add(ticks);
             let own = run(&mut lead[0], end, go_on);
-            // The others may be in the middle of something long.
+            is_stopped.store(own.is_err(), Relaxed);
+            // The others may be in the middle of something long. A "no" is given only once.
             while threads.iter().flatten().any(|it| !it.is_finished()) {
-                is_stopped.fetch_or(own.is_err() || !go_on(), Relaxed);
+                is_stopped.store(is_stopped.load(Relaxed) || !go_on(), Relaxed);
                 thread::yield_now();
             }
             let join = |it: thread::ScopedJoinHandle<_>| {
@@ -106,5 +107,30 @@ impl Crew {
         let solution = finder.model.engine.solution[..self.common].to_vec();
         self.workers.iter_mut().for_each(|worker| worker.adopt(solution.clone()));
         Answer::Solution
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::integers::Model;
+    use super::*;
+
+    #[test]
+    fn once_told_to_stop_it_does_not_ask_again() {
+        let lead = Worker::new(Model::new(1 << 30), 0, 0);
+        let (mut crew, home) = (Crew::new(lead, 2, &mut || true).unwrap(), thread::current().id());
+        let task = |_: &mut Worker, _, go_on: GoOn| {
+            if thread::current().id() != home {
+                while go_on() {}
+                thread::sleep(std::time::Duration::from_millis(20));
+            }
+            Ok(Answer::Refuted)
+        };
+        let mut questions = 0;
+        let outcome = crew.take_turn(1, task, &mut || {
+            questions += 1;
+            false
+        });
+        assert_eq!((outcome, questions), (Err(Stop::Interrupted), 1));
     }
 }
