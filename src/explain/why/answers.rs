@@ -6,16 +6,16 @@ use crate::error::Result;
 use crate::fd::blame::{Findings, Rules};
 use crate::machine::{Flow, Machine};
 use crate::report::{Code, Report};
-use crate::term::Cell;
+use crate::term::{Atom, Cell};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Wanted {
     Conflict,
     Relaxation,
 }
 
 impl Wanted {
-    /// `asked` lists the goal's variables. The model `is_whole` or not, and the goal `has_failed` or not.
+    /// `asked` lists the goal's variables. The last two tell of the model and of the goal.
     pub fn state(
         self,
         machine: &mut Machine,
@@ -24,12 +24,9 @@ impl Wanted {
         is_whole: bool,
         has_failed: bool,
     ) -> Cell {
-        let name = match self {
-            Wanted::Conflict => "conflict",
-            Wanted::Relaxation => "relaxation",
-        };
-        let [is_whole, has_failed] = [is_whole, has_failed].map(|it| Cell::int(it.into()));
-        machine.term(name, &[asked, names, is_whole, has_failed, Cell::NIL, Cell::NIL])
+        let flags = [self == Wanted::Conflict, is_whole, has_failed];
+        let flags = machine.heap.compound(Atom::CALL, &flags.map(|it| Cell::int(it.into())));
+        machine.heap.compound(Atom::CALL, &[asked, names, flags, Cell::NIL, Cell::NIL])
     }
 }
 
@@ -45,12 +42,10 @@ fn write_sets(machine: &mut Machine, sets: &[Rules]) -> Cell {
 }
 
 pub fn give(machine: &mut Machine, case: &Case, log: Cell, state: Cell) -> Result<Flow> {
-    let Some((name, &[asked, names, is_whole, has_failed, conflicts, relaxations])) =
-        machine.parts(state)
-    else {
-        unreachable!("made by Wanted::state")
-    };
-    let name = name.to_owned();
+    let [asked, names, flags, conflicts, relaxations] =
+        machine.heap.args_of(state, Atom::CALL).expect("made by Wanted::state");
+    let [is_conflict, is_whole, has_failed] =
+        machine.heap.args_of(flags, Atom::CALL).expect("made with it").map(|it| it == Cell::int(1));
     let mut findings = Findings {
         conflicts: read_sets(machine, conflicts),
         relaxations: read_sets(machine, relaxations),
@@ -58,7 +53,7 @@ pub fn give(machine: &mut Machine, case: &Case, log: Cell, state: Cell) -> Resul
     };
     let (kept, doubted, known) = (&case.unnamed, &case.named, findings.relaxations.len());
     let found = case.ask(machine, None, |inquest| {
-        if name == "conflict" {
+        if is_conflict {
             let found = inquest.conflict(kept, doubted, &mut findings)?.map(|it| it.rules);
             findings.conflicts.extend(found.clone());
             return Ok(found);
@@ -67,10 +62,10 @@ pub fn give(machine: &mut Machine, case: &Case, log: Cell, state: Cell) -> Resul
         Ok(findings.relaxations.get(known).cloned())
     });
     let Some(rules) = found.map_err(|stopped| stopped.error)? else { return Ok(Flow::Fail) };
-    if name == "relaxation" && rules.is_empty() && has_failed == Cell::int(1) {
+    if !is_conflict && rules.is_empty() && has_failed {
         return Ok(Flow::Fail);
     }
-    if name == "relaxation" && known == 0 && (is_whole == Cell::int(0) || !case.is_exact) {
+    if !is_conflict && known == 0 && !(is_whole && case.is_exact) {
         machine.print(Report::warning(
             Code::CutShort,
             format!("relaxation/2: {}", super::story::PARTLY_READ),
@@ -78,7 +73,7 @@ pub fn give(machine: &mut Machine, case: &Case, log: Cell, state: Cell) -> Resul
     }
     if !rules.is_empty() {
         let sets = [&findings.conflicts, &findings.relaxations].map(|it| write_sets(machine, it));
-        let state = machine.term(&name, &[asked, names, is_whole, has_failed, sets[0], sets[1]]);
+        let state = machine.heap.compound(Atom::CALL, &[asked, names, flags, sets[0], sets[1]]);
         machine.push_retry(|machine, it| replay::begin(machine, it[0], it[1]), &[log, state]);
     }
     let list = list_of_names(machine, case, &rules, asked);

@@ -47,62 +47,73 @@ fn settle_for(
     }
 }
 
+/// What [`state`] has kept of the goal's failure.
+struct Failure {
+    dead_end: String,
+    times: u64,
+    /// For a conflict, and for relaxations.
+    patience: [Option<u64>; 2],
+    is_whole: bool,
+}
+
 pub fn tell(machine: &mut Machine, case: &Case, state: Cell) -> Result<Flow> {
     let &[dead_end, times, effort, is_whole] = machine.heap.args(state) else {
         unreachable!("made by state")
     };
     let Term::String(dead_end) = machine.heap.view(dead_end) else { unreachable!("made by state") };
-    let (dead_end, extra) =
-        (dead_end.to_owned(), effort.int_value() as u64 * PATIENCE_AN_INFERENCE);
-    let [for_conflict, for_relaxation] = PATIENCE.map(|it| Some(it + extra));
-    let mut page = Page::default();
-    if !case.named.is_empty() {
-        let found = case.ask(machine, for_conflict, |inquest| {
-            inquest.conflict(&case.unnamed, &case.named, &mut Findings::default())
-        });
-        let (Some(conflict), is_stopped) = settle_for(found)? else {
-            return write(machine, &dead_end);
-        };
-        if !conflict.rules.is_empty() {
-            let mut list = |page: &mut Page, set: &[RuleId]| rules::list(machine, page, case, set);
-            let subjects = ["this rule cannot hold", "these rules cannot all hold"];
-            describe(&mut page, &conflict, subjects, is_stopped, &mut list);
-            repeats(&mut page, times.int_value() as u64);
-            let is_false =
-                conflict.rules.iter().any(|&it| case.named(it).is_some_and(|it| it.is_false));
-            let cause = dead_end
-                .strip_prefix("The goal fails. ")
-                .filter(|_| is_false && times == Cell::int(1));
-            let text = page.text() + &cause.map_or(String::new(), |cause| format!("\n{cause}"));
-            let written = write(machine, &text)?;
-            let is_whole = is_whole == Cell::int(1) && case.is_exact;
-            return if is_stopped {
-                Ok(written)
-            } else {
-                advise(machine, case, conflict, for_relaxation, is_whole)
-            };
-        }
+    let failure = Failure {
+        dead_end: dead_end.to_owned(),
+        times: times.int_value() as u64,
+        patience: PATIENCE.map(|it| Some(it + effort.int_value() as u64 * PATIENCE_AN_INFERENCE)),
+        is_whole: is_whole == Cell::int(1) && case.is_exact,
+    };
+    if case.named.is_empty() {
+        tell_unnamed(machine, case, &failure)
+    } else {
+        tell_named(machine, case, &failure)
     }
+}
+
+fn tell_named(machine: &mut Machine, case: &Case, failure: &Failure) -> Result<Flow> {
+    let found = case.ask(machine, failure.patience[0], |inquest| {
+        inquest.conflict(&case.unnamed, &case.named, &mut Findings::default())
+    });
+    let (conflict, is_stopped) = match settle_for(found)? {
+        (None, _) => return write(machine, &failure.dead_end),
+        (Some(it), _) if it.rules.is_empty() => return tell_unnamed(machine, case, failure),
+        (Some(conflict), is_stopped) => (conflict, is_stopped),
+    };
+    let mut list = |page: &mut Page, set: &[RuleId]| rules::list(machine, page, case, set);
+    let subjects = ["this rule cannot hold", "these rules cannot all hold"];
+    let mut page = describe(&conflict, subjects, is_stopped, &mut list);
+    repeats(&mut page, failure.times);
+    let mut text = page.text();
+    if conflict.rules.iter().any(|&it| case.named(it).is_some_and(|it| it.is_false))
+        && failure.times == 1
+    {
+        text = text + "\n" + &failure.dead_end;
+    }
+    let written = write(machine, &text)?;
+    if is_stopped { Ok(written) } else { advise(machine, case, conflict, failure) }
+}
+
+fn tell_unnamed(machine: &mut Machine, case: &Case, failure: &Failure) -> Result<Flow> {
     let mut unnamed = Unnamed::new(machine, case);
-    let found =
-        case.ask(machine, for_conflict, |it| it.conflict_by_tiers(&unnamed.kept, &unnamed.tiers));
+    let found = case.ask(machine, failure.patience[0], |inquest| {
+        inquest.conflict_by_tiers(&unnamed.kept, &unnamed.tiers)
+    });
     let (conflict, is_stopped) = settle_for(found)?;
     let Some(conflict) = conflict.filter(|it| !it.rules.is_empty()) else {
-        return write(machine, &dead_end);
+        return write(machine, &failure.dead_end);
     };
     let is_brief = conflict.totals.is_some();
     let mut list = |page: &mut Page, set: &[RuleId]| unnamed.list(machine, page, set, is_brief);
-    describe(
-        &mut page,
-        &conflict,
-        ["this cannot hold", "these cannot all hold"],
-        is_stopped,
-        &mut list,
-    );
+    let subjects = ["this cannot hold", "these cannot all hold"];
+    let mut page = describe(&conflict, subjects, is_stopped, &mut list);
     if !case.named.is_empty() {
         page.sentence("No named rule is to blame, so giving one up would not help.");
     }
-    repeats(&mut page, times.int_value() as u64);
+    repeats(&mut page, failure.times);
     write(machine, &page.text())
 }
 
@@ -112,12 +123,12 @@ fn signed(number: i64) -> String {
 
 /// `subjects` has the words for one member and for several.
 fn describe(
-    page: &mut Page,
     conflict: &Conflict,
     subjects: [&str; 2],
     is_stopped: bool,
     list: &mut dyn FnMut(&mut Page, &[RuleId]),
-) {
+) -> Page {
+    let mut page = Page::default();
     if let Some(Totals { summed, stated, is_floor, opposed, implied, .. }) = &conflict.totals {
         let sides = [("need", "at least"), ("allow", "at most")];
         let [(own_verb, own), (verb, other)] =
@@ -126,19 +137,20 @@ fn describe(
         page.sentence(format!(
             "The goal fails because the totals do not fit. Together, these {own_verb} {own} {stated}:"
         ));
-        list(page, summed);
+        list(&mut page, summed);
         page.sentence(match opposed.len() {
             0 => format!("But the rest of the model {verb}s {other} {implied}."),
             1 => format!("But this {verb}s {other} {implied}:"),
             _ => format!("But these {verb} {other} {implied}:"),
         });
-        return list(page, opposed);
+        list(&mut page, opposed);
+        return page;
     }
     page.sentence(format!(
         "The goal fails because {}:",
         subjects[usize::from(conflict.rules.len() > 1)]
     ));
-    list(page, &conflict.rules);
+    list(&mut page, &conflict.rules);
     if is_stopped {
         page.sentence(
             "The search was stopped, so this set may not be least: some may play no part.",
@@ -148,18 +160,19 @@ fn describe(
             "Finding out took too long, so this set may not be least: some may play no part.",
         );
     }
+    page
 }
 
 fn advise(
     machine: &mut Machine,
     case: &Case,
     conflict: Conflict,
-    patience: Option<u64>,
-    is_whole: bool,
+    failure: &Failure,
 ) -> Result<Flow> {
     let mut findings = Findings::from(conflict);
-    let asked = case
-        .ask(machine, patience, |it| it.relax(&case.unnamed, &case.named, &mut findings, CHOICES));
+    let asked = case.ask(machine, failure.patience[1], |it| {
+        it.relax(&case.unnamed, &case.named, &mut findings, CHOICES)
+    });
     if let Err(Stopped { error, can_go_on: false, .. }) = asked {
         return Err(error);
     }
@@ -171,7 +184,7 @@ fn advise(
     }
     if findings.relaxations.is_empty() {
         page.sentence("The search for what to give up was stopped before it found anything.");
-    } else if !is_whole {
+    } else if !failure.is_whole {
         page.sentence(format!("But {PARTLY_READ}."));
     }
     write(machine, &format!("\n{}", page.text()))

@@ -56,18 +56,17 @@ impl Inquest<'_> {
         let mut whole = Conflict::of(Vec::new(), true);
         for (at, tier) in tiers.iter().enumerate().filter(|it| it.0 == 0 || !it.1.is_empty()) {
             let kept = joined(&joined(kept, &whole.rules), &tiers[at + 1..].concat());
-            let vars = self.model.vars_of(&kept);
-            let is_linked = |&rule: &RuleId| {
-                let own = self.model.vars_of(&[rule]);
-                at == 0 || own.is_empty() || own.iter().any(|x| vars.binary_search(x).is_ok())
-            };
             let is_alone = whole.rules.is_empty();
-            let tier: Rules = tier.iter().copied().filter(|it| is_alone || is_linked(it)).collect();
+            let near = if is_alone { tier.clone() } else { self.with_neighbours(&kept, tier) };
+            let tier = without(&near, &kept);
             if tier.is_empty() && at > 0 {
                 continue;
             }
             let found = self.conflict(&kept, &tier, &mut Findings::default());
-            self.suspects = joined(&self.suspects, &whole.rules);
+            if found.is_err() {
+                let later = tiers[at + 1..].concat();
+                self.suspects = self.with_neighbours(&joined(&self.suspects, &whole.rules), &later);
+            }
             let found = match found? {
                 None if at == 0 => return Ok(None),
                 None => Conflict::of(tier, false),
@@ -78,6 +77,15 @@ impl Inquest<'_> {
                 Conflict::of(joined(&whole.rules, &found.rules), whole.is_least && found.is_least);
         }
         Ok(Some(whole))
+    }
+
+    /// The `rules`, and those of the `others` that share a variable with them.
+    fn with_neighbours(&self, rules: &[RuleId], others: &[RuleId]) -> Rules {
+        let vars = self.model.vars_of(rules);
+        let is_near = |&rule: &RuleId| {
+            self.model.vars_of(&[rule]).iter().any(|x| vars.binary_search(x).is_ok())
+        };
+        joined(rules, &others.iter().copied().filter(is_near).collect::<Rules>())
     }
 
     /// What a short search shows, and the totals to blame if there are any.
