@@ -39,6 +39,7 @@ struct Details {
     cause: Option<Cause>,
     message: Option<String>,
     function: Option<(&'static str, usize)>,
+    context: Option<Cell>,
 }
 
 #[derive(Debug)]
@@ -97,7 +98,7 @@ impl From<Abort> for Error {
 impl Error {
     #[cold]
     fn new(kind: Kind) -> Error {
-        Error(Box::new(Details { kind, cause: None, message: None, function: None }))
+        Error(Box::new(Details { kind, cause: None, message: None, function: None, context: None }))
     }
 
     fn standard(name: &'static str, word: Option<&'static str>, culprit: Culprit) -> Error {
@@ -197,6 +198,17 @@ impl Error {
         self
     }
 
+    /// Gives the error this second argument, in the place of `context/2`.
+    pub fn in_context(mut self, context: Cell) -> Error {
+        self.0.context = Some(context);
+        self
+    }
+
+    /// The words of [`Error::because`], if the term will have no room for them.
+    pub fn aside(&self) -> Option<String> {
+        self.0.context.and(self.0.message.clone())
+    }
+
     /// Blames an arithmetic function, and not the predicate that evaluated it.
     pub fn in_function(mut self, name: &'static str, arity: usize) -> Error {
         self.0.function.get_or_insert((name, arity));
@@ -210,7 +222,7 @@ impl Error {
         atoms: &mut Atoms,
         predicate: Option<Functor>,
     ) -> std::result::Result<Cell, Abort> {
-        let Details { kind, message, function, .. } = *self.0;
+        let Details { kind, message, function, context, .. } = *self.0;
         let formal = match kind {
             Kind::Abort(abort) => return Err(abort),
             Kind::Ball(ball) => return Ok(ball),
@@ -227,6 +239,9 @@ impl Error {
                 heap.callable(atoms.intern(name), &args)
             }
         };
+        if let Some(context) = context {
+            return Ok(heap.compound(Atom::ERROR, &[formal, context]));
+        }
         let place = match (function, predicate) {
             (Some((name, arity)), _) => heap.indicator(Functor::new(atoms.intern(name), arity)),
             (None, Some(predicate)) => {

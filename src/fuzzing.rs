@@ -2,7 +2,7 @@
 
 use crate::diagnostics::{self, Problem};
 use crate::stream::{self, Output};
-use crate::syntax::{ReadOptions, Reader, WriteOptions};
+use crate::syntax::{Reader, WriteOptions};
 use crate::toplevel::new_machine;
 use std::time::{Duration, Instant};
 
@@ -11,28 +11,19 @@ pub fn reader(bytes: &[u8]) {
     let Ok(text) = std::str::from_utf8(bytes) else { return };
     let (mut machine, mut reader, mut offset) = (new_machine(), Reader::default(), 0);
     let source = machine.program.db.add_source("input".into(), text);
-    let options = ReadOptions { stop_optional: true, ..machine.read_options() };
+    let mut dialect = machine.dialect();
+    dialect.options.stop_optional = true;
     loop {
-        let crate::machine::Machine {
-            heap,
-            program: crate::machine::Program { atoms, operators, .. },
-            ..
-        } = &mut machine;
-        let next = match reader.read(heap, atoms, operators, options, text, offset) {
+        let next = match machine.read(&mut reader, dialect, text, offset) {
             Ok(None) => return,
             Ok(Some(read)) => {
                 let written = machine
                     .writer(WriteOptions { quoted: true, ..WriteOptions::PLAIN })
                     .text(read.term);
-                let crate::machine::Machine {
-                    heap,
-                    program: crate::machine::Program { atoms, operators, .. },
-                    ..
-                } = &mut machine;
-                let again =
-                    reader.read(heap, atoms, operators, options, &format!(" {written} ."), 0);
+
+                let again = machine.read(&mut reader, dialect, &format!(" {written} ."), 0);
                 assert!(
-                    matches!(&again, Ok(Some(again)) if heap.are_variants(read.term, again.term)),
+                    matches!(&again, Ok(Some(again)) if machine.heap.are_variants(read.term, again.term)),
                     "{written}"
                 );
                 read.span.end

@@ -3,7 +3,7 @@
 use super::transfer::ToHeap;
 use super::{Error, FromTerm};
 use crate::machine::Limits;
-use crate::syntax::{Operators, WriteOptions, Writer};
+use crate::syntax::{OperatorTable, Operators, WriteOptions, Writer};
 use crate::term::{Atoms, Heap, Number, Set};
 use dashu_int::IBig;
 use std::fmt;
@@ -174,8 +174,8 @@ impl Term {
     /// The text, cut short after about `max_bytes`.
     pub(super) fn text(&self, priority: u16, max_bytes: usize) -> String {
         let (mut heap, mut atoms) = (Heap::default(), Atoms::default());
-        let operators = &mut Operators::new(&mut atoms);
-        operators.show_constraints();
+        let table = OperatorTable::standard(&mut atoms);
+        let operators = Operators::of(&table, true);
         let mut transfer = ToHeap::for_display();
         let Ok(term) = transfer.build(&mut heap, &mut atoms, self) else { return "...".into() };
         let names = transfer.variable_names();

@@ -1,8 +1,9 @@
 //! Exceptions, cleanup, limits on goals, and ways to stop.
 
 use super::arguments::{Argument, Natural, OutList};
+use crate::database::Unknown;
 use crate::error::{Abort, Error, Result};
-use crate::machine::{Alarm, Flow, Goal, Machine, Outcome, Unknown};
+use crate::machine::{Alarm, Flow, Goal, Machine, Outcome};
 use crate::term::{Atom, Cell, Functor, Number};
 use std::time::{Duration, Instant};
 
@@ -148,7 +149,7 @@ builtins! {
             return Ok(Flow::Call(goal));
         }
         let functor = Functor::new(Atom::CARET, 2);
-        match machine.program.flags.unknown {
+        match machine.program.db.unknown(machine.context) {
             Unknown::Error => return Err(Error::existence("procedure", functor)),
             Unknown::Warning => (machine.program.hooks.warn_unknown)(machine, functor),
             Unknown::Fail => {}

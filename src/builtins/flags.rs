@@ -1,8 +1,9 @@
 //! Prolog flags.
 
 use super::arguments::Out;
+use crate::database::Unknown;
 use crate::error::{Error, Result};
-use crate::machine::{Flow, Machine, Unknown};
+use crate::machine::{Flow, Machine};
 use crate::syntax::TextAs;
 use crate::term::{Atom, Cell, Functor};
 
@@ -103,8 +104,9 @@ fn get(machine: &mut Machine, name: Atom) -> Option<Cell> {
         "max_arity" => "unbounded",
         "integer_rounding_function" => "toward_zero",
         "encoding" => "utf8",
-        "double_quotes" => machine.program.flags.double_quotes.name(),
-        "unknown" => ["error", "warning", "fail"][machine.program.flags.unknown as usize],
+        "double_quotes" => machine.dialect().options.flags.double_quotes.name(),
+        "unknown" => ["error", "warning", "fail"]
+            [machine.program.db.unknown(machine.source_module()) as usize],
         "iso" if iso => "true",
         "occurs_check" if machine.checks_occurs() => "true",
         "debug" | "char_conversion" if iso => "off",
@@ -124,6 +126,7 @@ fn set(machine: &mut Machine, flag: Cell, value: Cell, may_create: bool) -> Resu
         return Err(Error::domain("prolog_flag", flag));
     }
     let culprit = machine.heap.compound(Atom::PLUS, &[flag, value]);
+    let module = machine.source_module();
     let bad_value = || Error::domain("flag_value", culprit);
     let word = value.as_atom().map_or("", |word| machine.program.atoms.text(word));
     match (machine.program.atoms.text(name), word) {
@@ -131,11 +134,12 @@ fn set(machine: &mut Machine, flag: Cell, value: Cell, may_create: bool) -> Resu
             return Err(Error::permission("modify", "flag", flag));
         }
         ("double_quotes", _) => {
-            machine.program.flags.double_quotes = TextAs::from_name(word).ok_or_else(bad_value)?
+            machine.program.db[module].syntax.double_quotes =
+                TextAs::from_name(word).ok_or_else(bad_value)?
         }
-        ("unknown", "error") => machine.program.flags.unknown = Unknown::Error,
-        ("unknown", "warning") => machine.program.flags.unknown = Unknown::Warning,
-        ("unknown", "fail") => machine.program.flags.unknown = Unknown::Fail,
+        ("unknown", "error") => machine.program.db[module].unknown = Some(Unknown::Error),
+        ("unknown", "warning") => machine.program.db[module].unknown = Some(Unknown::Warning),
+        ("unknown", "fail") => machine.program.db[module].unknown = Some(Unknown::Fail),
         ("iso", "true" | "false") => machine.set_iso(word == "true"),
         ("occurs_check", "true" | "false") => machine.set_occurs_check(word == "true"),
         ("occurs_check", "error") => return Err(bad_value().because("it can be true or false")),

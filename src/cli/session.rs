@@ -2,6 +2,7 @@
 
 use super::arguments::Options;
 use super::progress::Progress;
+use crate::compile::ModuleId;
 use crate::database::SourceId;
 use crate::diagnostics::{self, Place, Problem, Report};
 use crate::error::Abort;
@@ -43,7 +44,9 @@ fn machine_for(options: &Options) -> Machine {
     machine.set_memory_limit(options.memory_limit);
     if options.iso {
         machine.set_iso(true);
-        machine.program.flags.double_quotes = TextAs::Codes;
+        for module in [ModuleId::SYSTEM, ModuleId::USER] {
+            machine.program.db[module].syntax.double_quotes = TextAs::Codes;
+        }
     }
     machine.program.messages.color = match options.color {
         ColorChoice::Auto => {

@@ -13,12 +13,13 @@ pub use blocks::{Block, Blocks};
 pub use clause::{Generation, StoredClause};
 pub use clauses::Clauses;
 pub use list::{Cursor, End, Readers};
-pub use module::Module;
+pub use module::{Dialect, Module, Unknown};
 pub use predicate::{Definition, Predicate, Primitive, Procedure};
-pub use source::{Origin, Source, SourceId};
+pub use source::{Origin, SourceId};
 
 use crate::compile::{Address, Instr, ModuleId, PredId};
 use crate::error::{Error, Result};
+use crate::syntax::OperatorTable;
 use crate::term::{Atom, AtomMarks, Atoms, Functor, Map, Record};
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
@@ -31,7 +32,8 @@ pub struct Database {
     modules: Vec<Module>,
     modules_by_name: Map<Atom, ModuleId>,
     pub blocks: Blocks,
-    sources: Vec<Source>,
+    shared: module::SharedOperators,
+    sources: source::Sources,
     /// Whether the program has named `term_expansion/2` or `goal_expansion/2`.
     pub has_expansions: bool,
     generation: Generation,
@@ -47,13 +49,16 @@ impl Database {
             predicates: Vec::new(),
             entries: Vec::new(),
             by_name: Map::default(),
-            modules: vec![Module::new(Atom::USER), Module::new(Atom::SYSTEM)],
+            modules: [Atom::USER, Atom::SYSTEM]
+                .map(|name| Module::new(name, Default::default()))
+                .into(),
             modules_by_name: Map::from_iter([
                 (Atom::USER, ModuleId::USER),
                 (Atom::SYSTEM, ModuleId::SYSTEM),
             ]),
             blocks: Blocks::default(),
-            sources: Vec::new(),
+            shared: module::SharedOperators::new(OperatorTable::standard(atoms)),
+            sources: Default::default(),
             has_expansions: false,
             generation: 0,
             clause_bytes: 0,
@@ -75,7 +80,7 @@ impl Database {
         let module =
             ModuleId(self.modules.len().try_into().map_err(|_| Error::resource("modules"))?);
         atoms.pin(name);
-        self.modules.push(Module::new(name));
+        self.modules.push(Module::new(name, self[ModuleId::SYSTEM].syntax));
         self.modules_by_name.insert(name, module);
         Ok(module)
     }
@@ -211,6 +216,7 @@ impl Database {
     ) -> &Arc<StoredClause> {
         self.generation += 1;
         self.changed(pred);
+        self.count_clause(origin, 1);
         let clauses = &mut self.predicates[pred.0 as usize].clauses;
         let clause = StoredClause::new(term, origin, clauses.next_ordinal(end), self.generation);
         self.clause_bytes += clause.memory_bytes();
@@ -224,6 +230,7 @@ impl Database {
         }
         self.generation += 1;
         self.changed(pred);
+        self.count_clause(clause.origin, -1);
         self.clause_bytes -= clause.memory_bytes();
         if clause.entry().is_some() {
             self.blocks.note_obsolete();
@@ -252,7 +259,10 @@ impl Database {
 
     pub fn memory_bytes(&self) -> usize {
         let each_predicate = size_of::<Predicate>() + 100;
-        self.clause_bytes + self.blocks.memory_bytes() + self.predicates.len() * each_predicate
+        self.clause_bytes
+            + self.sources.bytes
+            + self.blocks.memory_bytes()
+            + self.predicates.len() * each_predicate
     }
 }
 

@@ -26,7 +26,7 @@ pub fn check_definition(machine: &mut Machine, pred: PredId, origin: Origin) {
     if !DIRECTIVES.contains(&&*name) && !["-/2", "../2"].contains(&&*name) {
         return;
     }
-    let Some(read) = locate::reread(machine, origin.source, origin.offset as usize) else { return };
+    let Some(read) = machine.reread(origin.source, origin.offset as usize) else { return };
     let head = locate::head_of(machine, &read);
     let operands = [0, 1].map(|at| read.subterm_spans.of_argument(&machine.heap, head.term, at));
     let gap = operands[0].zip(operands[1]).map(|(left, right)| Span::new(left.end, right.start));

@@ -3,22 +3,13 @@
 
 use super::Place;
 use crate::compile::{self, Site};
-use crate::database::SourceId;
 use crate::machine::{Frame, Machine};
-use crate::syntax::{ReadOptions, ReadTerm, Reader, Span};
+use crate::syntax::{ReadTerm, Span};
 use crate::term::{Atom, Cell, Functor, Term};
-
-pub fn reread(machine: &mut Machine, source: SourceId, offset: usize) -> Option<ReadTerm> {
-    let options =
-        ReadOptions { subterm_spans: true, stop_optional: true, ..machine.read_options() };
-    let Machine { heap, program: crate::machine::Program { atoms, operators, db, .. }, .. } =
-        machine;
-    Reader::default().read(heap, atoms, operators, options, &db.source(source).text, offset).ok()?
-}
 
 /// The head of the clause at `place`.
 pub fn head(machine: &mut Machine, place: Place) -> Place {
-    let read = reread(machine, place.source, place.span.start);
+    let read = machine.reread(place.source, place.span.start);
     Place { span: read.map_or(place.span, |read| head_of(machine, &read).span), ..place }
 }
 
@@ -97,11 +88,12 @@ pub struct Located {
 
 /// The goal of `frame`, or else the start of its clause.
 pub fn goal(machine: &mut Machine, frame: Frame, operand: Option<usize>) -> Option<Located> {
-    let origin = frame.origin?;
+    // A clause may go on running after its file was loaded again, and its text freed.
+    let origin = frame.origin.filter(|at| !machine.program.db.source(at.source).text.is_empty())?;
     let (source, start) = (origin.source, origin.offset as usize);
     let roughly =
         |span| Some(Located { place: Place { source, span }, variable: None, goal: None });
-    let Some(read) = reread(machine, source, start) else {
+    let Some(read) = machine.reread(source, start) else {
         return roughly(Span::new(start, start));
     };
     let Some(goal) = find_goal(machine, &read, frame.site) else {
@@ -144,7 +136,7 @@ pub fn blamed_goal(
     place: Place,
     blamed: Option<Functor>,
 ) -> Option<Located> {
-    let read = reread(machine, place.source, place.span.start)?;
+    let read = machine.reread(place.source, place.span.start)?;
     let mut goals = goals_of(machine, &read);
     goals.retain(|goal| compile::goal_arguments(goal.functor(machine)).is_empty());
     let blames = |term| blamed.is_some() && machine.heap.functor(term) == blamed;

@@ -1,6 +1,7 @@
 //! What each predicate does, from the doc comments of the builtins and the libraries.
 
 use super::{atom_text, suggest};
+use crate::compile::ModuleId;
 use crate::embedded::{Embedded, Export, LIBRARIES};
 use crate::machine::{Builtin, Machine};
 use crate::syntax::Fixity;
@@ -44,7 +45,8 @@ impl<'a> Entry<'a> {
     /// A call, with names for its arguments.
     pub fn usage(&self, machine: &mut Machine) -> String {
         let name = machine.program.atoms.intern(self.name);
-        let is_infix = machine.program.operators.readable(name, Fixity::Infix).is_some();
+        let is_infix =
+            machine.program.db.operators(ModuleId::USER).readable(name, Fixity::Infix).is_some();
         let call = match &self.arguments[..] {
             [] => atom_text(machine, name),
             [left, right] if is_infix => {

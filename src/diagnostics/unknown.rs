@@ -137,7 +137,7 @@ fn clause_in_text(machine: &mut Machine, functor: Functor) -> Option<Place> {
             .collect::<Vec<_>>()
     });
     let (source, start) = starts.collect::<Vec<_>>().into_iter().find(|&(source, start)| {
-        let read = locate::reread(machine, source, start);
+        let read = machine.reread(source, start);
         read.is_none_or(|read| locate::head_of(machine, &read).functor(machine) == functor)
     })?;
     Some(Place { source, span: Span::new(start, start + name.len()) })
@@ -237,7 +237,7 @@ impl<'a> Call<'a> {
     fn is_grammar_rule(&mut self, pred: PredId) -> bool {
         let first =
             self.machine.program.db[pred].clauses.iter().next().and_then(|clause| clause.origin);
-        let read = first.and_then(|at| locate::reread(self.machine, at.source, at.offset as usize));
+        let read = first.and_then(|at| self.machine.reread(at.source, at.offset as usize));
         read.is_some_and(|read| locate::head_of(self.machine, &read).in_grammar)
     }
 

@@ -68,7 +68,8 @@ pub fn spaced(machine: &Machine, goal: Cell, names: &Map<Cell, String>, bytes: u
     };
     match machine
         .program
-        .operators
+        .db
+        .operators(machine.source_module())
         .get(name, Fixity::Infix)
         .filter(|it| RELATIONS.contains(&it.priority))
     {

@@ -8,7 +8,7 @@ use crate::builtins::arguments::Argument;
 use crate::builtins::declarations;
 use crate::builtins::io::permission::{Effect, permit, permit_waiting};
 use crate::compile::ModuleId;
-use crate::database::{Source, SourceId};
+use crate::database::SourceId;
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Goal, Imports, Machine};
 use crate::term::{Atom, Cell, OrderedMap, Tag};
@@ -201,13 +201,13 @@ fn load(
             |text: &str| imports.renames_any() || imports.reexport || text.contains("op(");
         if let Some(library) = library.filter(|library| is_needed(library.declaration())) {
             let from = library::load(machine, library);
-            modules::import(machine, from, module, &imports)?;
+            modules::import(machine, from, module, &imports);
         }
         return Ok(Flow::Succeed);
     }
     if spec == Atom::USER.into() {
         let text = read_standard_input(machine)?;
-        let source = add_source(machine, "user".into(), &text);
+        let source = machine.program.db.add_source("user".into(), &text);
         return job::start(machine, source, module, imports);
     }
     let file = locate(machine, spec)?;
@@ -218,7 +218,7 @@ fn load(
     let earlier = machine.program.db.sources().rev().map(|(id, _)| id).find(is_this_file);
     if let Some(earlier) = earlier.filter(|_| when == When::New || is_being_read(machine, &file)) {
         if let Some(from) = machine.program.db.source(earlier).module {
-            modules::import(machine, from, module, &imports)?;
+            modules::import(machine, from, module, &imports);
         }
         return Ok(Flow::Succeed);
     }
@@ -256,15 +256,10 @@ pub(super) fn is_being_read(machine: &Machine, file: &File) -> bool {
     machine.program.loader.open_sources().any(is_this_file)
 }
 
-fn add_source(machine: &mut Machine, name: String, text: &str) -> SourceId {
-    machine.program.held_bytes += size_of::<Source>() + name.len() + text.len();
-    machine.program.db.add_source(name, text)
-}
-
 /// Reads `file` into a new source.
 pub(super) fn register(machine: &mut Machine, file: &File, spec: Cell) -> Result<SourceId> {
     let text = file.read(machine, spec)?;
-    let id = add_source(machine, file.name.to_string_lossy().into_owned(), &text);
+    let id = machine.program.db.add_source(file.name.to_string_lossy().into_owned(), &text);
     let source = machine.program.db.source_mut(id);
     (source.path, source.modified) = (Some(file.path.clone()), file.modified());
     Ok(id)

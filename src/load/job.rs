@@ -15,7 +15,7 @@ use crate::database::{End, Origin, SourceId};
 use crate::diagnostics::{self, Place, Problem};
 use crate::error::{Error, Result};
 use crate::machine::{
-    Blocks, Conditional, Flow, Goal, Imports, Job, Machine, Outcome, Raised, Thrown,
+    Blocks, Conditional, Flow, Goal, Imports, Job, Machine, Outcome, Program, Raised, Thrown,
 };
 use crate::syntax::{ReadTerm, Span};
 use crate::term::{Atom, Cell, Set, Term};
@@ -49,11 +49,21 @@ pub(super) fn start(
         blocks: Blocks::default(),
         last_predicate: None,
         reported_apart: Set::default(),
-        outer_quotes: machine.program.flags.double_quotes,
-        outer_operators: None,
+        outer_syntax: machine.program.db[module].syntax,
     };
     machine.program.loader.jobs.push(job);
+    free_spent_sources(machine);
     proceed(machine)
+}
+
+/// Frees the texts that no clause comes from any more, unless a report may yet show them.
+fn free_spent_sources(machine: &mut Machine) {
+    let Program { db, loader, messages, .. } = &mut machine.program;
+    if db.has_sources_to_free() && loader.rehearsal.is_none() {
+        let reported =
+            messages.kept.iter().flatten().filter_map(|report| Some(report.place?.source));
+        db.free_sources(&loader.open_sources().chain(reported).collect());
+    }
 }
 
 /// Loads until there is a goal to run or the job is done.
@@ -87,13 +97,12 @@ fn proceed(machine: &mut Machine) -> Result<Flow> {
 
 fn read_next(machine: &mut Machine) -> Result<Option<Flow>> {
     let (source, offset) = *job(machine).cursors.last().expect("there is text left");
-    let (mut reader, options) =
-        (std::mem::take(&mut machine.program.loader.reader), machine.read_options());
+    let (mut reader, dialect) =
+        (std::mem::take(&mut machine.program.loader.reader), machine.dialect());
+    machine.program.db.note_dialect(source, offset, dialect);
     let text = machine.program.db.source(source).text.clone();
     let converted = converted_source(machine, &text, offset);
-    let Machine { heap, program: crate::machine::Program { atoms, operators, .. }, .. } = machine;
-    let read =
-        reader.read(heap, atoms, operators, options, converted.as_deref().unwrap_or(&text), offset);
+    let read = machine.read(&mut reader, dialect, converted.as_deref().unwrap_or(&text), offset);
     machine.program.loader.reader = reader;
     let job = job(machine);
     let is_skipping = job.blocks.is_skipping();
@@ -213,10 +222,9 @@ fn note_new_run(machine: &mut Machine, pred: PredId, change: Change, place: Plac
 fn directive(machine: &mut Machine, goal: Goal) -> Result<Option<Flow>> {
     match machine.parts(goal.term) {
         Some(("module", &[name, exports] | &[name, exports, _])) => {
-            let operators = machine.program.operators.clone();
             let module = modules::declare(machine, name, exports)?;
             let job = job(machine);
-            (job.module, job.outer_operators) = (module, Some(operators));
+            job.module = module;
             let source = job.source;
             machine.program.db.source_mut(source).module = Some(module);
         }
@@ -290,16 +298,12 @@ fn finish(machine: &mut Machine) -> Result<Flow> {
         job(machine).place = place;
         report_error(machine, Error::syntax("no_endif").because("this has no `:- endif`"));
     }
-    if let Some(mut operators) = job(machine).outer_operators.take() {
-        if machine.program.operators.constraints_shown() {
-            operators.show_constraints();
-        }
-        machine.program.operators = operators;
-        let Job { module, importer, ref imports, .. } = *job(machine);
-        let imports = imports.clone();
-        if let Err(error) = modules::import(machine, module, importer, &imports) {
-            report_error(machine, error);
-        }
+    let Job { source, importer, ref imports, .. } = *job(machine);
+    let imports = imports.clone();
+    if std::mem::replace(&mut job(machine).module, importer) != importer
+        && let Some(module) = machine.program.db.source(source).module
+    {
+        modules::import(machine, module, importer, &imports);
     }
     let Some((goal, place)) = job(machine).initializations.pop_front() else {
         end_job(machine);
@@ -314,9 +318,9 @@ fn finish(machine: &mut Machine) -> Result<Flow> {
 fn end_job(machine: &mut Machine) {
     let Some(job) = machine.program.loader.jobs.pop() else { return };
     machine.program.release(job.initializations.iter().map(|(goal, _)| goal));
-    // What the first file says of double quotes also holds for the goals typed about it.
-    if machine.program.loader.job().is_some() || job.module != job.importer {
-        machine.program.flags.double_quotes = job.outer_quotes;
+    // What the first file says of the flags also holds for the goals typed about it.
+    if machine.program.loader.job().is_some() {
+        machine.program.db[job.importer].syntax = job.outer_syntax;
     }
 }
 

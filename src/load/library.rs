@@ -7,7 +7,7 @@ use crate::compile::{ModuleId, PredId};
 use crate::embedded::{BUILT_IN_LIBRARIES, Embedded, Export, LIBRARIES};
 use crate::error::{Error, Result};
 use crate::machine::{Goal, Machine, Run};
-use crate::syntax::{Operators, ReadOptions, Reader};
+use crate::syntax::Reader;
 use crate::term::{Atom, Cell, Functor, Term};
 
 /// Loads the library that exports `functor`, if one does.
@@ -32,7 +32,7 @@ fn loaded(machine: &mut Machine, library: &Embedded) -> Option<ModuleId> {
 pub fn find(machine: &mut Machine, name: &str, spec: Cell) -> Result<Option<&'static Embedded>> {
     let name = name.trim_start_matches("clp/").trim_end_matches(".pl").replace('/', "_");
     if name == "clpfd" || name == "clpz" {
-        machine.program.operators.show_constraints();
+        machine.program.db.show_constraint_operators();
     }
     match LIBRARIES.iter().find(|library| library.name() == name) {
         None if !BUILT_IN_LIBRARIES.contains(&&*name) => Err(Error::existence("source_sink", spec)),
@@ -61,7 +61,8 @@ pub fn load(machine: &mut Machine, library: &'static Embedded) -> ModuleId {
     machine.program.db[module].is_library = true;
     machine.program.loader.libraries.insert(library.path, module);
     let caller = std::mem::replace(&mut machine.context, module);
-    read_each(machine, library.text, |machine, term| {
+    machine.program.db[module].syntax = Default::default();
+    read_each(machine, module, library.text, |machine, term| {
         match machine.heap.view(term) {
             Term::Compound(Atom::NECK, &[directive]) => run_directive(machine, module, directive)?,
             Term::Compound(Atom::GRAMMAR_ARROW, &[head, body]) => {
@@ -79,17 +80,15 @@ pub fn load(machine: &mut Machine, library: &'static Embedded) -> ModuleId {
 /// Shows `visit` each term of a library's text, with the library's own operators in force.
 fn read_each(
     machine: &mut Machine,
+    module: ModuleId,
     text: &str,
     mut visit: impl FnMut(&mut Machine, Cell) -> Result<()>,
 ) {
-    let standard = Operators::new(&mut machine.program.atoms);
-    let programs = std::mem::replace(&mut machine.program.operators, standard);
     let (mut reader, mut offset) = (Reader::default(), 0);
     loop {
         let top = machine.heap.top();
-        let Machine { heap, program: crate::machine::Program { atoms, operators, .. }, .. } =
-            machine;
-        let read = reader.read(heap, atoms, operators, ReadOptions::default(), text, offset);
+        let read =
+            machine.read(&mut reader, machine.program.db.dialect(module, false), text, offset);
         debug_assert!(
             read.is_ok(),
             "a library does not parse: {read:?} in {:.60}",
@@ -105,7 +104,6 @@ fn read_each(
         offset = read.span.end;
         machine.release_heap(top);
     }
-    machine.program.operators = programs;
 }
 
 fn run_directive(machine: &mut Machine, module: ModuleId, directive: Cell) -> Result<()> {
@@ -116,7 +114,7 @@ fn run_directive(machine: &mut Machine, module: ModuleId, directive: Cell) -> Re
 }
 
 /// Runs a goal that is a call of a deterministic builtin.
-pub fn run_builtin(machine: &mut Machine, goal: Cell) -> Result<()> {
+fn run_builtin(machine: &mut Machine, goal: Cell) -> Result<()> {
     let builtin = machine.builtins().find(|&(_, name)| Some(name) == machine.heap.functor(goal));
     let Some(Run::Deterministic(run)) = builtin.map(|(builtin, _)| builtin.run) else {
         return Err(Error::domain("directive", goal));

@@ -1,11 +1,11 @@
 //! Declaring modules, and importing from them.
 
-use super::library;
-use crate::builtins::arguments::{Argument, indicator};
+use crate::builtins::arguments::{Argument, Out, indicator};
+use crate::builtins::io::operators;
 use crate::compile::ModuleId;
 use crate::database::Definition;
 use crate::error::{Error, Result};
-use crate::machine::{Imports, Machine};
+use crate::machine::{Imports, Machine, OperatorPattern};
 use crate::term::{Atom, Cell};
 
 /// The module that a file of the program declares.
@@ -23,6 +23,7 @@ pub fn declare(machine: &mut Machine, name: Cell, exports: Cell) -> Result<Modul
         module = machine.program.db.module(&mut machine.program.atoms, name)?;
     }
     machine.program.db[module].is_declared = true;
+    machine.program.db[module].syntax = machine.program.db[ModuleId::SYSTEM].syntax;
     machine.program.db[module].exports.clear();
     machine.program.db[module].exported_operators.clear();
     declare_exports(machine, module, exports)?;
@@ -31,10 +32,9 @@ pub fn declare(machine: &mut Machine, name: Cell, exports: Cell) -> Result<Modul
 
 pub fn declare_exports(machine: &mut Machine, module: ModuleId, exports: Cell) -> Result<()> {
     for item in Vec::<Cell>::fetch(machine, exports)? {
-        if let Some(("op", [_, _, _])) = machine.parts(item) {
-            library::run_builtin(machine, item)?;
-            let record = machine.record(item);
-            machine.program.db[module].exported_operators.push(record);
+        if let Some(("op", &[priority, type_, names])) = machine.parts(item) {
+            let declared = operators::declare(machine, module, [priority, type_, names])?;
+            machine.program.db[module].exported_operators.extend(declared);
         } else {
             let functor = indicator(machine, item)?;
             machine.program.db[module].exports.push(functor);
@@ -50,10 +50,18 @@ impl Argument for Imports {
             Some(("except", &[list])) => (list, false),
             _ => (term, true),
         };
-        let mut listed = Vec::new();
+        let (mut listed, mut patterns) = (Vec::new(), Vec::new());
         for item in Vec::<Cell>::fetch(machine, list)? {
             match machine.parts(item) {
-                Some(("op", [_, _, _])) => {}
+                Some(("op", &[priority, type_, name])) => {
+                    let given = |term| Some(machine.heap.deref(term)).filter(|term| !term.is_var());
+                    let priority = given(priority).map(operators::priority_of).transpose()?;
+                    let specifier =
+                        given(type_).map(|it| operators::specifier_of(machine, it)).transpose()?;
+                    let name = Out::<Atom>::fetch(machine, name)?.value;
+                    name.inspect(|&name| machine.program.atoms.pin(name));
+                    patterns.push(OperatorPattern(priority, specifier, name));
+                }
                 Some(("as", &[item, name])) => {
                     listed.push((indicator(machine, item)?, Atom::fetch(machine, name)?))
                 }
@@ -66,17 +74,12 @@ impl Argument for Imports {
         listed.iter().for_each(|(functor, name)| {
             [functor.name(), *name].into_iter().for_each(|atom| machine.program.atoms.pin(atom))
         });
-        Ok(Imports { listed, only_listed, reexport: false })
+        Ok(Imports { listed, operators: patterns, only_listed, reexport: false })
     }
 }
 
 /// A predicate that the importer defines itself stays as it is.
-pub fn import(
-    machine: &mut Machine,
-    from: ModuleId,
-    into: ModuleId,
-    imports: &Imports,
-) -> Result<()> {
+pub fn import(machine: &mut Machine, from: ModuleId, into: ModuleId, imports: &Imports) {
     let mut offered = machine.program.db[from].exports.clone();
     offered
         .extend(imports.listed.iter().map(|(functor, _)| *functor).filter(|_| imports.only_listed));
@@ -94,12 +97,12 @@ pub fn import(
             machine.program.db[into].exports.push(name);
         }
     }
-    for declaration in machine.program.db[from].exported_operators.clone() {
-        let goal = machine.heap.restore(&declaration);
-        library::run_builtin(machine, goal)?;
-        if imports.reexport && !machine.program.db[into].exported_operators.contains(&declaration) {
-            machine.program.db[into].exported_operators.push(declaration);
+    let db = &mut machine.program.db;
+    for operator in db[from].exported_operators.clone().into_iter().filter(|&it| imports.brings(it))
+    {
+        db.declare_operator(into, operator);
+        if imports.reexport && !db[into].exported_operators.contains(&operator) {
+            db[into].exported_operators.push(operator);
         }
     }
-    Ok(())
 }

@@ -151,6 +151,7 @@ pub fn unload(machine: &mut Machine, old: SourceId) {
         .filter(|(_, source)| source.owner == old)
         .map(|(id, _)| id)
         .collect();
+    parts.iter().for_each(|&part| machine.program.db.source_mut(part).is_superseded = true);
     for pred in machine.program.db.predicates().collect::<Vec<_>>() {
         let Some(procedure) =
             machine.program.db[pred].procedure().filter(|procedure| procedure.source.is_some())

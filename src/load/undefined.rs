@@ -2,16 +2,13 @@
 
 use super::library;
 use crate::compile::{self, ModuleId, PredId, Site};
-use crate::database::{Definition, Origin, SourceId};
+use crate::database::{Definition, Origin, SourceId, Unknown};
 use crate::diagnostics::{self, Problem, lint};
 use crate::machine::{Frame, Goal, Machine};
 use crate::term::{Atom, Cell, Functor, Map, OrderedMap, Set};
 
 /// Warns of the first call to each, and of what `lint` finds, in the sources from `first` on.
 pub fn warn_of_undefined(machine: &mut Machine, first: SourceId) {
-    if machine.program.flags.unknown != crate::machine::Unknown::Error {
-        return;
-    }
     let (mut calls, mut made_later) = (OrderedMap::default(), MadeLater::default());
     let is_the_programs =
         |&pred: &PredId| !machine.program.db[machine.program.db[pred].module].is_library;
@@ -69,7 +66,8 @@ pub fn warn_of_undefined(machine: &mut Machine, first: SourceId) {
 
 fn is_unknown(machine: &mut Machine, module: ModuleId, functor: Functor) -> bool {
     let pred = machine.predicate(module, functor);
-    machine.resolve_at_hand(pred) == Definition::Unknown
+    machine.program.db.unknown(module) == Unknown::Error
+        && machine.resolve_at_hand(pred) == Definition::Unknown
         && library::exporter(machine, functor).is_none()
 }
 

@@ -22,6 +22,8 @@ pub enum Thrown {
 pub struct Raised {
     pub thrown: Thrown,
     pub cause: Option<Cause>,
+    /// Words on the cause that the term has no room for.
+    pub aside: Option<Box<str>>,
     /// The program's own goals that were running, innermost first.
     pub trace: Vec<Frame>,
     /// For an error in arithmetic: which of the first frame's operands could not be evaluated.
@@ -127,12 +129,12 @@ impl Machine {
 
     /// An error as an exception from `predicate`, with no backtrace.
     pub fn exception(&mut self, error: Error, predicate: Option<Functor>) -> Raised {
-        let cause = error.cause();
+        let (cause, aside) = (error.cause(), error.aside().map(Into::into));
         let thrown = match error.into_ball(&mut self.heap, &mut self.program.atoms, predicate) {
             Ok(ball) => Thrown::Ball(self.record(ball)),
             Err(abort) => Thrown::Abort(abort),
         };
-        Raised { thrown, cause, trace: Vec::new(), operand: None, fruitless: None }
+        Raised { thrown, cause, aside, trace: Vec::new(), operand: None, fruitless: None }
     }
 
     #[cold]

@@ -3,10 +3,10 @@
 //! A module's own definition comes first. Then, for the program's modules, that of `user`; then
 //! the primitives; and last the libraries, which are loaded on demand.
 
-use super::{Machine, Run, Unknown, frames};
+use super::{Machine, Run, frames};
 use crate::arithmetic::Function;
 use crate::compile::{self, Address, Callee, Instr, Linker, ModuleId, PredId};
-use crate::database::{Block, Definition, Primitive, StoredClause};
+use crate::database::{Block, Definition, Primitive, StoredClause, Unknown};
 use crate::error::Error;
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, Record};
 use std::sync::Arc;
@@ -118,7 +118,7 @@ impl Machine {
 
     pub(super) fn call_unknown(&mut self, pred: PredId) -> Address {
         let (module, functor) = (self.program.db[pred].module, self.program.db[pred].functor);
-        match self.program.flags.unknown {
+        match self.program.db.unknown(module) {
             Unknown::Fail => {}
             Unknown::Warning => (self.program.hooks.warn_unknown)(self, functor),
             Unknown::Error => {

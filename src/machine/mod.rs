@@ -29,7 +29,7 @@ mod watch;
 pub use builtin::{Builtin, Flow, Goal, Hooks, Outcome, Run};
 pub use exceptions::{Frame, Labeling, Raised, Thrown};
 pub use limits::{Alarm, Limits, Reported, Status};
-pub use program::{Blocks, Closure, Conditional, Imports, Job, Program, Trial, Unknown};
+pub use program::{Blocks, Closure, Conditional, Imports, Job, OperatorPattern, Program, Trial};
 pub use query::Query;
 pub use search::Purpose;
 pub use solver::Spectator;
@@ -38,8 +38,9 @@ pub use watch::{Note, Watcher, WatcherState};
 
 use crate::arithmetic::Arithmetic;
 use crate::compile::{Address, ModuleId, REGISTERS};
+use crate::database::{Dialect, SourceId};
 use crate::stream::Streams;
-use crate::syntax::{ReadOptions, WriteOptions, Writer};
+use crate::syntax::{ReadTerm, Reader, SyntaxError, WriteOptions, Writer};
 use crate::term::{Atom, Cell, Heap, OrderedMap, Record, Recorder, StandardOrder};
 use choices::Choice;
 
@@ -171,13 +172,35 @@ impl Machine {
         record
     }
 
-    /// How terms are read under the present flags.
-    pub fn read_options(&self) -> ReadOptions {
-        ReadOptions {
-            iso: self.program.flags.iso,
-            double_quotes: self.program.flags.double_quotes,
-            ..Default::default()
-        }
+    /// The module whose operators and flags are in force: the one being loaded, or else `user`.
+    pub fn source_module(&self) -> ModuleId {
+        self.program.loader.jobs.last().map_or(ModuleId::USER, |job| job.module)
+    }
+
+    /// How terms are read now.
+    pub fn dialect(&self) -> Dialect {
+        self.program.db.dialect(self.source_module(), self.program.flags.iso)
+    }
+
+    /// Reads the clause that starts at `offset`, or gives `None` if only layout is left.
+    pub fn read(
+        &mut self,
+        reader: &mut Reader,
+        dialect: Dialect,
+        text: &str,
+        offset: usize,
+    ) -> Result<Option<ReadTerm>, Box<SyntaxError>> {
+        let Program { atoms, db, .. } = &mut self.program;
+        reader.read(&mut self.heap, atoms, db.operators_of(dialect), dialect.options, text, offset)
+    }
+
+    /// Reads again the clause at `offset`, with the operators and flags that it was loaded under.
+    pub fn reread(&mut self, source: SourceId, offset: usize) -> Option<ReadTerm> {
+        let source = self.program.db.source(source);
+        let mut dialect = source.dialect_at(offset).unwrap_or_else(|| self.dialect());
+        (dialect.options.subterm_spans, dialect.options.stop_optional) = (true, true);
+        let text = Some(source.text.clone()).filter(|text| offset < text.len())?;
+        self.read(&mut Reader::default(), dialect, &text, offset).ok()?
     }
 
     pub fn writer<'a>(&'a self, options: WriteOptions<'a>) -> Writer<'a> {
@@ -186,7 +209,7 @@ impl Machine {
         Writer {
             heap: &self.heap,
             atoms: &self.program.atoms,
-            operators: &self.program.operators,
+            operators: self.program.db.operators(self.source_module()),
             options,
         }
     }

@@ -129,7 +129,7 @@ impl Machine {
         if self.solver.levels.last().is_none_or(|&place| place < self.newest_choice().trail_top) {
             self.solver.store.push_level();
             self.mark_solver_level();
-            self.program.operators.show_constraints();
+            self.program.db.show_constraint_operators();
         }
         &mut self.solver
     }

@@ -1,7 +1,7 @@
 //! Text to tokens, a clause at a time.
 
 use super::error::Parsed;
-use super::{ReadOptions, Span, SyntaxError, TextAs, chars, mistakes, number, quoted};
+use super::{ReadOptions, Span, SyntaxError, chars, mistakes, number, quoted};
 use crate::term::{Atom, Atoms, Cell, Heap};
 use nom::Parser;
 use nom::branch::alt;
@@ -131,6 +131,9 @@ impl<'a> Lexer<'a> {
             '\'' | '"' | '`' => return self.quoted(first),
             '/' if self.rest.starts_with("/*") => return Err(self.unclosed_comment()),
             _ if chars::starts_name(first) => return Ok(self.name(chars::is_alphanumeric)),
+            _ if self.options.flags.var_prefix && first != '_' && chars::starts_variable(first) => {
+                return Ok(self.name(chars::is_alphanumeric));
+            }
             _ if chars::starts_variable(first) => {
                 self.take(chars::is_alphanumeric);
                 return Ok(Kind::Variable);
@@ -181,7 +184,7 @@ impl<'a> Lexer<'a> {
 
     fn quoted(&mut self, quote: char) -> Parsed<Kind> {
         let start = self.advance(1).start;
-        let Some(quoted) = quoted::quoted(self.rest, quote, self.options.iso) else {
+        let Some(quoted) = quoted::quoted(self.rest, quote, self.options) else {
             self.long_quote.get_or_insert(start);
             self.rest = "";
             return Err(mistakes::unclosed_quote(self.text, start).cut_short());
@@ -198,8 +201,8 @@ impl<'a> Lexer<'a> {
         }
         let form = match quote {
             '\'' => return Ok(Kind::QuotedName(self.atoms.intern(&quoted.content))),
-            '"' => self.options.double_quotes,
-            _ => TextAs::Codes,
+            '"' => self.options.flags.double_quotes,
+            _ => self.options.flags.back_quotes,
         };
         Ok(Kind::Text(form.build(self.heap, self.atoms, &quoted.content)))
     }
@@ -211,4 +214,73 @@ impl<'a> Lexer<'a> {
             .with_fix("end it with `*/`")
             .cut_short()
     }
+}
+
+/// Shows `visit` the layout before each token of a clause, and tells whether
+/// the full stop was reached. It leaves nothing on the heap.
+fn scan(
+    heap: &mut Heap,
+    atoms: &mut Atoms,
+    options: ReadOptions,
+    text: &str,
+    mut visit: impl FnMut(Span),
+) -> bool {
+    let top = heap.top();
+    let mut lexer = Lexer { heap, atoms, options, text, rest: text, long_quote: None };
+    let is_whole = loop {
+        let start = lexer.offset();
+        lexer.rest = skip_layout(lexer.rest);
+        visit(Span::new(start, lexer.offset()));
+        match lexer.rest.chars().next().map(|first| lexer.token(first)) {
+            Some(Ok(Kind::End)) => break true,
+            Some(Err(fault)) if fault.incomplete => break false,
+            Some(_) => {}
+            None => break false,
+        }
+    };
+    heap.truncate(top);
+    is_whole
+}
+
+/// Looks for a full stop in `text`, which starts between two tokens. If there is none, gives the
+/// offset from which to look once more has been added.
+pub fn seek_stop(
+    heap: &mut Heap,
+    atoms: &mut Atoms,
+    options: ReadOptions,
+    text: &str,
+) -> Result<(), usize> {
+    let mut passed = 0;
+    if scan(heap, atoms, options, text, |layout| passed = layout.end) {
+        Ok(())
+    } else {
+        Err(passed)
+    }
+}
+
+/// The comments before and within the clause that `text` starts with. Lines that each start with
+/// `%` count as one.
+pub fn comments(heap: &mut Heap, atoms: &mut Atoms, options: ReadOptions, text: &str) -> Vec<Span> {
+    let mut found: Vec<Span> = Vec::new();
+    scan(heap, atoms, options, text, |Span { mut start, end }| {
+        while let Some(skipped) = text[start..end].find(['%', '/']) {
+            let rest = &text[start + skipped..end];
+            let is_line = rest.starts_with('%');
+            let length =
+                if is_line { rest.find('\n') } else { rest[2..].find("*/").map(|at| at + 4) };
+            let span = Span::new(start + skipped, start + skipped + length.unwrap_or(rest.len()));
+            match found.last_mut() {
+                Some(last)
+                    if is_line
+                        && text[last.range()].starts_with('%')
+                        && &text[last.end..span.start] == "\n" =>
+                {
+                    last.end = span.end
+                }
+                _ => found.push(span),
+            }
+            start = span.end;
+        }
+    });
+    found
 }

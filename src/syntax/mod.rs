@@ -15,8 +15,9 @@ mod tests;
 mod writer;
 
 pub use error::SyntaxError;
+pub use lexer::{comments, seek_stop};
 pub use number::{parse_number, write_number};
-pub use operators::{Fixity, Operator, Operators, Specifier};
-pub use reader::{ReadOptions, ReadTerm, Reader, TextAs, Variable};
-pub use spans::{Edit, Span, SubtermSpans};
+pub use operators::{Declaration, Fixity, Moment, Operator, OperatorTable, Operators, Specifier};
+pub use reader::{ReadOptions, ReadTerm, Reader, SyntaxFlags, TextAs, Variable};
+pub use spans::{Edit, Shape, Span, SubtermSpans};
 pub use writer::{WriteOptions, Writer, numbered_variable_name};

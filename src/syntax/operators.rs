@@ -1,4 +1,4 @@
-//! The operator table.
+//! Operator tables, and the operators in force at one place and moment.
 
 use crate::term::{Atom, Atoms, OrderedMap};
 
@@ -110,49 +110,101 @@ const CONSTRAINTS: &[(u16, Specifier, &str)] = &[
     (450, Xfx, ".."),
 ];
 
-/// The operators in force, at most one of each fixity for a name.
-#[derive(Clone)]
-pub struct Operators {
-    table: OrderedMap<Atom, [Option<Operator>; 3]>,
-    constraints_shown: bool,
+/// Orders the changes to operators, so that a clause can be read again as it was at first.
+pub type Moment = u32;
+
+#[derive(Clone, Copy)]
+struct Change {
+    since: Moment,
+    fixity: Fixity,
+    /// None for a removal, which also hides the operator of an outer table.
+    operator: Option<Operator>,
 }
 
-impl Operators {
-    /// The table that every program starts with.
-    pub fn new(atoms: &mut Atoms) -> Operators {
-        let table = OrderedMap::with_capacity_and_hasher(96, Default::default());
-        let mut operators = Operators { table, constraints_shown: false };
+/// The declarations of one module, oldest first.
+#[derive(Default)]
+pub struct OperatorTable(OrderedMap<Atom, Vec<Change>>);
+
+impl OperatorTable {
+    /// The operators that every module starts with.
+    pub fn standard(atoms: &mut Atoms) -> OperatorTable {
+        let mut table = OperatorTable(OrderedMap::with_capacity_and_hasher(96, Default::default()));
         for (origin, rows) in [
             (Origin::Declared, STANDARD),
             (Origin::Extension, EXTENSIONS),
             (Origin::Constraint, CONSTRAINTS),
         ] {
             for &(priority, specifier, names) in rows {
+                let operator = Some(Operator { priority, specifier, origin });
                 for name in names.split(' ') {
-                    let slots = operators.table.entry(atoms.intern_pinned(name)).or_default();
-                    slots[specifier.fixity() as usize] =
-                        Some(Operator { priority, specifier, origin });
+                    let changes = table.0.entry(atoms.intern_pinned(name)).or_default();
+                    changes.push(Change { since: 0, fixity: specifier.fixity(), operator });
                 }
             }
         }
-        operators
+        table
     }
 
-    /// Makes the constraint operators ordinary, so the writer uses and `current_op/3` lists them.
-    pub fn show_constraints(&mut self) {
-        self.constraints_shown = true;
+    /// The name must be pinned.
+    pub fn declare(
+        &mut self,
+        Declaration { priority, specifier, name }: Declaration,
+        since: Moment,
+    ) {
+        let operator = Operator { priority, specifier, origin: Origin::Declared };
+        let new = Change {
+            since,
+            fixity: specifier.fixity(),
+            operator: (priority > 0).then_some(operator),
+        };
+        let changes = self.0.entry(name).or_default();
+        match changes.iter_mut().rfind(|old| old.fixity == new.fixity) {
+            Some(old) if old.operator == new.operator => {}
+            Some(old) if old.since == since => *old = new,
+            _ => changes.push(new),
+        }
     }
 
-    pub fn constraints_shown(&self) -> bool {
-        self.constraints_shown
+    #[inline]
+    fn change(&self, name: Atom, fixity: Fixity, moment: Moment) -> Option<&Change> {
+        self.0.get(&name)?.iter().rfind(|change| change.fixity == fixity && change.since <= moment)
+    }
+}
+
+/// What `op/3` says of one name. The priority 0 removes the operator.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Declaration {
+    pub priority: u16,
+    pub specifier: Specifier,
+    pub name: Atom,
+}
+
+/// The operators in force, at most one of each fixity for a name.
+#[derive(Clone, Copy)]
+pub struct Operators<'a> {
+    /// Innermost first.
+    tables: [Option<&'a OperatorTable>; 4],
+    moment: Moment,
+    /// Whether the writer uses the constraint operators, and `current_op/3` lists them.
+    shows_constraints: bool,
+}
+
+impl<'a> Operators<'a> {
+    pub fn new(
+        tables: [Option<&'a OperatorTable>; 4],
+        moment: Moment,
+        shows_constraints: bool,
+    ) -> Self {
+        Operators {
+            tables: tables.map(|table| table.filter(|it| !it.0.is_empty())),
+            moment,
+            shows_constraints,
+        }
     }
 
-    /// Declares an operator, or removes it if the priority is 0.
-    pub fn define(&mut self, atoms: &mut Atoms, priority: u16, specifier: Specifier, name: Atom) {
-        atoms.pin(name);
-        let slots = self.table.entry(name).or_default();
-        slots[specifier.fixity() as usize] =
-            (priority > 0).then_some(Operator { priority, specifier, origin: Origin::Declared });
+    /// Those of one table, as it is now.
+    pub fn of(table: &'a OperatorTable, shows_constraints: bool) -> Self {
+        Operators::new([Some(table), None, None, None], Moment::MAX, shows_constraints)
     }
 
     /// The operator as programs see it.
@@ -165,23 +217,31 @@ impl Operators {
         self.of_name(name).any(|operator| self.is_shown(operator))
     }
 
-    /// Every operator that programs see.
-    pub fn iter(&self) -> impl Iterator<Item = (Atom, Operator)> + '_ {
-        let all = self.table.keys().flat_map(|&name| self.of_name(name).map(move |op| (name, op)));
-        all.filter(|(_, operator)| self.is_shown(*operator))
+    /// Every operator that programs see, or those with this `name`.
+    pub fn list(&self, name: Option<Atom>) -> Vec<(Atom, Operator)> {
+        let names: indexmap::IndexSet<Atom> = match name {
+            Some(name) => [name].into(),
+            None => {
+                self.tables.iter().rev().flatten().flat_map(|it| it.0.keys().copied()).collect()
+            }
+        };
+        let all = names.into_iter().flat_map(|name| self.of_name(name).map(move |op| (name, op)));
+        all.filter(|(_, operator)| self.is_shown(*operator)).collect()
     }
 
     /// The operator as the reader sees it.
     #[inline]
     pub fn readable(&self, name: Atom, fixity: Fixity) -> Option<Operator> {
-        self.table.get(&name)?[fixity as usize]
+        let mut tables = self.tables.iter().flatten();
+        tables.find_map(|table| table.change(name, fixity, self.moment))?.operator
     }
 
     pub(super) fn of_name(&self, name: Atom) -> impl Iterator<Item = Operator> + '_ {
-        self.table.get(&name).into_iter().flatten().flatten().copied()
+        let fixities = [Fixity::Prefix, Fixity::Infix, Fixity::Postfix];
+        fixities.into_iter().filter_map(move |fixity| self.readable(name, fixity))
     }
 
     fn is_shown(&self, operator: Operator) -> bool {
-        self.constraints_shown || operator.origin != Origin::Constraint
+        self.shows_constraints || operator.origin != Origin::Constraint
     }
 }

@@ -7,7 +7,9 @@ use super::error::Parsed;
 use super::lexer::{Bracket, Kind, Token};
 use super::mistakes::{self, Problem};
 use super::operators::Origin;
-use super::{Fixity, Operator, Operators, ReadOptions, ReadTerm, Span, SubtermSpans, Variable};
+use super::{
+    Fixity, Operator, Operators, ReadOptions, ReadTerm, Shape, Span, SubtermSpans, Variable,
+};
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, Map, Tag, Term};
 
 const CLAUSE_PRIORITY: u16 = 1200;
@@ -53,6 +55,8 @@ enum Begun {
 struct Frame {
     begun: Begun,
     start: usize,
+    /// The index of the token after its name or its opening bracket.
+    opened: usize,
     /// Where its finished operands start on the operand stack.
     first_operand: usize,
     outer: Place,
@@ -68,7 +72,7 @@ pub(super) struct Stacks {
 pub(super) struct Parser<'a> {
     heap: &'a mut Heap,
     atoms: &'a mut Atoms,
-    operators: &'a Operators,
+    operators: Operators<'a>,
     options: ReadOptions,
     text: &'a str,
     tokens: &'a [Token],
@@ -83,7 +87,7 @@ impl<'a> Parser<'a> {
     pub fn new(
         heap: &'a mut Heap,
         atoms: &'a mut Atoms,
-        operators: &'a Operators,
+        operators: Operators<'a>,
         options: ReadOptions,
         text: &'a str,
         tokens: &'a [Token],
@@ -152,8 +156,17 @@ impl<'a> Parser<'a> {
 
     /// A finished operand that ends with the last token taken.
     #[inline]
-    fn finished(&self, cell: Cell, start: usize, priority: u16) -> Option<Operand> {
+    fn finished(
+        &mut self,
+        cell: Cell,
+        shape: Shape,
+        start: usize,
+        priority: u16,
+    ) -> Option<Operand> {
         let span = Span::new(start, self.tokens[self.next - 1].span.end);
+        if self.options.subterm_spans {
+            self.spans.shapes.push((shape, span));
+        }
         Some(Operand { cell, span, priority })
     }
 
@@ -161,7 +174,7 @@ impl<'a> Parser<'a> {
     fn begin(&mut self, begun: Begun, start: usize, inner: Place) -> Option<Operand> {
         let outer = std::mem::replace(&mut self.place, inner);
         let first_operand = self.stacks.operands.len();
-        self.stacks.frames.push(Frame { begun, start, first_operand, outer });
+        self.stacks.frames.push(Frame { begun, start, opened: self.next, first_operand, outer });
         None
     }
 
@@ -177,10 +190,11 @@ impl<'a> Parser<'a> {
         let start = token.span.start;
         self.next += 1;
         Ok(match token.kind {
-            Kind::Number(cell) | Kind::Text(cell) => self.finished(cell, start, 0),
+            Kind::Number(cell) => self.finished(cell, Shape::Leaf, start, 0),
+            Kind::Text(cell) => self.finished(cell, Shape::Text, start, 0),
             Kind::Variable => {
                 let variable = self.variable(token.span);
-                self.finished(variable, start, 0)
+                self.finished(variable, Shape::Leaf, start, 0)
             }
             Kind::Name(name) | Kind::QuotedName(name) => return self.after_name(name, token),
             Kind::Open(Bracket::Round) => self.begin(Begun::Round, start, Place::ENCLOSED),
@@ -221,7 +235,12 @@ impl<'a> Parser<'a> {
         if token.touches(next) && self.accept(Kind::Open(Bracket::Round)) {
             if !iso && self.accept(Kind::Close(Bracket::Round)) {
                 let term = self.heap.compound(name, &[]);
-                return Ok(self.finished(term, start, 0));
+                return Ok(self.finished(
+                    term,
+                    Shape::Compound { name: token.span, arity: 0 },
+                    start,
+                    0,
+                ));
             }
             return Ok(self.begin(Begun::Arguments(name), start, self.between(Separators::Comma)));
         }
@@ -232,7 +251,7 @@ impl<'a> Parser<'a> {
         {
             self.next += 1;
             let negative = self.heap.number(&super::number::negated(number));
-            return Ok(self.finished(negative, start, 0));
+            return Ok(self.finished(negative, Shape::Leaf, start, 0));
         }
         if self.starts_term(0)
             && let Some(operator) = self.operators.readable(name, Fixity::Prefix)
@@ -250,7 +269,7 @@ impl<'a> Parser<'a> {
             self.next -= 1;
             return Err(Problem::BareOperator);
         }
-        Ok(self.finished(name.into(), start, 0))
+        Ok(self.finished(name.into(), Shape::Leaf, start, 0))
     }
 
     fn starts_term(&self, ahead: usize) -> bool {
@@ -322,7 +341,8 @@ impl<'a> Parser<'a> {
         let (start, first_operand) = (left.span.start, self.stacks.operands.len());
         if operator.specifier.fixity() == Fixity::Postfix {
             self.stacks.operands.push((left.cell, left.span));
-            return self.compound(name, first_operand, start, operator.priority);
+            let span = self.tokens[self.next - 1].span;
+            return self.compound(name, Some(span), first_operand, start, operator.priority);
         }
         let inner = Place { priority: operator.right_priority(), ..self.place };
         self.begin(Begun::Operator(name, operator.priority), start, inner);
@@ -333,12 +353,19 @@ impl<'a> Parser<'a> {
     /// Gives the innermost frame its next operand.
     #[inline]
     fn resume(&mut self, mut frame: Frame, last: Operand) -> Result<Option<Operand>, Problem> {
-        let Frame { begun, start, first_operand, outer } = frame;
+        let Frame { begun, start, opened, first_operand, outer } = frame;
+        let name_span = |parser: &Self| parser.tokens[opened - 1].span;
         self.stacks.operands.push((last.cell, last.span));
         let closing = match begun {
             Begun::Operator(name, priority) => {
                 self.place = outer;
-                return Ok(self.compound(name, first_operand, start, priority));
+                return Ok(self.compound(
+                    name,
+                    Some(name_span(self)),
+                    first_operand,
+                    start,
+                    priority,
+                ));
             }
             Begun::Arguments(_) | Begun::Items if self.accept(Kind::Comma) => None,
             Begun::Items if self.accept(Kind::Bar) => {
@@ -361,16 +388,19 @@ impl<'a> Parser<'a> {
         }
         self.place = outer;
         Ok(match begun {
-            Begun::Arguments(name) => self.compound(name, first_operand, start, 0),
-            Begun::Curly => self.compound(Atom::CURLY, first_operand, start, 0),
-            Begun::Items => self.list(first_operand, start, Cell::NIL),
+            Begun::Arguments(name) => {
+                let span = Span::new(start, name_span(self).start);
+                self.compound(name, Some(span), first_operand, start, 0)
+            }
+            Begun::Curly => self.compound(Atom::CURLY, None, first_operand, start, 0),
+            Begun::Items => self.list(first_operand, start, None),
             Begun::Tail => {
                 self.stacks.operands.pop();
-                self.list(first_operand, start, last.cell)
+                self.list(first_operand, start, Some(last.cell))
             }
             Begun::Round | Begun::Operator(..) => {
                 self.stacks.operands.pop();
-                self.finished(last.cell, start, 0)
+                self.finished(last.cell, Shape::Round, start, 0)
             }
         })
     }
@@ -387,36 +417,40 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Builds a compound term of the operands from `first` on.
+    /// Builds a compound term of the operands from `first` on. Only `{}` has no span for its name.
     #[inline]
     fn compound(
         &mut self,
         name: Atom,
+        name_span: Option<Span>,
         first: usize,
         start: usize,
         priority: u16,
     ) -> Option<Operand> {
-        let term = self.heap.begin_compound(Functor::new(name, self.stacks.operands.len() - first));
+        let arity = self.stacks.operands.len() - first;
+        let shape = name_span.map_or(Shape::Curly, |name| Shape::Compound { name, arity });
+        let term = self.heap.begin_compound(Functor::new(name, arity));
         for (cell, span) in self.stacks.operands.drain(first..) {
             if self.options.subterm_spans {
                 self.spans.arguments.push((self.heap.top(), span));
             }
             self.heap.push(cell);
         }
-        self.finished(term, start, priority)
+        self.finished(term, shape, start, priority)
     }
 
     /// Builds a list of the operands from `first` on.
-    fn list(&mut self, first: usize, start: usize, tail: Cell) -> Option<Operand> {
+    fn list(&mut self, first: usize, start: usize, tail: Option<Cell>) -> Option<Operand> {
         let items = &self.stacks.operands[first..];
-        let list = self.heap.list_with_tail(items.iter().map(|item| item.0), tail);
+        let list =
+            self.heap.list_with_tail(items.iter().map(|item| item.0), tail.unwrap_or(Cell::NIL));
+        let shape = Shape::List { items: items.len(), has_tail: tail.is_some() };
         debug_assert_eq!(list.tag(), Tag::List);
-        let operand = self.finished(list, start, 0)?;
         if self.options.subterm_spans {
             let slots = (list.index()..).step_by(2);
             self.spans.arguments.extend(slots.zip(items.iter().map(|item| item.1)));
         }
         self.stacks.operands.truncate(first);
-        Some(operand)
+        self.finished(list, shape, start, 0)
     }
 }

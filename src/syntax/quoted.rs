@@ -1,6 +1,6 @@
 //! Text between quotes, and the escapes in it, in both directions.
 
-use super::chars;
+use super::{ReadOptions, chars};
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{take_while, take_while_m_n};
@@ -62,10 +62,12 @@ pub(super) struct Quoted<'text> {
 }
 
 /// Reads the text after an opening `quote`, unless it is never closed.
-pub(super) fn quoted(mut text: &str, quote: char, iso: bool) -> Option<Quoted<'_>> {
+pub(super) fn quoted(mut text: &str, quote: char, options: ReadOptions) -> Option<Quoted<'_>> {
+    let (iso, escape_mark) =
+        (options.iso, if options.flags.character_escapes { '\\' } else { quote });
     let (mut content, mut bad_escape, mut spans_lines) = (Cow::Borrowed(""), None, false);
     loop {
-        let (plain, rest) = text.split_at(text.find([quote, '\\'])?);
+        let (plain, rest) = text.split_at(text.find([quote, escape_mark])?);
         spans_lines |= plain.contains('\n');
         content += plain;
         if let Some(rest) = rest.strip_prefix(quote) {

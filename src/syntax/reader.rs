@@ -7,12 +7,11 @@ use super::{Operators, Span, SubtermSpans, SyntaxError, chars, mistakes};
 use crate::term::{Atom, Atoms, Cell, Heap};
 
 /// The terms that can stand for a piece of text.
-#[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum TextAs {
     Atom,
     Chars,
     Codes,
-    #[default]
     String,
 }
 
@@ -37,11 +36,29 @@ impl TextAs {
     }
 }
 
-#[derive(Clone, Copy, Default, Debug)]
+/// The flags that say how a module's text is read.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub struct SyntaxFlags {
+    pub double_quotes: TextAs,
+    pub back_quotes: TextAs,
+    /// Only a name that starts with `_` is a variable.
+    pub var_prefix: bool,
+    /// A backslash in quotes starts an escape.
+    pub character_escapes: bool,
+}
+
+impl Default for SyntaxFlags {
+    fn default() -> SyntaxFlags {
+        let (double_quotes, back_quotes) = (TextAs::String, TextAs::Codes);
+        SyntaxFlags { double_quotes, back_quotes, var_prefix: false, character_escapes: true }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Default, Debug)]
 pub struct ReadOptions {
     /// Take only the standard's syntax.
     pub iso: bool,
-    pub double_quotes: TextAs,
+    pub flags: SyntaxFlags,
     /// The end of the text serves as a full stop.
     pub stop_optional: bool,
     /// Fill in [`ReadTerm::subterm_spans`].
@@ -92,7 +109,7 @@ impl Reader {
         &mut self,
         heap: &mut Heap,
         atoms: &mut Atoms,
-        operators: &Operators,
+        operators: Operators,
         options: ReadOptions,
         text: &str,
         offset: usize,

@@ -50,6 +50,25 @@ pub struct Edit {
 pub struct SubtermSpans {
     // Sorted, because the reader builds terms at the top of the heap.
     pub(super) arguments: Vec<(usize, Span)>,
+    /// How each part was written. A term comes straight after its parts.
+    pub shapes: Vec<(Shape, Span)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Shape {
+    Leaf,
+    /// In double or back quotes.
+    Text,
+    Round,
+    Curly,
+    List {
+        items: usize,
+        has_tail: bool,
+    },
+    Compound {
+        name: Span,
+        arity: usize,
+    },
 }
 
 impl SubtermSpans {

@@ -7,27 +7,33 @@ use std::fmt::Write;
 struct Bench {
     heap: Heap,
     atoms: Atoms,
-    operators: Operators,
+    operators: OperatorTable,
+    shows_constraints: bool,
     options: ReadOptions,
 }
 
 impl Bench {
     fn new(iso: bool) -> Bench {
         let mut atoms = Atoms::default();
-        let operators = Operators::new(&mut atoms);
+        let operators = OperatorTable::standard(&mut atoms);
         let options = ReadOptions { iso, stop_optional: true, ..Default::default() };
-        Bench { heap: Heap::default(), atoms, operators, options }
+        Bench { heap: Heap::default(), atoms, operators, options, shows_constraints: false }
     }
 
     fn read(&mut self, text: &str, offset: usize) -> Result<Option<ReadTerm>, Box<SyntaxError>> {
-        let Bench { heap, atoms, operators, options } = self;
-        Reader::default().read(heap, atoms, operators, *options, text, offset)
+        let Bench { heap, atoms, operators, options, .. } = self;
+        Reader::default().read(heap, atoms, Operators::of(operators, true), *options, text, offset)
     }
 
     fn write(&self, term: Cell, options: WriteOptions) -> String {
         let options = WriteOptions { iso: self.options.iso, ..options };
-        Writer { heap: &self.heap, atoms: &self.atoms, operators: &self.operators, options }
-            .text(term)
+        Writer {
+            heap: &self.heap,
+            atoms: &self.atoms,
+            operators: Operators::of(&self.operators, self.shows_constraints),
+            options,
+        }
+        .text(term)
     }
 
     /// The text as `writeq/1` gives it back, and without operators.
@@ -64,7 +70,7 @@ fn what_is_written_reads_back_the_same() {
 #[test]
 fn constraint_operators_are_written_once_shown() {
     let mut bench = Bench::new(false);
-    bench.operators.show_constraints();
+    bench.shows_constraints = true;
     assert_eq!(bench.echo(r"X in 1..3\/5, #\ X#=Y+1")[0], r"X in 1..3\/5,#\X#=Y+1");
 }
 
@@ -167,10 +173,10 @@ fn any_term_reads_back_from_its_quoted_text() {
         for (priority, specifier, name) in [(150, Specifier::Yf, "++"), (900, Specifier::Fy, "not")]
         {
             let name = bench.atoms.intern(name);
-            bench.operators.define(&mut bench.atoms, priority, specifier, name);
+            bench.operators.declare(Declaration { priority, specifier, name }, 0);
         }
         if constraints {
-            bench.operators.show_constraints();
+            bench.shows_constraints = true;
         }
         for _ in 0..20_000 {
             let term = random_term(&mut bench, &mut random, 3);

@@ -58,7 +58,7 @@ impl WriteOptions<'_> {
 pub struct Writer<'a> {
     pub heap: &'a Heap,
     pub atoms: &'a Atoms,
-    pub operators: &'a Operators,
+    pub operators: Operators<'a>,
     pub options: WriteOptions<'a>,
 }
 

@@ -19,17 +19,15 @@ pub enum Entry {
 
 impl Entry {
     pub fn of(machine: &mut Machine, text: &str) -> Entry {
-        let (top, options) = (machine.heap.top(), machine.read_options());
+        let (top, dialect) = (machine.heap.top(), machine.dialect());
         let (mut reader, mut offset, mut queries) = (Reader::default(), 0, Vec::new());
         let (mut has_rule, mut facts) = (false, 0);
         loop {
-            let Machine { heap, program: crate::machine::Program { atoms, operators, .. }, .. } =
-                machine;
-            let end = match reader.read(heap, atoms, operators, options, text, offset) {
+            let end = match machine.read(&mut reader, dialect, text, offset) {
                 Ok(None) => break,
                 Ok(Some(read)) => {
                     has_rule |= matches!(
-                        heap.view(read.term),
+                        machine.heap.view(read.term),
                         Term::Compound(Atom::NECK | Atom::GRAMMAR_ARROW | Atom::RULE_ARROW, _)
                     );
                     facts += usize::from(is_new_fact(machine, read.term));

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::load;
 use crate::machine::{Flow, Goal, Machine, Query, Raised};
 use crate::report::Code;
-use crate::syntax::{ReadOptions, Reader};
+use crate::syntax::Reader;
 use crate::term::{Atom, Cell};
 
 builtins! {
@@ -77,11 +77,9 @@ impl Question {
         origin: &str,
         text: &str,
     ) -> std::result::Result<Parsed, Box<Report>> {
-        let options = ReadOptions { stop_optional: true, ..machine.read_options() };
-        let Machine { heap, program: crate::machine::Program { atoms, operators, .. }, .. } =
-            machine;
-        let mut read =
-            |offset| Reader::default().read(heap, atoms, operators, options, text, offset);
+        let mut dialect = machine.dialect();
+        dialect.options.stop_optional = true;
+        let mut read = |offset| machine.read(&mut Reader::default(), dialect, text, offset);
         let both = read(0).and_then(|first| {
             Ok((first.as_ref().map(|first| read(first.span.end)).transpose()?, first))
         });

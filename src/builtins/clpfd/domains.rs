@@ -124,7 +124,7 @@ struct Values(IntSet);
 impl Argument for Values {
     fn fetch(machine: &mut Machine, term: Cell) -> Result<Values> {
         let term = machine.heap.deref(term);
-        machine.program.operators.show_constraints();
+        machine.program.db.show_constraint_operators();
         Ok(Values(match machine.known_solver_var(term) {
             Some(x) => machine.solver.store.domain(x),
             None if term.is_var() => IntSet::default().complement(),

@@ -1,25 +1,22 @@
 //! Declaring operators, and asking about them.
 
 use super::options::bound_items;
+use crate::compile::ModuleId;
 use crate::error::{Error, Result};
-use crate::machine::Machine;
-use crate::syntax::{Fixity, Specifier};
+use crate::machine::{Goal, Machine};
+use crate::syntax::{Declaration, Fixity, Specifier};
 use crate::term::{Atom, Cell};
 
 builtins! {
     /// Declares `Names`, one or a list, as operators of `Type`, such as `xfx`. Priority 0 removes
-    /// them.
+    /// them. They belong to the module that qualifies them, or is being loaded, or else to `user`.
     fn op(machine, priority: Cell, type_: Cell, names: Cell) {
-        let (priority, specifier, names) = declaration(machine, priority, type_, names)?;
-        for name in names {
-            machine.program.operators.define(&mut machine.program.atoms, priority, specifier, name);
-        }
-        Ok(true)
+        declare(machine, machine.source_module(), [priority, type_, names]).map(|_| true)
     }
 
     /// `Name` is an operator of `Type` and `Priority`.
     fn current_op(machine, priority: Cell, type_: Cell, name: Cell) -> Flow {
-        let name = unqualified(machine, name)?;
+        let Goal { module, term: name } = machine.strip_module(machine.source_module(), name)?;
         if !priority.is_var() && priority_of(priority).is_err() {
             return Err(Error::domain("operator_priority", priority));
         }
@@ -29,9 +26,7 @@ builtins! {
         if !name.is_var() && name.as_atom().is_none() {
             return Err(Error::type_("atom", name));
         }
-        let is_wanted = |found: Atom| name.is_var() || name == found.into();
-        let operators: Vec<_> =
-            machine.program.operators.iter().filter(|found| is_wanted(found.0)).collect();
+        let operators = machine.program.db.operators(module).list(name.as_atom());
         let mut found = Vec::new();
         for (name, operator) in operators {
             let type_ = machine.atom(operator.specifier.name());
@@ -46,14 +41,14 @@ builtins! {
     }
 }
 
-/// The arguments of `op/3`, checked.
-pub fn declaration(
+/// Does what `op/3` does in `module`, and tells what it has declared.
+pub fn declare(
     machine: &mut Machine,
-    priority: Cell,
-    type_: Cell,
-    names: Cell,
-) -> Result<(u16, Specifier, Vec<Atom>)> {
-    let names = unqualified(machine, names)?;
+    module: ModuleId,
+    arguments: [Cell; 3],
+) -> Result<Vec<Declaration>> {
+    let [priority, type_, names] = arguments.map(|term| machine.heap.deref(term));
+    let Goal { module, term: names } = machine.strip_module(module, names)?;
     if [priority, type_, names].into_iter().any(Cell::is_var) {
         return Err(Error::instantiation());
     }
@@ -62,7 +57,7 @@ pub fn declaration(
     let (priority, specifier) = (priority_of(priority)?, specifier_of(machine, type_)?);
     let checked = |name: Cell| {
         let atom = name.as_atom().ok_or_else(|| Error::type_("atom", name))?;
-        let has = |fixity| machine.program.operators.get(atom, fixity).is_some();
+        let has = |fixity| machine.program.db.operators(module).get(atom, fixity).is_some();
         let is_refused = match (atom, specifier.fixity()) {
             (Atom::COMMA, _) => return Err(Error::permission("modify", "operator", name)),
             (Atom::BAR, fixity) => fixity != Fixity::Infix || (1..=1000).contains(&priority),
@@ -73,21 +68,23 @@ pub fn declaration(
         };
         if is_refused { Err(Error::permission("create", "operator", name)) } else { Ok(atom) }
     };
-    Ok((priority, specifier, names.into_iter().map(checked).collect::<Result<_>>()?))
+    let declared = |name| checked(name).map(|name| Declaration { priority, specifier, name });
+    let declarations = names.into_iter().map(declared).collect::<Result<Vec<_>>>()?;
+    for &declaration in &declarations {
+        machine.program.atoms.pin(declaration.name);
+        machine.program.db.declare_operator(module, declaration);
+    }
+    Ok(declarations)
 }
 
-fn unqualified(machine: &mut Machine, term: Cell) -> Result<Cell> {
-    Ok(machine.strip_module(machine.context, term)?.term)
-}
-
-fn priority_of(term: Cell) -> Result<u16> {
+pub fn priority_of(term: Cell) -> Result<u16> {
     match term.as_int().ok_or_else(|| Error::type_("integer", term))? {
         priority @ 0..=1200 => Ok(priority as u16),
         _ => Err(Error::domain("operator_priority", term)),
     }
 }
 
-fn specifier_of(machine: &Machine, term: Cell) -> Result<Specifier> {
+pub fn specifier_of(machine: &Machine, term: Cell) -> Result<Specifier> {
     let name =
         machine.program.atoms.text(term.as_atom().ok_or_else(|| Error::type_("atom", term))?);
     Specifier::from_name(name).ok_or_else(|| Error::domain("operator_specifier", term))

@@ -1,12 +1,13 @@
 //! Lists of options, with the standard's errors.
 
+use crate::compile::ModuleId;
 use crate::error::{Error, Result};
 use crate::machine::Machine;
 use crate::term::{Atom, Cell};
 
 /// One `Name(Value)` or `Name = Value` of a list.
 #[derive(Clone, Copy)]
-pub(super) struct Setting {
+pub struct Setting {
     name: Atom,
     /// Dereferenced.
     pub value: Cell,
@@ -24,11 +25,7 @@ pub(super) fn bound_items(machine: &Machine, list: Cell) -> Result<Vec<Cell>> {
     if end == Cell::NIL { Ok(items) } else { Err(Error::type_("list", list)) }
 }
 
-pub(super) fn settings(
-    machine: &Machine,
-    list: Cell,
-    domain: &'static str,
-) -> Result<Vec<Setting>> {
+pub fn settings(machine: &Machine, list: Cell, domain: &'static str) -> Result<Vec<Setting>> {
     let heap = &machine.heap;
     let setting = |whole| {
         let (name, value) =
@@ -58,9 +55,22 @@ impl Setting {
         }
     }
 
-    /// An option that is not known is an error only by the standard.
-    pub fn unknown(self, machine: &Machine) -> Result<()> {
-        if machine.program.flags.iso { Err(Error::domain(self.domain, self.whole)) } else { Ok(()) }
+    /// An option that is not known is an error only by the standard. Otherwise it is passed over,
+    /// as one list often serves several predicates; but with a warning if it is among the names in
+    /// `lacking`, which would change the result in SWI-Prolog.
+    pub fn unknown(self, machine: &mut Machine, lacking: &str) -> Result<()> {
+        if machine.program.flags.iso {
+            return Err(Error::domain(self.domain, self.whole));
+        }
+        if lacking.split(' ').any(|name| name == self.name(machine)) {
+            machine.warn_not_honoured(&format!("the option `{}/1`", self.name(machine)));
+        }
+        Ok(())
+    }
+
+    pub fn module(self, machine: &mut Machine) -> Result<ModuleId> {
+        let name = self.value.as_atom().ok_or_else(|| self.rejected())?;
+        machine.program.db.module(&mut machine.program.atoms, name)
     }
 
     pub fn word(self, machine: &Machine) -> Result<&str> {

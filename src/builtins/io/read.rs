@@ -1,17 +1,16 @@
 //! Reading terms from streams and from text.
 
 use super::conversion::{active_conversions, converted};
-use super::options::{Setting, settings};
-use super::properties::position_term;
+use super::request::{Request, Scene, bindings};
 use super::write::Style;
 use super::{Content, Port};
 use crate::builtins::clauses::referenced;
 use crate::builtins::text::{any_text, unify_text};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::machine::Machine;
 use crate::stream::{Position, Reading, StreamId};
-use crate::syntax::{ReadOptions, ReadTerm, Reader, SyntaxError, TextAs, Variable, WriteOptions};
-use crate::term::{Atom, Cell};
+use crate::syntax::{Reader, TextAs, WriteOptions};
+use crate::term::Cell;
 use std::io;
 
 builtins! {
@@ -26,7 +25,8 @@ builtins! {
     }
 
     /// Like read/1, with the options `variables`, `variable_names`, `singletons`, `term_position`,
-    /// `double_quotes` and `syntax_errors`.
+    /// `subterm_positions`, `comments`, `syntax_errors`, `module`, `double_quotes`, `back_quotes`,
+    /// `var_prefix` and `character_escapes`.
     fn read_term(machine, term: Cell, options: Cell) {
         read_stream(machine, None, term, options)
     }
@@ -67,18 +67,13 @@ builtins! {
     fn "$clause_source"(machine, reference: Cell, term: Cell, names: Cell) {
         let origin = referenced(machine, reference)?.and_then(|(_, clause)| clause.origin);
         let Some(origin) = origin else { return Ok(false) };
-        let (text, options) =
-            (machine.program.db.source(origin.source).text.clone(), machine.read_options());
-        let Machine { heap, program: crate::machine::Program { atoms, operators, .. }, .. } = &mut *machine;
-        let read =
-            Reader::default().read(heap, atoms, operators, options, &text, origin.offset as usize);
-        let Ok(Some(read)) = read else { return Ok(false) };
+        let Some(read) = machine.reread(origin.source, origin.offset as usize) else {
+            return Ok(false);
+        };
         let found = bindings(machine, read.variables.iter());
         Ok(machine.unify(term, read.term) && machine.unify(names, found))
     }
 }
-
-type Read = std::result::Result<Option<ReadTerm>, Box<SyntaxError>>;
 
 fn convert(
     machine: &mut Machine,
@@ -97,11 +92,11 @@ fn convert(
 fn read_text(machine: &mut Machine, text: Cell, term: Cell, options: Cell) -> Result<bool> {
     let request = Request::of(machine, options)?;
     let text = if text == Cell::NIL { "[]".into() } else { any_text(machine, text)?.into_owned() };
-    let options = ReadOptions { stop_optional: true, ..request.options };
-    let Machine { heap, program: crate::machine::Program { atoms, operators, .. }, .. } = machine;
-    let read = Reader::default().read(heap, atoms, operators, options, &text, 0);
-    let place = Position::default().after(&text[..start_of(&read)]);
-    request.answer(machine, term, read, place)
+    let mut dialect = request.dialect;
+    dialect.options.stop_optional = true;
+    let read = machine.read(&mut Reader::default(), dialect, &text, 0);
+    let scene = Scene { text: &text, start: Position::default(), stream: None };
+    request.answer(machine, term, read, scene)
 }
 
 fn read_stream(
@@ -113,20 +108,16 @@ fn read_stream(
     let port = Port::input(machine, stream, Content::Text)?;
     let request = Request::of(machine, options)?;
     let is_typed = port.id == StreamId::USER_INPUT && port.stream(machine).is_terminal;
-    let (mut reader, mut may_grow) = (Reader::default(), true);
+    let (mut reader, mut may_grow, dialect) = (Reader::default(), true, request.dialect);
     loop {
         port.reading(machine, |_| Ok(()))?;
         let conversions = active_conversions(machine);
-        let Machine {
-            heap,
-            program: crate::machine::Program { atoms, operators, .. },
-            streams,
-            ..
-        } = &mut *machine;
+        let Machine { heap, program: crate::machine::Program { atoms, db, .. }, streams, .. } =
+            &mut *machine;
         let mut input = streams.input(port.id).expect("the port was checked for input");
         let (source, top) = (input.buffered(), heap.top());
         let text = converted(source, &conversions);
-        let read = reader.read(heap, atoms, operators, request.options, &text, 0);
+        let read = reader.read(heap, atoms, db.operators_of(dialect), dialect.options, &text, 0);
         let end = match &read {
             Ok(Some(clause)) => clause.span.end,
             Err(error) if !(error.incomplete && may_grow) => error.resume,
@@ -134,14 +125,21 @@ fn read_stream(
         };
         // A stop at the very end may yet turn out to start a longer token.
         if end < text.len() || !may_grow {
-            let place = input.input.position().after(&text[..start_of(&read)]);
+            let (start, passed) = (input.input.position(), text[..end].to_owned());
             let length =
                 source.chars().zip(text[..end].chars()).map(|pair| pair.0.len_utf8()).sum();
             input.consume(length);
             if matches!(read, Ok(None)) {
                 input.pass_end();
             }
-            return request.answer(machine, term, read, place);
+            let scene = Scene { text: &passed, start, stream: Some(port.id) };
+            let goes_on = read.is_err() && request.skips_errors();
+            let answered = request.answer(machine, term, read, scene);
+            if !goes_on {
+                return answered;
+            }
+            machine.check_interrupts()?;
+            continue;
         }
         heap.truncate(top);
         if is_typed && streams.user_output().position().column == 0 {
@@ -176,86 +174,4 @@ fn fetch_more(input: &mut Reading) -> io::Result<bool> {
         searched = length;
     }
     Ok(false)
-}
-
-/// Where the term starts, or where the error lies.
-fn start_of(read: &Read) -> usize {
-    match read {
-        Ok(clause) => clause.as_ref().map_or(0, |clause| clause.span.start),
-        Err(error) => error.span.start,
-    }
-}
-
-/// What a list of read options asks for.
-struct Request {
-    options: ReadOptions,
-    fails_on_errors: bool,
-    reports: Vec<Setting>,
-}
-
-impl Request {
-    fn of(machine: &Machine, list: Cell) -> Result<Request> {
-        let mut request = Request {
-            options: machine.read_options(),
-            fails_on_errors: false,
-            reports: Vec::new(),
-        };
-        for setting in settings(machine, list, "read_option")? {
-            match setting.name(machine) {
-                "variables" | "variable_names" | "singletons" | "term_position" => {
-                    request.reports.push(setting)
-                }
-                "double_quotes" => {
-                    let form = TextAs::from_name(setting.word(machine)?);
-                    request.options.double_quotes = form.ok_or_else(|| setting.rejected())?;
-                }
-                "syntax_errors" => {
-                    let choices = [("error", false), ("fail", true), ("quiet", true)];
-                    request.fails_on_errors = setting.choice(machine, &choices)?;
-                }
-                _ => setting.unknown(machine)?,
-            }
-        }
-        Ok(request)
-    }
-
-    fn answer(
-        &self,
-        machine: &mut Machine,
-        wanted: Cell,
-        read: Read,
-        place: Position,
-    ) -> Result<bool> {
-        let (term, variables) = match read {
-            Ok(Some(clause)) => (clause.term, clause.variables),
-            Ok(None) => (Atom::END_OF_FILE.into(), Vec::new()),
-            Err(_) if self.fails_on_errors => return Ok(false),
-            Err(error) => {
-                let fix = error.fix.as_ref().map_or(String::new(), |fix| format!("; {fix}"));
-                let (line, column) = (place.line, place.column + 1);
-                return Err(Error::syntax(error.name)
-                    .because(format!("line {line}, column {column}: {error}{fix}")));
-            }
-        };
-        let mut pairs = vec![(wanted, term)];
-        for setting in &self.reports {
-            let report = match setting.name(machine) {
-                "variable_names" => bindings(machine, variables.iter()),
-                "singletons" => {
-                    bindings(machine, variables.iter().filter(|found| found.occurrences == 1))
-                }
-                "variables" => machine.heap.list(machine.heap.variables(term)),
-                _ => position_term(machine, place),
-            };
-            pairs.push((setting.value, report));
-        }
-        Ok(pairs.into_iter().all(|(left, right)| machine.unify(left, right)))
-    }
-}
-
-fn bindings<'v>(machine: &mut Machine, variables: impl Iterator<Item = &'v Variable>) -> Cell {
-    let binding =
-        |found: &Variable| machine.heap.compound(Atom::EQUAL, &[found.name.into(), found.cell]);
-    let bindings: Vec<_> = variables.map(binding).collect();
-    machine.heap.list(bindings)
 }

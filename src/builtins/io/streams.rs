@@ -71,7 +71,7 @@ builtins! {
         for setting in settings(machine, options, "close_option")? {
             match setting.name(machine) {
                 "force" => is_forced = setting.boolean(machine)?,
-                _ => setting.unknown(machine)?,
+                _ => setting.unknown(machine, "")?,
             }
         }
         close_stream(machine, stream, is_forced)
@@ -229,7 +229,7 @@ fn open_file(
                 return Err(Error::permission("open", "source_sink", culprit));
             }
             Some(change) => changes.push(change),
-            None => setting.unknown(machine)?,
+            None => setting.unknown(machine, "")?,
         }
     }
     match stream.as_atom() {

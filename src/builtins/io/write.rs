@@ -5,7 +5,7 @@ use super::{Content, Port};
 use crate::compile::ModuleId;
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Machine};
-use crate::syntax::{WriteOptions, chars, numbered_variable_name};
+use crate::syntax::{WriteOptions, Writer, chars, numbered_variable_name};
 use crate::term::{Atom, Cell, Functor, Map};
 
 builtins! {
@@ -62,7 +62,8 @@ builtins! {
     }
 
     /// Writes `Term` as `Options` say: `quoted`, `ignore_ops`, `numbervars`, `variable_names`,
-    /// `max_depth`, `priority`, `spacing`, `portray`, `dotlists`, `brace_terms`, `fullstop`, `nl`.
+    /// `max_depth`, `priority`, `spacing`, `portray`, `dotlists`, `brace_terms`, `fullstop`, `nl`,
+    /// `module`.
     fn write_term(machine, term: Cell, options: Cell) -> Flow {
         write_with(machine, None, term, options)
     }
@@ -93,7 +94,10 @@ pub fn append_term(
     term: Cell,
     options: WriteOptions,
 ) -> Result<()> {
-    let writer = machine.writer(options);
+    append_with(machine.writer(options), out, term)
+}
+
+fn append_with(writer: Writer, out: &mut String, term: Cell) -> Result<()> {
     let too_long = || Error::out_of_memory().because("the text of the term is too long");
     writer.append(out, term).then_some(()).ok_or_else(too_long)
 }
@@ -140,10 +144,15 @@ fn write_with(
     style.write(machine, stream, term).map(Flow::from)
 }
 
+const LACKING: &str = "attributes back_quotes character_escapes character_escapes_unicode float_format \
+    integer_format max_text partial portray_clause portray_goal quote_non_ascii";
+
 /// All that a list of write options can say.
 pub struct Style {
     options: WriteOptions<'static>,
     names: Map<Cell, String>,
+    /// Whose operators count, if not those in force.
+    module: Option<ModuleId>,
     portray: bool,
     fullstop: bool,
     new_line: bool,
@@ -151,7 +160,14 @@ pub struct Style {
 
 impl Style {
     fn new(options: WriteOptions<'static>) -> Style {
-        Style { options, names: Map::default(), portray: false, fullstop: false, new_line: false }
+        Style {
+            options,
+            names: Map::default(),
+            module: None,
+            portray: false,
+            fullstop: false,
+            new_line: false,
+        }
     }
 
     /// The style of `write_canonical/1`: letters for variables, and `_` for those that occur once.
@@ -181,7 +197,7 @@ impl Style {
     }
 
     /// What `list` makes of the options `base`. A later option overrides an earlier one.
-    pub fn of(machine: &Machine, list: Cell, base: WriteOptions<'static>) -> Result<Style> {
+    pub fn of(machine: &mut Machine, list: Cell, base: WriteOptions<'static>) -> Result<Style> {
         let (mut style, mut numbervars) = (Style::new(base), None);
         for setting in settings(machine, list, "write_option")? {
             let options = &mut style.options;
@@ -206,7 +222,12 @@ impl Style {
                 "nl" => style.new_line = setting.boolean(machine)?,
                 "variable_names" => style.name_variables(machine, setting)?,
                 "cycles" => _ = setting.boolean(machine)?,
-                _ => setting.unknown(machine)?,
+                "module" => style.module = Some(setting.module(machine)?),
+                "attributes" if setting.word(machine)? == "ignore" => {}
+                "character_escapes" | "quote_non_ascii" | "partial"
+                    if setting.boolean(machine)?
+                        == (setting.name(machine) == "character_escapes") => {}
+                _ => setting.unknown(machine, LACKING)?,
             }
         }
         style.options.numbervars = numbervars.unwrap_or(base.numbervars || style.portray);
@@ -227,12 +248,12 @@ impl Style {
 
     pub fn text(&self, machine: &Machine, term: Cell) -> Result<String> {
         let mut text = String::new();
-        append_term(
-            machine,
-            &mut text,
-            term,
-            WriteOptions { variable_names: Some(&self.names), ..self.options },
-        )?;
+        let mut writer =
+            machine.writer(WriteOptions { variable_names: Some(&self.names), ..self.options });
+        if let Some(module) = self.module {
+            writer.operators = machine.program.db.operators(module);
+        }
+        append_with(writer, &mut text, term)?;
         if self.fullstop {
             text += if text.ends_with(chars::is_symbol) { " ." } else { "." };
         }

@@ -2,7 +2,7 @@
 
 use super::is_directive;
 use crate::compile::PredId;
-use crate::diagnostics::locate::{self, reread};
+use crate::diagnostics::locate;
 use crate::diagnostics::{Place, Report, name_of, suggest};
 use crate::machine::Machine;
 use crate::report::Code;
@@ -21,9 +21,9 @@ pub fn apart(machine: &mut Machine, place: Place, pred: PredId) -> Report {
     let earlier =
         machine.program.db[holder].clauses.iter().rev().nth(1).and_then(|clause| clause.origin);
     let between = earlier.and_then(|origin| {
-        let end = reread(machine, origin.source, origin.offset as usize)?.span.end;
+        let end = machine.reread(origin.source, origin.offset as usize)?.span.end;
         let next =
-            reread(machine, origin.source, end).filter(|next| !is_directive(machine, next))?;
+            machine.reread(origin.source, end).filter(|next| !is_directive(machine, next))?;
         let head = locate::head_of(machine, &next);
         Some((head.functor(machine), Place { source: origin.source, span: head.span }))
     });

@@ -1,7 +1,7 @@
 //! A full stop where a comma was meant, which makes clauses of a rule's last goals.
 
 use super::{has_unfit_head, is_directive};
-use crate::diagnostics::locate::{self, reread};
+use crate::diagnostics::locate;
 use crate::diagnostics::{Place, Report};
 use crate::machine::Machine;
 use crate::syntax::{Span, Variable};
@@ -28,13 +28,13 @@ pub fn rule_cut_short(machine: &mut Machine, place: Place) -> Option<(Place, Vec
         let code = line.trim_start();
         code.starts_with(char::is_lowercase) && line.len() - code.len() < column
     })?;
-    let rule = reread(machine, place.source, offset)?;
+    let rule = machine.reread(place.source, offset)?;
     if locate::head_of(machine, &rule).term == rule.term {
         return None;
     }
     let mut end = rule.span.end;
     for _ in 0..LONGEST_RULE {
-        let next = reread(machine, place.source, end)?;
+        let next = machine.reread(place.source, end)?;
         if next.span.start >= place.span.start {
             let is_goal =
                 locate::head_of(machine, &next).term == next.term && !is_directive(machine, &next);
@@ -50,7 +50,7 @@ pub fn rule_cut_short(machine: &mut Machine, place: Place) -> Option<(Place, Vec
 /// The full stop that parts the fact at `place` from a rule whose variables it uses.
 pub fn stop_before_goal(machine: &mut Machine, place: Place) -> Option<Place> {
     let (stop, outer) = rule_cut_short(machine, place)?;
-    let read = reread(machine, place.source, place.span.start)?;
+    let read = machine.reread(place.source, place.span.start)?;
     let is_shared = |lone: &Variable| outer.iter().any(|other| other.name == lone.name);
     (read.singletons(&machine.program.atoms).any(is_shared) || has_unfit_head(machine, &read))
         .then_some(stop)

@@ -2,7 +2,7 @@
 
 use super::early_stop::{early_stop, rule_cut_short};
 use super::has_unfit_head;
-use crate::diagnostics::locate::{self, Written, reread};
+use crate::diagnostics::locate::{self, Written};
 use crate::diagnostics::{Place, Report, name_of, show};
 use crate::machine::Machine;
 use crate::report::Code;
@@ -11,7 +11,7 @@ use crate::term::Term;
 
 /// Why the clause at `place` could not be added, if its shape shows that.
 pub fn refused(machine: &mut Machine, place: Place) -> Option<Report> {
-    let read = reread(machine, place.source, place.span.start)?;
+    let read = machine.reread(place.source, place.span.start)?;
     let at = |span| Place { span, ..place };
     if !has_unfit_head(machine, &read) {
         let is_goal = |goal: &Written| {

@@ -2,7 +2,7 @@
 
 use super::early_stop::{early_stop, is_stranded_goal, stop_before_goal};
 use super::has_unfit_head;
-use crate::diagnostics::locate::{self, reread};
+use crate::diagnostics::locate;
 use crate::diagnostics::{Place, Report, listed, suggest};
 use crate::machine::Machine;
 use crate::report::Code;
@@ -10,7 +10,7 @@ use crate::syntax::{ReadTerm, Variable};
 
 /// Whether the clause, or the one after it, has a fault that accounts for its singletons.
 pub fn singletons_are_echo(machine: &mut Machine, place: Place, clause: &ReadTerm) -> bool {
-    let next = reread(machine, place.source, clause.span.end);
+    let next = machine.reread(place.source, clause.span.end);
     has_unfit_head(machine, clause)
         || !is_stranded_goal(machine, place)
             && next

@@ -22,7 +22,7 @@ const CALLERS_SHOWN: usize = 4;
 /// `outer` is the clause or directive that was being loaded, or the query that was asked.
 pub fn describe(machine: &mut Machine, raised: &Raised, outer: Option<Place>) -> Report {
     let ball = raised.ball().map(|ball| machine.heap.restore(ball));
-    let read = outer.and_then(|place| locate::reread(machine, place.source, place.span.start));
+    let read = outer.and_then(|place| machine.reread(place.source, place.span.start));
     let is_directive = read.is_some_and(|read| clauses::is_directive(machine, &read));
     let is_query = outer.is_some_and(|place| machine.program.db.source(place.source).is_query);
     let is_clause = !is_directive && !is_query && raised.trace.is_empty() && ball.is_some();
@@ -52,7 +52,7 @@ pub fn describe(machine: &mut Machine, raised: &Raised, outer: Option<Place>) ->
                 located,
                 directive,
                 cause: raised.cause,
-                message: None,
+                message: raised.aside.as_deref().map(String::from),
             }
             .describe(ball.unwrap_or(Cell::NIL))
         }
@@ -180,6 +180,12 @@ impl Circumstances<'_> {
             self.goal = functor_named(self.machine, predicate);
             self.message =
                 (!matches!(self.machine.heap.view(text), Term::Var)).then(|| self.text(text));
+        }
+        if let (None, Some(("stream", &[_, line, column, _]))) =
+            (&self.message, self.machine.parts(context))
+        {
+            let column = self.machine.heap.deref(column).as_int().unwrap_or(0) + 1;
+            self.message = Some(format!("line {}, column {column}", self.text(line)));
         }
         if self.goal.is_none() || self.goal_name().starts_with('$') {
             let written = self.written().map(|goal| goal.functor(self.machine));

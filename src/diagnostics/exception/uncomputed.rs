@@ -46,7 +46,7 @@ fn advice_in(
 pub fn unified_in(machine: &mut Machine, pred: PredId, wanted: Option<Functor>) -> Option<String> {
     let rules = machine.program.db[pred].clauses.iter().filter(|clause| !clause.is_fact);
     rules.filter_map(|rule| rule.origin).collect::<Vec<_>>().into_iter().find_map(|origin| {
-        let clause = locate::reread(machine, origin.source, origin.offset as usize)?;
+        let clause = machine.reread(origin.source, origin.offset as usize)?;
         advice_in(machine, Place { source: origin.source, span: clause.span }, &clause, wanted)
     })
 }

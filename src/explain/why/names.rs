@@ -2,7 +2,6 @@
 //! and grids that hold them. The names nearest to the query win.
 
 use super::log::Snapshot;
-use crate::diagnostics::locate;
 use crate::explain::call::Clause;
 use crate::explain::site::frame_of;
 use crate::machine::Machine;
@@ -178,8 +177,7 @@ fn namers_of(heap: &Heap, named: Vec<(String, Cell)>) -> (Vec<Namer>, Vec<Namer>
 /// The values of a clause's named variables, found by reading it again.
 fn variables_of(machine: &mut Machine, clause: Clause) -> Vec<(String, Cell)> {
     let origin = clause.origin(&machine.heap);
-    let Some(read) = origin.and_then(|it| locate::reread(machine, it.source, it.offset as usize))
-    else {
+    let Some(read) = origin.and_then(|it| machine.reread(it.source, it.offset as usize)) else {
         return Vec::new();
     };
     let (heap, atoms) = (&mut machine.heap, &mut machine.program.atoms);

@@ -4,7 +4,7 @@ use super::conditional::Blocks;
 use crate::compile::{ModuleId, PredId};
 use crate::database::SourceId;
 use crate::report::Place;
-use crate::syntax::{Operators, Reader, TextAs};
+use crate::syntax::{Declaration, Reader, Specifier, SyntaxFlags};
 use crate::term::{Atom, Functor, Map, Record, Set};
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -45,9 +45,8 @@ pub struct Job {
     pub blocks: Blocks,
     pub last_predicate: Option<PredId>,
     pub reported_apart: Set<PredId>,
-    /// What the text may change for its own length only.
-    pub outer_quotes: TextAs,
-    pub outer_operators: Option<Operators>,
+    /// The importer's flags, which the text may change for its own length only.
+    pub outer_syntax: SyntaxFlags,
 }
 
 impl Loader {
@@ -74,13 +73,31 @@ impl Loader {
 #[derive(Clone, Default)]
 pub struct Imports {
     pub listed: Vec<(Functor, Atom)>,
+    pub operators: Vec<OperatorPattern>,
     /// Whether it is only those listed, and not also all that are not listed.
     pub only_listed: bool,
     /// Whether the importer exports them in turn.
     pub reexport: bool,
 }
 
+/// An `op/3` in an import list. A part that is missing matches any.
+#[derive(Clone, Copy)]
+pub struct OperatorPattern(pub Option<u16>, pub Option<Specifier>, pub Option<Atom>);
+
 impl Imports {
+    /// A list that names only predicates brings every operator.
+    pub fn brings(&self, operator: Declaration) -> bool {
+        let is_listed = self.operators.iter().any(|&OperatorPattern(priority, specifier, name)| {
+            priority.is_none_or(|it| it == operator.priority)
+                && specifier.is_none_or(|it| it == operator.specifier)
+                && name.is_none_or(|it| it == operator.name)
+        });
+        match self.only_listed {
+            true => is_listed || self.operators.is_empty() && !self.listed.is_empty(),
+            false => !is_listed,
+        }
+    }
+
     pub fn reexported(self) -> Imports {
         Imports { reexport: true, ..self }
     }

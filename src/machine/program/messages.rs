@@ -1,8 +1,9 @@
 //! Where reports go.
 
 use crate::machine::Machine;
-use crate::report::{Report, Severity};
+use crate::report::{Code, Report, Severity};
 use crate::stream::StreamId;
+use crate::term::Set;
 
 #[derive(Default)]
 pub struct Messages {
@@ -11,6 +12,8 @@ pub struct Messages {
     pub color: bool,
     /// While there is a list here, reports are added to it and not printed.
     pub kept: Option<Vec<Report>>,
+    /// What has been said to have no effect.
+    not_honoured: Set<String>,
     /// About what those take.
     kept_bytes: usize,
 }
@@ -25,6 +28,18 @@ impl Machine {
     pub fn deliver(&mut self, report: Report) {
         self.program.messages.errors += usize::from(report.severity == Severity::Error);
         self.print(report);
+    }
+
+    /// Says, once, that an option, a flag or a declaration does nothing here.
+    pub fn warn_not_honoured(&mut self, subject: &str) {
+        const MOST: usize = 1000;
+        let said = &mut self.program.messages.not_honoured;
+        if said.len() < MOST && said.insert(subject.into()) {
+            let report =
+                Report::warning(Code::NotHonoured, format!("{subject} has no effect in minipl"));
+            let place = self.program.loader.jobs.last().map(|job| job.place);
+            self.print(Report { place, ..report });
+        }
     }
 
     /// Shows a report that has no bearing on the exit status.

@@ -6,14 +6,12 @@ mod loader;
 mod messages;
 
 pub use conditional::{Blocks, Conditional};
-pub use flags::Unknown;
-pub use loader::{Imports, Job, Trial};
+pub use loader::{Imports, Job, OperatorPattern, Trial};
 
 use super::{Builtin, Hooks, Machine};
 use crate::compile::{Address, BuiltinId, Liveness, PredId};
 use crate::database::Database;
 use crate::error::Result;
-use crate::syntax::Operators;
 use crate::term::{AtomMarks, Atoms, Cell, Functor, Map, OrderedMap, Record};
 use flags::Flags;
 use std::sync::Arc;
@@ -27,7 +25,6 @@ pub struct Program {
     pub atoms: Atoms,
     pub db: Database,
     pub flags: Flags,
-    pub operators: Operators,
     pub loader: loader::Loader,
     pub messages: messages::Messages,
     pub hooks: Hooks,
@@ -55,7 +52,6 @@ impl Program {
         Program {
             db: Database::new(&mut atoms),
             flags: Flags::default(),
-            operators: Operators::new(&mut atoms),
             loader: Default::default(),
             messages: Default::default(),
             hooks,
