@@ -46,15 +46,26 @@ fn index_exports(code: &mut String, root: &Path, libraries: &[String]) -> Result
     let mut exports = Vec::new();
     for (library, path) in libraries.iter().enumerate() {
         let text = fs::read_to_string(root.join(path))?;
-        exports.extend(exported(&text).map(|(name, arity)| (name.to_owned(), arity, library)));
+        let specifications: Vec<_> = specified(&text).collect();
+        for (name, arity) in exported(&text) {
+            let found =
+                specifications.iter().find(|(other, modes)| *other == name && modes.len() == arity);
+            exports.push((
+                name.to_owned(),
+                arity,
+                library,
+                found.map_or(String::new(), |(_, modes)| modes.join(" ")),
+            ));
+        }
     }
     exports.sort();
     let mut names = String::new();
     writeln!(code, "pub static EXPORTS: &[Export] = &[")?;
-    for (name, arity, library) in exports {
+    for (name, arity, library, meta) in exports {
         let (start, end) = (names.len(), names.len() + name.len());
-        writeln!(code, "Export {{ name: ({start}, {end}), arity: {arity}, library: {library} }},")?;
-        names += &name;
+        let fields = format!("meta_length: {}, arity: {arity}, library: {library}", meta.len());
+        writeln!(code, "Export {{ name: ({start}, {end}), {fields} }},")?;
+        names.extend([name, meta]);
     }
     Ok(writeln!(code, "];\nstatic EXPORT_NAMES: &str = {names:?};")?)
 }
@@ -68,5 +79,15 @@ fn exported(text: &str) -> impl Iterator<Item = (&str, usize)> {
         let (name, arity) = item.trim().rsplit_once('/')?;
         let (name, extra) = name.strip_suffix('/').map_or((name, 0), |name| (name, 2));
         Some((name.trim_matches(['(', ')', '\'']), arity.parse::<usize>().ok()? + extra))
+    })
+}
+
+/// The names and the modes in a library's `meta_predicate` declaration. The same test checks them.
+fn specified(text: &str) -> impl Iterator<Item = (&str, Vec<&str>)> {
+    let declaration = text.split_once("\n:- meta_predicate").map_or("", |(_, rest)| rest);
+    declaration.split_once(".\n").map_or("", |(heads, _)| heads).split(')').filter_map(|head| {
+        let (name, modes) = head.split_once('(')?;
+        let name = name.trim_start_matches(',').trim().trim_matches('\'');
+        Some((name, modes.split(',').map(str::trim).collect()))
     })
 }

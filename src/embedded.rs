@@ -42,6 +42,8 @@ impl Embedded {
 pub struct Export {
     /// Where it starts and ends in `EXPORT_NAMES`.
     name: (u16, u16),
+    /// Of its meta-specification, which follows the name.
+    meta_length: u8,
     arity: u8,
     library: u8,
 }
@@ -57,6 +59,10 @@ impl Export {
 
     pub fn name(&self) -> &'static str {
         &EXPORT_NAMES[self.name.0.into()..self.name.1.into()]
+    }
+
+    pub fn meta(&self) -> &'static str {
+        &EXPORT_NAMES[self.name.1.into()..][..self.meta_length.into()]
     }
 
     pub fn arity(&self) -> usize {

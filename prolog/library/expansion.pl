@@ -71,61 +71,57 @@ expand_goal(Module:Goal, Expanded) :-
     hook_modules(Module, goal_expansion/2, Hooks),
     (   Hooks == []
     ->  Expanded = Goal
-    ;   expand(Goal, scope(Module, Hooks, []), Expanded)
+    ;   expand(Goal, Module, [], Expanded)
     ).
 
+% expand(+Goal, +Module, +Open, -Expanded)
+%
 % A goal that turns up within its own expansion is left alone, or expanding would never end.
-expand(Goal, scope(Module, Hooks, Open), Expanded) :-
+
+expand(Goal, Module, Open, Expanded) :-
     (   \+ callable(Goal)
     ->  Expanded = Goal
     ;   \+ ( member(Outer, Open), Outer =@= Goal ),
+        hook_modules(Module, goal_expansion/2, Hooks),
         member(Hook, Hooks),
         call(Hook:goal_expansion, Goal, Rewritten)
-    ->  expand(Rewritten, scope(Module, Hooks, [Goal|Open]), Expanded)
-    ;   goal_arguments(Module, Goal, Declaration)
-    ->  Goal =.. [Name|Arguments],
-        Declaration =.. [_|Modes],
-        maplist(expand_argument(scope(Module, Hooks, Open)), Modes, Arguments, NewArguments),
-        Expanded =.. [Name|NewArguments]
-    ;   Expanded = Goal
+    ->  expand(Rewritten, Module, [Goal|Open], Expanded)
+    ;   expand_parts(Goal, Module, 0, Open, Expanded)
     ).
 
-expand_argument(Scope, Mode, Argument, Expanded) :-
-    (   ( Mode == 0 ; Mode == (^) )
-    ->  expand(Argument, Scope, Expanded)
-    ;   Expanded = Argument
+expand_parts(Term, Module, Usage, Open, Expanded) :-
+    (   '$goal_parts'(Module, Term, Usage, Template, Parts)
+    ->  maplist(expand_part(Open), Parts),
+        Expanded = Template
+    ;   Expanded = Term
     ).
 
-% Only what is declared already is asked about: to look further would load a library's predicate
-% that the program may be about to define.
-goal_arguments(Module, Goal, Declaration) :-
-    functor(Goal, Name, Arity),
-    functor(Declaration, Name, Arity),
-    (   takes_goals(Declaration)
-    ->  true
-    ;   current_predicate(Module:Name/Arity),
-        predicate_property(Module:Goal, meta_predicate(Declaration))
+expand_part(Open, part(Module, Term, Usage, Expanded)) :-
+    (   Usage == 0
+    ->  expand(Term, Module, Open, Expanded)
+    ;   ( Usage == (//) ; \+ callable(Term) ; Term = _:_ )
+    ->  expand_parts(Term, Module, Usage, Open, Expanded)
+    ;   expand_closure(Term, Module, Usage, Open, Expanded)
     ).
 
-takes_goals((0, 0)).
-takes_goals((0 ; 0)).
-takes_goals((0 -> 0)).
-takes_goals((0 *-> 0)).
-takes_goals(\+ 0).
-takes_goals(? ^ 0).
-takes_goals(aggregate_all(?, 0, -)).
-takes_goals(bagof(?, ^, -)).
-takes_goals(call(0)).
-takes_goals(call_cleanup(0, 0)).
-takes_goals(catch(0, ?, 0)).
-takes_goals(findall(?, 0, -)).
-takes_goals(findall(?, 0, -, ?)).
-takes_goals(forall(0, 0)).
-takes_goals(freeze(?, 0)).
-takes_goals(ignore(0)).
-takes_goals(initialization(0)).
-takes_goals(not(0)).
-takes_goals(once(0)).
-takes_goals(setof(?, ^, -)).
-takes_goals(setup_call_cleanup(0, 0, 0)).
-takes_goals(time(0)).
+% The closure is expanded with the arguments that it will get. It becomes a lambda unless the result
+% ends in them, and has them nowhere else.
+
+expand_closure(Closure, Module, Count, Open, Expanded) :-
+    length(Added, Count),
+    extend_goal(Closure, Added, Goal),
+    expand(Goal, Module, Open, New),
+    (   New == Goal
+    ->  Expanded = Closure
+    ;   compound(New),
+        compound_name_arguments(New, Name, Arguments),
+        append(Own, Last, Arguments),
+        Last == Added,
+        term_variables(Own, Variables),
+        term_variables(Variables-Added, All),
+        append(Variables, Others, All),
+        Others == Added
+    ->  Expanded =.. [Name|Own]
+    ;   term_variables(Closure, Shared),
+        Expanded = {Shared}/Added>>New
+    ).

@@ -136,15 +136,13 @@ counted(Qualified, Module0, Depth, Depths, Counted) :-
     ->  Counted = at_depth(Module:call(Body), Depth, Depths)
     ;   Body == !
     ->  Counted = !
-    ;   Body =.. [Name|Parts],
-        length(Parts, Arity),
-        memberchk(Name/Arity, [(',')/2, (;)/2, (->)/2, (*->)/2, (\+)/1])
-    ->  maplist(counted_part(Module, Depth, Depths), Parts, CountedParts),
-        Counted =.. [Name|CountedParts]
+    ;   ( '$is_control'(Body) ; Body = (\+ _) ),
+        '$goal_parts'(Module, Body, 0, Counted, Parts)
+    ->  maplist(counted_part(Depth, Depths), Parts)
     ;   Counted = step(Body, Module, Depth, Depths)
     ).
 
-counted_part(Module, Depth, Depths, Part, Counted) :-
+counted_part(Depth, Depths, part(Module, Part, _, Counted)) :-
     counted(Part, Module, Depth, Depths, Counted).
 
 step(Goal, Module, Depth, Depths) :-
@@ -172,14 +170,19 @@ inner_goals(Goal, Module, Depth, Depths, at_depth(Home:Extended, Depth, Depths))
     strip_module(Module:Closure, Home, Plain),
     must_be(callable, Plain),
     extend_goal(Plain, Extra, Extended).
-inner_goals(Goal, Module, Depth, Depths, Wrapped) :-
-    with_inner(Goal, Inner, Wrapped, at_depth(Module:Inner, Depth, Depths)).
+inner_goals(Goal, Module, Depth, Depths, Module:Wrapped) :-
+    '$goal_parts'(Module, Goal, 0, Wrapped, Parts),
+    predicate_property(Module:Goal, built_in),
+    maplist(deeper_part(Depth, Depths), Parts).
 
-with_inner(once(Goal), Goal, once(New), New).
-with_inner(ignore(Goal), Goal, ignore(New), New).
-with_inner(not(Goal), Goal, \+ New, New).
-with_inner(forall(Each, Test), \+ (Each, \+ Test), New, New).
-with_inner(findall(Template, Goal, List), Goal, findall(Template, New, List), New).
+deeper_part(Depth, Depths, part(Module, Inner, Usage, Wrapped)) :-
+    (   Usage \== 0
+    ->  Wrapped = Inner
+    ;   subsumes_term(_^_, Inner)
+    ->  '$goal_parts'(Module, Inner, 0, Wrapped, Parts),
+        maplist(deeper_part(Depth, Depths), Parts)
+    ;   Wrapped = limits:at_depth(Module:Inner, Depth, Depths)
+    ).
 
 % Goal is a call of plain clauses, which need no arguments qualified.
 clauses_home(Module:Goal, Home) :-

@@ -20,6 +20,8 @@ listing(Module:Spec) :-
     ->  forall(member(One, Spec), listing(Module:One))
     ;   \+ \+ matching(Module, Spec, _)
     ->  forall(matching(Module, Spec, Head), list_predicate(Module, Head))
+    ;   \+ \+ provided(Module, Spec, _)
+    ->  forall(provided(Module, Spec, Head), list_provided(Module, Head))
     ;   existence_error(procedure, Spec)
     ).
 
@@ -35,6 +37,22 @@ matching(Module, Spec, Head) :-
     sort(Found, Indicators),
     member(Name/Arity, Indicators),
     functor(Head, Name, Arity).
+
+% The builtins and the libraries' predicates, none of which has more arguments than this.
+
+provided(Module, Spec, Head) :-
+    spec_indicator(Spec, Name/Arity),
+    atom(Name),
+    between(0, 12, Arity),
+    functor(Head, Name, Arity),
+    predicate_property(Module:Head, defined).
+
+list_provided(Module, Head) :-
+    (   predicate_property(Module:Head, built_in)
+    ->  functor(Head, Name, Arity),
+        format("%   Built in: ~q~n~n", [Name/Arity])
+    ;   list_predicate(Module, Head)
+    ).
 
 defined(Module, Name/Arity) :-
     current_predicate(Name, Module:Head),
@@ -271,21 +289,8 @@ write_goal(Goal, Column) :-
 argument_kinds(Goal, Kinds) :-
     functor(Goal, Name, Arity),
     functor(Declaration, Name, Arity),
-    (   built_in_kinds(Declaration)
-    ->  true
-    ;   ignore(predicate_property(user:Goal, meta_predicate(Declaration)))
-    ),
+    ignore(predicate_property(user:Goal, meta_predicate(Declaration))),
     Declaration =.. [_|Kinds].
-
-built_in_kinds(call(0)).
-built_in_kinds(call_cleanup(0, 0)).
-built_in_kinds(catch(0, ?, 0)).
-built_in_kinds(findall(?, 0, -)).
-built_in_kinds(findall(?, 0, -, ?)).
-built_in_kinds(forall(0, 0)).
-built_in_kinds(ignore(0)).
-built_in_kinds(not(0)).
-built_in_kinds(once(0)).
 
 needs_lines(Text, Column, _) :-
     string_length(Text, Width),

@@ -71,6 +71,9 @@ builtins! {
     /// Removes the first clause that unifies with `Clause`, and the next on backtracking.
     fn retract(machine, clause: Goal) -> Flow {
         let Clause { module, functor, head, body } = split(machine, clause)?;
+        if machine.known_predicate(module, functor).is_none() {
+            return declarations::check_not_reserved(machine, module, functor).map(|()| Flow::Fail);
+        }
         Ok(match dynamic_predicate(machine, module, functor)? {
             (pred, true) => machine.search_clauses(pred, head, body, Purpose::Retract),
             (_, false) => Flow::Fail,
@@ -268,7 +271,7 @@ fn inspectable(machine: &mut Machine, head: Goal, body: Cell) -> Result<Option<P
     if !body.is_var() {
         callable(machine, body)?;
     }
-    let pred = machine.predicate(head.module, functor);
+    let Some(pred) = machine.known_predicate(head.module, functor) else { return Ok(None) };
     let pred = machine.resolve(pred);
     let is_private = match machine.program.db[pred].definition {
         Definition::Clauses(Procedure { dynamic: true, .. }) => false,
@@ -297,7 +300,7 @@ fn inspect(machine: &mut Machine, pred: PredId, head: Cell, body: Cell, ordinal:
 
 fn abolish(machine: &mut Machine, module: ModuleId, functor: Functor) -> Result<bool> {
     declarations::check_not_reserved(machine, module, functor)?;
-    let pred = machine.predicate(module, functor);
+    let Some(pred) = machine.program.db.find(module, functor) else { return Ok(true) };
     let Some(procedure) = machine.program.db[pred].procedure() else { return Ok(true) };
     if machine.program.flags.iso && !procedure.dynamic {
         return Err(Error::permission("modify", "static_procedure", functor));

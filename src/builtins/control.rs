@@ -10,11 +10,13 @@ use std::time::{Duration, Instant};
 builtins! {
     /// Calls `Goal`. If it raises an exception that unifies with `Catcher`, undoes its bindings and
     /// calls `Recovery`.
+    #[meta = "0 ? 0"]
     fn catch(machine, goal: Goal, catcher: Cell, recovery: Goal) -> Flow {
         Ok(machine.catch(goal, catcher, recovery))
     }
 
     /// The same as `catch/3`.
+    #[meta = "0 ? 0"]
     fn catch_with_backtrace(machine, goal: Goal, catcher: Cell, recovery: Goal) -> Flow {
         Ok(machine.catch(goal, catcher, recovery))
     }
@@ -26,6 +28,7 @@ builtins! {
 
     /// Calls `Goal`, and then `Cleanup` once `Goal` is done with: it has no more solutions, has
     /// failed, has raised an exception or has been cut.
+    #[meta = "0 0"]
     fn call_cleanup(machine, goal: Goal, cleanup: Goal) -> Flow {
         super::arguments::callable(machine, cleanup.term)?;
         Ok(machine.call_cleanup(goal, cleanup))
@@ -47,6 +50,7 @@ builtins! {
     }
 
     /// Calls `Goal` once. There is one thread, so `Mutex` is always free.
+    #[meta = "+ 0"]
     fn with_mutex(machine, _mutex: Cell, goal: Goal) -> Flow {
         let goal = machine.qualified(goal);
         Ok(Flow::Call(machine.library_goal("once", &[goal])))
@@ -68,6 +72,7 @@ builtins! {
     }
 
     /// Calls `Goal` once, and raises `time_limit_exceeded` in it after `Seconds`.
+    #[meta = "+ 0"]
     fn call_with_time_limit(machine, seconds: Number, goal: Goal) -> Flow {
         let wait = duration(&seconds);
         if wait.is_zero() {
@@ -132,6 +137,7 @@ builtins! {
     }
 
     /// Calls `Goal` with the list `Extra` added to its arguments.
+    #[meta = ": +"]
     fn apply(machine, goal: Goal, extra: Vec<Cell>) -> Flow {
         let args = [&[goal.term], &extra[..]].concat();
         Ok(Flow::Call(Goal { term: machine.term("call", &args), ..goal }))
@@ -144,6 +150,7 @@ builtins! {
 
     /// Calls `Goal`. Only `bagof/3` and its kin heed `Variable`. The standard has no such
     /// predicate.
+    #[meta = "? 0"]
     fn "^"(machine, _variable: Cell, goal: Goal) -> Flow {
         if !machine.program.flags.iso {
             return Ok(Flow::Call(goal));

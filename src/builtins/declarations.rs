@@ -1,11 +1,11 @@
 //! Declaring predicates, and which of them a program may not define.
 
 use super::arguments::{callable, indicator};
-use crate::compile::{ModuleId, PredId};
+use crate::compile::{MAX_ARITY, MetaSpec, Mode, ModuleId, PredId};
 use crate::database::{Definition, Procedure};
 use crate::error::{Error, Result};
 use crate::machine::{Goal, Machine};
-use crate::term::{Atom, Cell, Functor};
+use crate::term::{Cell, Functor};
 
 builtins! {
     /// Lets the `Predicates`, each `Name/Arity`, be changed while the program runs. A call to one
@@ -39,23 +39,12 @@ builtins! {
     fn meta_predicate(machine, heads: Goal) {
         for Goal { module, term } in items(machine, heads)? {
             let pred = machine.predicate(module, callable(machine, term)?);
-            let is_meta = |mode: Cell| {
-                mode.is_int()
-                    || [Atom::COLON, Atom::CARET, Atom::DOUBLE_SLASH]
-                        .map(Cell::atom)
-                        .contains(&mode)
+            let mode = |&mode: &Cell| match machine.heap.deref(mode).as_int().map(usize::try_from) {
+                Some(Ok(added)) => Mode::Closure(added.min(MAX_ARITY)),
+                _ => Mode::from_word(machine.parts(mode).map_or("?", |(word, _)| word)),
             };
-            let modes = machine
-                .heap
-                .args(term)
-                .iter()
-                .take(32)
-                .map(|&mode| is_meta(machine.heap.deref(mode)));
-            machine.program.db[pred].meta_arguments =
-                modes.rev().fold(0, |mask, is_meta| mask << 1 | u32::from(is_meta));
-            let record = machine.hold(term);
-            let old = machine.program.db[pred].meta_declaration.replace(record);
-            machine.program.release(&old);
+            let modes = machine.heap.args(term).iter().map(mode).collect();
+            machine.program.db[pred].meta = Some(MetaSpec(modes));
             machine.program.db.unlink(pred);
         }
         Ok(true)

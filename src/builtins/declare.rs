@@ -5,6 +5,8 @@
 /// [`Argument`](crate::builtins::arguments::Argument), raise the standard errors from left to
 /// right, and its doc comment is what `help/1` shows.
 ///
+/// One that calls an argument says so after its doc comment, as in `#[meta = "0 ? 0"]`.
+///
 /// A body gives `Result<bool>`, and then it runs in line. One that is declared `-> Flow` gives
 /// `Result<Flow>`, and may hand back a goal or leave a choice point.
 ///
@@ -19,6 +21,7 @@
 macro_rules! builtins {
     ($(
         $(#[doc = $doc:literal])*
+        $(#[meta = $meta:literal])?
         fn $name:tt($machine:ident $(, $argument:ident: $type:ty)* $(,)?) $(-> $flow:ident)?
         $body:block
     )*) => {
@@ -27,6 +30,7 @@ macro_rules! builtins {
                 name: builtins!(@name $name),
                 arity: <[&str]>::len(&[$(stringify!($argument)),*]),
                 arguments: concat!($(stringify!($argument), " "),*),
+                meta: concat!($($meta)?),
                 doc: concat!($($doc, "\n"),*),
                 run: builtins!(@run $($flow)?)(|$machine, arguments| {
                     let &[$($argument),*] = arguments else { unreachable!("the arity is fixed") };

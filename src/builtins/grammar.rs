@@ -8,16 +8,19 @@ use crate::term::{Atom, Cell, Tag, Term};
 
 builtins! {
     /// The grammar body `Body` matches all of `List`.
+    #[meta = "// ?"]
     fn phrase(machine, body: Goal, list: Cell) -> Flow {
         phrase(machine, body, list, Cell::NIL)
     }
 
     /// The grammar body `Body` matches the start of `List`, and leaves `Rest`.
+    #[meta = "// ? ?"]
     fn phrase(machine, body: Goal, list: Cell, rest: Cell) -> Flow {
         phrase(machine, body, list, rest)
     }
 
     /// Like `phrase/3`, for states that need not be lists.
+    #[meta = "// ? ?"]
     fn call_dcg(machine, body: Goal, before: Cell, after: Cell) -> Flow {
         call_body(machine, body, before, after)
     }

@@ -18,6 +18,7 @@ pub mod host;
 mod integers;
 pub mod io;
 mod lists;
+mod meta;
 mod reflection;
 mod statistics;
 mod tabling;
@@ -55,6 +56,7 @@ pub const TABLES: &[&[Builtin]] = &[
     io::waiting::BUILTINS,
     io::write::BUILTINS,
     lists::BUILTINS,
+    meta::BUILTINS,
     reflection::BUILTINS,
     statistics::BUILTINS,
     tabling::BUILTINS,

@@ -2,14 +2,16 @@
 
 use super::arguments::{Argument, Out, callable};
 use super::declarations::is_reserved;
-use crate::compile::{ModuleId, PredId};
+use crate::compile::{MAX_ARITY, MetaSpec, Mode, ModuleId, PredId};
 use crate::database::{Definition, Procedure};
+use crate::embedded::Export;
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Goal, Machine};
 use crate::term::{Atom, Cell, Functor};
 
 builtins! {
-    /// `Indicator` is `Name/Arity` or `Name//Arity` of a predicate that the program defines.
+    /// `Indicator` is `Name/Arity` or `Name//Arity` of a predicate that the program defines, or,
+    /// if it is given whole and the flag `iso` is off, of a builtin.
     fn current_predicate(machine, indicator: Goal) -> Flow {
         let (modules, term) = modules_of(machine, indicator)?;
         if term.is_var() {
@@ -29,6 +31,12 @@ builtins! {
         let given_name = Out::<Atom>::fetch(machine, name).map_err(|_| malformed())?.value;
         let given_arity = Out::<i64>::fetch(machine, arity).map_err(|_| malformed())?.value;
         let given_arity = given_arity.map(|arity| (arity as usize).saturating_add(extra));
+        if let (Modules::One(_), Some(name), Some(arity @ 0..=MAX_ARITY)) = (modules, given_name, given_arity)
+            && !machine.program.flags.iso
+            && is_built_in(machine, Functor::new(name, arity))
+        {
+            return Ok(Flow::Succeed);
+        }
         let mut rows = Vec::new();
         for (module, functor) in defined(machine, modules, given_name, given_arity) {
             if let Some(arity) = functor.arity().checked_sub(extra) {
@@ -62,8 +70,10 @@ builtins! {
     /// `number_of_clauses(N)`, `imported_from(Module)`, `file(File)` and others.
     fn predicate_property(machine, head: Goal, property: Cell) -> Flow {
         let (modules, term) = modules_of(machine, head)?;
-        let preds = match (machine.heap.functor(term), modules) {
-            (Some(functor), Modules::One(module)) => vec![machine.predicate(module, functor)],
+        let preds: Vec<_> = match (machine.heap.functor(term), modules) {
+            (Some(functor), Modules::One(module)) => {
+                machine.known_predicate(module, functor).into_iter().collect()
+            }
             (None, _) if !term.is_var() => return Ok(Flow::Fail),
             (functor, _) => own_predicates(machine, modules)
                 .filter(|&pred| functor.is_none_or(|functor| machine.program.db[pred].functor == functor))
@@ -207,6 +217,14 @@ const STAND_INS: &[&str] = &[
     "records",
 ];
 
+fn is_built_in(machine: &Machine, functor: Functor) -> bool {
+    let export = || Export::find(machine.program.atoms.text(functor.name()), functor.arity());
+    machine.primitive(functor).is_some()
+        || export().is_some_and(|it| {
+            STAND_INS.contains(&it.library().name()) || is_reserved(machine, functor)
+        })
+}
+
 fn properties(machine: &mut Machine, called: PredId) -> Vec<Cell> {
     let pred = machine.resolve(called);
     let (module, functor) = (machine.program.db[pred].module, machine.program.db[pred].functor);
@@ -256,8 +274,10 @@ fn properties(machine: &mut Machine, called: PredId) -> Vec<Cell> {
     {
         values.push(("file", machine.atom(&path.to_string_lossy())));
     }
-    if let Some(declaration) = &machine.program.db[pred].meta_declaration {
-        values.push(("meta_predicate", machine.heap.restore(declaration)));
+    if let Some(MetaSpec(modes)) = machine.meta_spec(module, functor) {
+        let mode = |mode: &Mode| mode.word().map_or_else(Cell::size, |word| machine.atom(word));
+        let modes: Vec<_> = modes.iter().map(mode).collect();
+        values.push(("meta_predicate", machine.heap.callable(functor.name(), &modes)));
     }
     properties.extend(values.into_iter().map(|(name, value)| machine.term(name, &[value])));
     properties

@@ -25,15 +25,23 @@ pub fn is_inline(functor: Functor) -> bool {
     }
 }
 
+/// The modes of the goals that take other goals, and that the compiler translates itself.
+pub fn compiled_modes(functor: Functor) -> &'static str {
+    match (functor.name(), functor.arity()) {
+        (Atom::FINDALL, 3) => "? 0 -",
+        (Atom::FINDALL, 4) => "? 0 - ?",
+        (Atom::COLON, 2) => "+ 0",
+        (Atom::NOT_PROVABLE | Atom::NOT | Atom::ONCE | Atom::IGNORE, 1) => "0",
+        (Atom::FORALL, 2) => "0 0",
+        _ if is_control(functor) => "0 0",
+        _ => "",
+    }
+}
+
 /// Which arguments of a goal with this functor are compiled as goals of the same body.
 pub fn goal_arguments(functor: Functor) -> std::ops::Range<usize> {
-    match (functor.name(), functor.arity()) {
-        (Atom::FINDALL, 3 | 4) | (Atom::COLON, 2) => 1..2,
-        (Atom::NOT_PROVABLE | Atom::NOT | Atom::ONCE | Atom::IGNORE, 1) => 0..1,
-        (Atom::FORALL, 2) => 0..2,
-        _ if is_control(functor) => 0..2,
-        _ => 0..0,
-    }
+    let modes = compiled_modes(functor);
+    modes.find('0').zip(modes.rfind('0')).map_or(0..0, |(first, last)| first / 2..last / 2 + 1)
 }
 
 pub(super) fn type_test(name: Atom) -> Option<TypeTest> {

@@ -18,14 +18,16 @@ mod index;
 mod instruction;
 mod liveness;
 mod lower;
+mod meta;
 mod operands;
 mod summary;
 
 pub use clause::{Site, TypeTest};
 pub use code::{Address, Code};
-pub use goals::{goal_arguments, is_control, is_inline};
+pub use goals::{compiled_modes, goal_arguments, is_control, is_inline};
 pub use instruction::{BuiltinId, Instr, Loc, ModuleId, Offset, Orders, PredId};
 pub use liveness::{Continuation, Liveness};
+pub use meta::{MetaSpec, Mode};
 
 use crate::arithmetic::Function;
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, Record};

@@ -1,8 +1,8 @@
 //! What a name and an arity mean in one module.
 
 use super::{Clauses, SourceId};
-use crate::compile::{Address, BuiltinId, Instr, ModuleId, PredId};
-use crate::term::{Functor, Record};
+use crate::compile::{Address, BuiltinId, Instr, MetaSpec, ModuleId, PredId};
+use crate::term::Functor;
 
 pub struct Predicate {
     pub module: ModuleId,
@@ -10,10 +10,8 @@ pub struct Predicate {
     pub definition: Definition,
     /// Outlive the definition, for the calls that are still going through them.
     pub clauses: Clauses,
-    /// The arguments that are qualified with the caller's module, as a mask.
-    pub meta_arguments: u32,
-    /// The `meta_predicate` declaration that the mask comes from.
-    pub meta_declaration: Option<Record>,
+    /// Its `meta_predicate` declaration.
+    pub meta: Option<MetaSpec>,
     /// The entry, while there is no compiled code.
     pub(super) stub: Box<[Instr]>,
     /// Where the choice point of a search through the clauses leads.
@@ -73,8 +71,7 @@ impl Predicate {
             functor,
             definition: Definition::Unknown,
             clauses: Clauses::default(),
-            meta_arguments: 0,
-            meta_declaration: None,
+            meta: None,
             stub: Box::new([Instr::Link { pred }]),
             retry: Box::new([Instr::RetryClauses { pred, saved }]),
         }
@@ -82,6 +79,11 @@ impl Predicate {
 
     pub(super) fn stub_address(&self) -> Address {
         Address::of(&self.stub)
+    }
+
+    /// The arguments that are qualified with the caller's module, as a mask.
+    pub fn meta_arguments(&self) -> u32 {
+        self.meta.as_ref().map_or(0, MetaSpec::qualified)
     }
 
     pub fn retry_address(&self) -> Address {

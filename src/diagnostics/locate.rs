@@ -2,8 +2,8 @@
 //! this while the program runs.
 
 use super::Place;
-use crate::compile::{self, Site};
-use crate::machine::{Frame, Machine};
+use crate::compile::{self, ModuleId, Site};
+use crate::machine::{Frame, Machine, Part, Usage};
 use crate::syntax::{ReadTerm, Span};
 use crate::term::{Atom, Cell, Functor, Term};
 
@@ -63,18 +63,12 @@ pub fn head_of(machine: &Machine, clause: &ReadTerm) -> Written {
 pub fn goals_of(machine: &Machine, clause: &ReadTerm) -> Vec<Written> {
     let at = |slot, in_grammar| Written::at_slot(machine, clause, slot, in_grammar);
     let body = body_of(machine, clause.term).map(|(slot, in_grammar)| at(slot, in_grammar));
-    let (mut goals, mut rest) = (Vec::new(), vec![body.unwrap_or(Written::whole(machine, clause))]);
-    while let Some(goal) = rest.pop() {
-        goals.push(goal);
-        let Some(functor) = machine.heap.functor(goal.term) else { continue };
-        let first = machine.heap.arg_range(goal.term).start;
-        if goal.in_grammar && functor == Functor::new(Atom::CURLY, 1) {
-            rest.push(at(first, false));
-        }
-        let inner = compile::goal_arguments(functor).rev();
-        rest.extend(inner.map(|position| at(first + position, goal.in_grammar)));
-    }
-    goals
+    let body = body.unwrap_or(Written::whole(machine, clause));
+    let usage = if body.in_grammar { Usage::Grammar } else { Usage::GOAL };
+    let parts = machine.walk_body(ModuleId::USER, body.term, usage).into_iter();
+    let written =
+        |part: Part| part.slot.map_or(body, |slot| at(slot, part.call.usage == Usage::Grammar));
+    parts.filter(|part| part.is_inline).map(written).collect()
 }
 
 /// Where a running goal was written.

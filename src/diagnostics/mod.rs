@@ -13,7 +13,7 @@ mod unknown;
 pub use crate::report::{Place, Report, Severity, harmless};
 pub use suggest::known_predicates;
 
-use crate::compile::{PredId, Site};
+use crate::compile::PredId;
 use crate::database::{Procedure, SourceId};
 use crate::machine::{Frame, Machine, Raised};
 use crate::report::Code;
@@ -31,14 +31,11 @@ pub enum Problem<'a> {
         raised: Raised,
         place: Option<Place>,
     },
-    /// A call to a predicate that nothing defines.
+    /// A goal that calls `functor`, which nothing defines: itself, or as `maplist/3` does.
     Undefined {
         call: Frame,
-    },
-    /// A goal such as `maplist/3` that is to call `functor`, which nothing defines.
-    UndefinedClosure {
-        call: Frame,
         functor: Functor,
+        is_advised: bool,
     },
     /// The module in `source` exports a predicate that nothing defines.
     UndefinedExport {
@@ -77,8 +74,7 @@ fn is_echo(machine: &mut Machine, problem: &Problem) -> bool {
             clauses::singletons_are_echo(machine, place, clause)
         }
         Problem::ClausesApart { place, .. } => clauses::is_stranded_goal(machine, place),
-        Problem::Undefined { call: Frame { site: Site { goal: functor, .. }, .. } }
-        | Problem::UndefinedClosure { functor, .. }
+        Problem::Undefined { functor, is_advised: true, .. }
         | Problem::UndefinedExport { functor, .. } => {
             unknown::refused_clause(machine, functor).is_some()
         }
@@ -97,8 +93,9 @@ pub fn describe(machine: &mut Machine, problem: Problem) -> Report {
             }
         }
         Problem::Uncaught { raised, place } => exception::describe(machine, &raised, place),
-        Problem::Undefined { call } => unknown::at_load(machine, call, call.site.goal),
-        Problem::UndefinedClosure { call, functor } => unknown::at_load(machine, call, functor),
+        Problem::Undefined { call, functor, is_advised } => {
+            unknown::at_load(machine, call, functor, is_advised)
+        }
         Problem::UndefinedExport { source, functor } => unknown::exported(machine, source, functor),
         Problem::DirectiveFailed { place } => {
             Report::warning(Code::GoalFailed, "the directive failed").at(place)

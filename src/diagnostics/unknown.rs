@@ -56,14 +56,15 @@ struct Call<'a> {
 }
 
 /// `functor` is the goal of `call`, or a closure that it is given.
-pub fn at_load(machine: &mut Machine, call: Frame, functor: Functor) -> Report {
+pub fn at_load(machine: &mut Machine, call: Frame, functor: Functor, is_advised: bool) -> Report {
     let located = locate::goal(machine, call, None);
     let goal = located.as_ref().and_then(|found| Some(found.goal.as_ref()?.0));
     let mut call = Call::new(machine, functor, goal);
     let report =
         Report::warning(Code::UnknownPredicate, format!("nothing defines `{}`", call.name()));
     let notes = call.added_arguments().into_iter().collect();
-    call.advised(Report { place: located.map(|found| found.place), notes, ..report })
+    let report = Report { place: located.map(|found| found.place), notes, ..report };
+    if is_advised { call.advised(report) } else { report }
 }
 
 pub fn exported(machine: &mut Machine, source: SourceId, functor: Functor) -> Report {
@@ -145,11 +146,7 @@ fn clause_in_text(machine: &mut Machine, functor: Functor) -> Option<Place> {
 
 impl<'a> Call<'a> {
     fn new(machine: &'a mut Machine, functor: Functor, goal: Option<Written>) -> Self {
-        let mut known = suggest::known_predicates(machine);
-        let own = suggest::own_predicates(machine)
-            .any(|pred| machine.program.db[pred].functor == functor);
-        known.retain(|&other| own || other != functor);
-        Call { machine, functor, goal, known, meant: None }
+        Call { machine, functor, goal, known: Vec::new(), meant: None }
     }
 
     /// The functor as written, if the call is in a grammar rule.
@@ -193,6 +190,10 @@ impl<'a> Call<'a> {
     }
 
     fn advice(&mut self) -> Option<String> {
+        self.known = suggest::known_predicates(self.machine);
+        let db = &self.machine.program.db;
+        let is_own = self.own_named().into_iter().any(|pred| db[pred].functor == self.functor);
+        self.known.retain(|&other| is_own || other != self.functor);
         let reasons = [
             Self::private_to_a_module,
             Self::plain_goal_in_grammar,

@@ -80,11 +80,13 @@ builtins! {
     }
 
     /// Runs `Goal` once the file is loaded.
+    #[meta = "0"]
     fn initialization(machine, goal: Goal) -> Flow {
         Ok(after_load(machine, goal))
     }
 
     /// Runs `Goal` `now` or `after_load`; or, for `main`, as the program that `minipl run` runs.
+    #[meta = "0 +"]
     fn initialization(machine, goal: Goal, when: Atom) -> Flow {
         match machine.program.atoms.text(when) {
             "now" => Ok(Flow::Call(goal)),

@@ -9,6 +9,7 @@ use crate::machine::{Goal, Machine};
 builtins! {
     /// Has the `minipl` command run `Goal` as it ends. Those given by calls run newest first, and
     /// then those given by directives, in order.
+    #[meta = "0"]
     fn at_halt(machine, goal: Goal) {
         add(machine, goal, End::Front).map(|()| true)
     }

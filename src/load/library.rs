@@ -139,6 +139,10 @@ mod tests {
                 assert_eq!(indexed, Some(library.path), "{name}");
                 let pred = machine.predicate(module, functor);
                 assert!(machine.program.db[pred].procedure().is_some(), "{name} is not defined");
+                let export =
+                    Export::find(machine.program.atoms.text(functor.name()), functor.arity());
+                let indexed = crate::compile::MetaSpec::parse(export.unwrap().meta());
+                assert_eq!(indexed, machine.program.db[pred].meta, "{name}");
                 count += 1;
             }
         }

@@ -45,8 +45,8 @@ builtins! {
                 .filter(|&pred| machine.program.db[pred].module == head.module)
                 .collect(),
             false => {
-                let pred = machine.predicate(head.module, callable(machine, head.term)?);
-                vec![machine.resolve(pred)]
+                let pred = machine.known_predicate(head.module, callable(machine, head.term)?);
+                pred.map(|pred| machine.resolve(pred)).into_iter().collect()
             }
         };
         let mut pairs = Vec::new();

@@ -1,11 +1,14 @@
 //! Looks over a program once it is loaded, above all for calls to predicates that nothing defines.
 
 use super::library;
-use crate::compile::{self, ModuleId, PredId, Site};
+use crate::compile::{ModuleId, PredId, Site};
 use crate::database::{Definition, Origin, SourceId, Unknown};
 use crate::diagnostics::{self, Problem, lint};
-use crate::machine::{Frame, Goal, Machine};
+use crate::machine::{Frame, Goal, Machine, Part, Usage};
 use crate::term::{Atom, Cell, Functor, Map, OrderedMap, Set};
+
+/// Advice takes a search of the whole program, so only this many warnings get it.
+const MOST_ADVISED: usize = 50;
 
 /// Warns of the first call to each, and of what `lint` finds, in the sources from `first` on.
 pub fn warn_of_undefined(machine: &mut Machine, first: SourceId) {
@@ -27,29 +30,17 @@ pub fn warn_of_undefined(machine: &mut Machine, first: SourceId) {
                 Goal { module: machine.program.db[pred].module, term: machine.heap.args(rule)[1] };
             made_later.note(machine, body.term);
             if clause.origin.as_ref().is_some_and(is_new) {
-                let goals = goals_of(machine, body);
-                for (position, &(Goal { module, term }, site)) in goals.iter().enumerate() {
-                    let call = Frame { pred, origin: clause.origin, site };
-                    calls.entry((module, call.site.goal)).or_insert(call);
-                    for callee in called_through(machine, Goal { module, term }) {
-                        calls.entry(callee).or_insert(call);
-                    }
-                    lint::check_goal(machine, term, call);
-                    if position > 0 && position + 1 == goals.len() {
-                        lint::check_last_goal(machine, term, call);
-                    }
-                }
+                check_body(machine, body, pred, clause.origin, &mut calls);
             }
             machine.release_heap(top);
         }
     }
+    let mut count = 0;
     for ((module, functor), call) in calls {
         if !made_later.may_include(functor) && is_unknown(machine, module, functor) {
-            let problem = match functor == call.site.goal {
-                true => Problem::Undefined { call },
-                false => Problem::UndefinedClosure { call, functor },
-            };
-            diagnostics::report(machine, problem);
+            count += 1;
+            let is_advised = count <= MOST_ADVISED;
+            diagnostics::report(machine, Problem::Undefined { call, functor, is_advised });
         }
     }
     let new_sources = machine.program.db.sources().filter(|(id, _)| id.0 >= first.0);
@@ -71,49 +62,33 @@ fn is_unknown(machine: &mut Machine, module: ModuleId, functor: Functor) -> bool
         && library::exporter(machine, functor).is_none()
 }
 
-/// The goals that a body calls itself, from left to right.
-fn goals_of(machine: &mut Machine, body: Goal) -> Vec<(Goal, Site)> {
-    let (mut goals, mut rest) = (Vec::new(), vec![body]);
-    let mut occurrences = Map::<Functor, u16>::default();
-    while let Some(Goal { module, term }) = rest.pop() {
-        let Ok(goal @ Goal { module, term }) = machine.strip_module(module, term) else { continue };
-        let Some(functor) = machine.heap.functor(term) else { continue };
-        let inner = &machine.heap.args(term)[compile::goal_arguments(functor)];
-        rest.extend(inner.iter().rev().map(|&term| Goal { module, term }));
-        let seen = occurrences.entry(functor).or_default();
-        let site = Site { clause: 0, goal: functor, occurrence: *seen, operands: [None; 2] };
-        *seen = seen.saturating_add(1);
-        goals.push((goal, site));
+/// Lints the goals of a clause of `pred`, and adds to `calls` the first call of each predicate.
+/// What a goal such as `maplist/3` calls in its turn counts as called by that goal.
+fn check_body(
+    machine: &mut Machine,
+    body: Goal,
+    pred: PredId,
+    origin: Option<Origin>,
+    calls: &mut OrderedMap<(ModuleId, Functor), Frame>,
+) {
+    let (mut occurrences, mut goals) = (Map::<Functor, u16>::default(), Vec::new());
+    for Part { call, is_inline, .. } in machine.walk_body(body.module, body.term, Usage::GOAL) {
+        let Some(functor) = machine.called_functor(call) else { continue };
+        if is_inline {
+            let seen = occurrences.entry(functor).or_default();
+            let site = Site { clause: 0, goal: functor, occurrence: *seen, operands: [None; 2] };
+            *seen = seen.saturating_add(1);
+            goals.push((call.term, Frame { pred, origin, site }));
+        }
+        let module = machine.program.db.module(&mut machine.program.atoms, call.module);
+        if let (Ok(module), Some(&(_, frame))) = (module, goals.last()) {
+            calls.entry((module, functor)).or_insert(frame);
+        }
     }
-    goals
-}
-
-/// What a goal such as `maplist(double, Xs, Ys)` calls in its turn.
-fn called_through(machine: &mut Machine, Goal { module, term }: Goal) -> Vec<(ModuleId, Functor)> {
-    let (closure, added) = match machine.parts(term) {
-        Some(("call" | "maplist" | "foldl", [closure, others @ ..])) => (*closure, others.len()),
-        Some(("include" | "exclude", &[closure, _, _])) => (closure, 1),
-        Some(("phrase", &[closure, _] | &[closure, _, _])) => (closure, 2),
-        Some(("bagof" | "setof" | "aggregate_all", &[_, goal, _]) | ("time", &[goal])) => (goal, 0),
-        _ => return Vec::new(),
-    };
-    let own =
-        machine.heap.functor(term).and_then(|functor| machine.program.db.find(module, functor));
-    let is_own = own.is_some_and(|pred| machine.program.db[pred].procedure().is_some());
-    let mut term = closure;
-    while let Some([_, inner]) = machine.heap.args_of(term, Atom::CARET) {
-        term = inner;
+    goals.iter().for_each(|&(goal, frame)| lint::check_goal(machine, goal, frame));
+    if let [_, .., (goal, frame)] = goals[..] {
+        lint::check_last_goal(machine, goal, frame);
     }
-    let mut goals = goals_of(machine, Goal { module, term });
-    // What is no plain name, such as a lambda or a grammar body, takes arguments in its own way.
-    let is_plain = |(name, _): (&str, _)| name.starts_with(char::is_alphabetic);
-    goals.retain(|_| !is_own && (added == 0 || machine.parts(term).is_some_and(is_plain)));
-    let callees = goals.into_iter().take(if added == 0 { usize::MAX } else { 1 });
-    callees
-        .map(|(goal, site)| {
-            (goal.module, Functor::new(site.goal.name(), site.goal.arity() + added))
-        })
-        .collect()
 }
 
 /// The predicates that may exist by the time they are called, though the files define none of them.

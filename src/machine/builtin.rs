@@ -17,6 +17,8 @@ pub struct Builtin {
     pub arity: usize,
     /// The names of the arguments, between spaces.
     pub arguments: &'static str,
+    /// Its meta-specification, if it calls an argument.
+    pub meta: &'static str,
     pub doc: &'static str,
     pub run: Run,
 }

@@ -20,19 +20,26 @@ impl Machine {
         self.call_site = self.program_site;
         self.cut_level = self.choices.len();
         match self.spread_goal(module, arity - 1) {
-            Ok(pred) => self.program.db.entry(pred),
+            Ok((module, functor)) => match self.known_predicate(module, functor) {
+                Some(pred) => self.program.db.entry(pred),
+                None => self.call_unentered(module, functor, at),
+            },
             Err(error) => self.raise(error, at, Some(Functor::new(Atom::CALL, arity))),
         }
     }
 
     /// Puts the arguments of the goal in the first register before the `extra` that follow it.
     #[inline(always)]
-    fn spread_goal(&mut self, module: ModuleId, extra: usize) -> Result<PredId> {
+    fn spread_goal(&mut self, module: ModuleId, extra: usize) -> Result<(ModuleId, Functor)> {
         let Goal { module, term } = self.strip_module(module, self.registers[0])?;
         let functor = self.heap.functor(term).ok_or_else(|| Error::expected("callable", term))?;
         let own = functor.arity();
         if own + extra > MAX_ARITY {
             return Err(Error::representation("max_procedure_arity"));
+        }
+        // `X = call(X)` would go round with no safe point.
+        if functor.name() == Atom::CALL {
+            self.count_nested_call()?;
         }
         match own {
             0 => (0..extra).for_each(|index| {
@@ -44,18 +51,39 @@ impl Machine {
         for (register, index) in self.registers.iter_mut().zip(self.heap.arg_range(term)) {
             *register = std::hint::black_box(self.heap.get(index));
         }
-        Ok(self.predicate(module, Functor::new(functor.name(), own + extra)))
+        Ok((module, Functor::new(functor.name(), own + extra)))
     }
 
-    /// Qualifies with `module` the arguments in the mask `meta` that are not yet qualified.
+    /// A watcher sees only the calls of predicates that have an entry.
+    #[cold]
+    fn call_unentered(&mut self, module: ModuleId, functor: Functor, at: Address) -> Address {
+        if self.watcher().is_none() {
+            return self.call_unknown(module, functor, at);
+        }
+        let pred = self.predicate(module, functor);
+        self.program.db.entry(pred)
+    }
+
+    #[cold]
+    fn count_nested_call(&mut self) -> Result<()> {
+        self.count_inferences(1);
+        if self.fuel < 0 { self.check_interrupts() } else { Ok(()) }
+    }
+
+    /// Qualifies the arguments in the mask `meta`: with `module`, unless they name another.
     #[inline(never)]
     pub(super) fn qualify_arguments(&mut self, module: ModuleId, mut meta: u32) {
         while meta != 0 {
             let position = meta.trailing_zeros() as usize;
             meta &= meta - 1;
             let term = self.registers[position];
-            if self.heap.functor(term) != Some(Functor::QUALIFIED) {
-                self.registers[position] = self.qualified(Goal { module, term });
+            let inner = self.heap.args_of(term, Atom::COLON).map(|[_, inner]| inner);
+            // Of several qualifiers only the innermost counts.
+            if inner.is_none_or(|inner| self.heap.functor(inner) == Some(Functor::QUALIFIED))
+                && let Ok(goal) = self.strip_module(module, term)
+                && (inner.is_none() || self.heap.functor(goal.term) != Some(Functor::QUALIFIED))
+            {
+                self.registers[position] = self.qualified(goal);
             }
         }
     }

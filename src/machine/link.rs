@@ -7,6 +7,7 @@ use super::{Machine, Run, frames};
 use crate::arithmetic::Function;
 use crate::compile::{self, Address, Callee, Instr, Linker, ModuleId, PredId};
 use crate::database::{Block, Definition, Primitive, StoredClause, Unknown};
+use crate::embedded::Export;
 use crate::error::Error;
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, Record};
 use std::sync::Arc;
@@ -18,6 +19,22 @@ impl Machine {
     #[inline(always)]
     pub fn predicate(&mut self, module: ModuleId, functor: Functor) -> PredId {
         self.program.db.predicate(&mut self.program.atoms, module, functor)
+    }
+
+    /// Like [`Machine::predicate`], but a name that means nothing gets no entry, which would stay.
+    #[inline(always)]
+    pub fn known_predicate(&mut self, module: ModuleId, functor: Functor) -> Option<PredId> {
+        self.program.db.find(module, functor).or_else(|| self.enter_if_known(module, functor))
+    }
+
+    #[cold]
+    fn enter_if_known(&mut self, module: ModuleId, functor: Functor) -> Option<PredId> {
+        let db = &self.program.db;
+        let is_known =
+            db.visible_from(module).into_iter().flatten().any(|it| db.find(it, functor).is_some())
+                || self.primitive(functor).is_some()
+                || Export::find(self.program.atoms.text(functor.name()), functor.arity()).is_some();
+        is_known.then(|| self.predicate(module, functor))
     }
 
     /// The primitive that `functor` names wherever nothing hides it.
@@ -72,9 +89,11 @@ impl Machine {
         let target = self.resolve(pred);
         let (module, functor) = (self.program.db[pred].module, self.program.db[pred].functor);
         let (from_program, meta) =
-            (!self.program.db[module].is_library, self.program.db[target].meta_arguments);
+            (!self.program.db[module].is_library, self.program.db[target].meta_arguments());
         let stub = match self.program.db[pred].definition {
-            Definition::Unknown => return self.call_unknown(pred),
+            Definition::Unknown => {
+                return self.call_unknown(module, functor, self.program.db.entry(pred));
+            }
             Definition::Imported { .. } => Instr::Forward { target, module, meta, from_program },
             Definition::Primitive(Primitive::Builtin(builtin)) => {
                 Instr::Native { builtin, module, from_program }
@@ -116,8 +135,13 @@ impl Machine {
         entry
     }
 
-    pub(super) fn call_unknown(&mut self, pred: PredId) -> Address {
-        let (module, functor) = (self.program.db[pred].module, self.program.db[pred].functor);
+    #[cold]
+    pub(super) fn call_unknown(
+        &mut self,
+        module: ModuleId,
+        functor: Functor,
+        at: Address,
+    ) -> Address {
         match self.program.db.unknown(module) {
             Unknown::Fail => {}
             Unknown::Warning => (self.program.hooks.warn_unknown)(self, functor),
@@ -129,11 +153,7 @@ impl Machine {
                 if !self.program.db[module].is_library {
                     self.program_site = self.call_site;
                 }
-                return self.raise(
-                    Error::existence("procedure", culprit),
-                    self.program.db.entry(pred),
-                    None,
-                );
+                return self.raise(Error::existence("procedure", culprit), at, None);
             }
         }
         frames::BACKTRACK.address()
@@ -159,7 +179,9 @@ impl Machine {
     ) -> Option<Address> {
         let mut terms = terms.to_vec();
         if self.program.flags.checks_occurs {
-            terms.iter_mut().for_each(|term| *term = self.with_occurs_checks(*term));
+            terms.iter_mut().for_each(|term| {
+                *term = self.with_occurs_checks(self.program.db[pred].module, *term)
+            });
         }
         let code = compile::compile(self, self.program.db[pred].module, &terms)?;
         Some(self.program.db.blocks.add(Block { code, pred, clauses }))

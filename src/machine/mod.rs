@@ -3,6 +3,7 @@
 mod arithmetic;
 mod attributes;
 mod bags;
+mod body;
 mod builtin;
 mod call;
 mod choices;
@@ -26,6 +27,7 @@ mod unify;
 mod wake;
 mod watch;
 
+pub use body::{Call, Part, Usage};
 pub use builtin::{Builtin, Flow, Goal, Hooks, Outcome, Run};
 pub use exceptions::{Frame, Labeling, Raised, Thrown};
 pub use limits::{Alarm, Limits, Reported, Status};

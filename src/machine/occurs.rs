@@ -1,9 +1,9 @@
 //! The flag `occurs_check`. The emulator never checks: while the flag is on, clauses are rewritten
 //! as they are compiled, so that whatever could make a cycle calls `unify_with_occurs_check/2`.
 
-use super::Machine;
-use crate::compile;
-use crate::term::{Atom, Cell, Set, Term, Visited};
+use super::{Machine, Part, Usage};
+use crate::compile::ModuleId;
+use crate::term::{Atom, Cell, Set, Term};
 
 impl Machine {
     pub fn checks_occurs(&self) -> bool {
@@ -27,7 +27,7 @@ impl Machine {
     }
 
     /// A clause that means `clause` with the check. It may be changed in place.
-    pub(super) fn with_occurs_checks(&mut self, clause: Cell) -> Cell {
+    pub(super) fn with_occurs_checks(&mut self, module: ModuleId, clause: Cell) -> Cell {
         let [mut head, mut body] = self.heap.head_and_body(clause);
         // A head in which no variable is repeated cannot make a cycle.
         let mut seen = Set::default();
@@ -37,20 +37,17 @@ impl Machine {
             (head, body) = (outline, self.heap.compound(Atom::COMMA, &[unify, body]));
         }
         let clause = self.heap.compound(Atom::NECK, &[head, body]);
-        let (mut places, mut visited) = (vec![clause.index() + 2], Visited::default());
-        while let Some(place) = places.pop() {
-            let goal = self.heap.deref(self.heap.get(place));
-            if let Term::Compound(name @ (Atom::EQUAL | Atom::NOT_UNIFIABLE), &[left, right]) =
-                self.heap.view(goal)
+        for Part { call, slot, is_inline } in self.walk_body(module, body, Usage::GOAL) {
+            if let (
+                true,
+                Term::Compound(name @ (Atom::EQUAL | Atom::NOT_UNIFIABLE), &[left, right]),
+            ) = (is_inline, self.heap.view(call.term))
             {
                 let mut checked = self.term("unify_with_occurs_check", &[left, right]);
                 if name == Atom::NOT_UNIFIABLE {
                     checked = self.heap.compound(Atom::NOT_PROVABLE, &[checked]);
                 }
-                self.heap.set(place, checked);
-            } else if let Some(functor) = self.heap.functor(goal).filter(|_| !visited.again(goal)) {
-                let first = self.heap.arg_range(goal).start;
-                places.extend(compile::goal_arguments(functor).map(|position| first + position));
+                self.heap.set(slot.unwrap_or(clause.index() + 2), checked);
             }
         }
         clause

@@ -108,11 +108,11 @@ impl Machine {
         let pred = self.predicate(goal.module, functor);
         let pred = self.resolve(pred);
         self.program.db[pred].procedure().filter(|_| self.program.db.is_the_programs(pred))?;
-        if self.program.db[pred].meta_arguments == 0 {
+        if self.program.db[pred].meta_arguments() == 0 {
             return Some((pred, goal.term));
         }
         self.load_arguments(goal.term);
-        self.qualify_arguments(goal.module, self.program.db[pred].meta_arguments);
+        self.qualify_arguments(goal.module, self.program.db[pred].meta_arguments());
         Some((pred, self.heap.callable(functor.name(), &self.registers[..functor.arity()])))
     }
 
@@ -127,7 +127,11 @@ impl Machine {
         }
         let definition = self.program.db[pred].definition;
         if definition == Definition::Unknown {
-            return Flow::Jump(self.call_unknown(pred));
+            return Flow::Jump(self.call_unknown(
+                goal.module,
+                functor,
+                self.program.db.entry(pred),
+            ));
         }
         let twins = &mut self.watch.twins;
         let twin =

@@ -62,7 +62,7 @@ impl Entry {
 pub fn is_new_fact(machine: &mut Machine, term: Cell) -> bool {
     let is_plain = |functor: &Functor| functor.name() != Atom::QUERY && functor.arity() > 0;
     machine.heap.functor(term).filter(is_plain).is_some_and(|functor| {
-        let pred = machine.predicate(ModuleId::USER, functor);
+        let Some(pred) = machine.known_predicate(ModuleId::USER, functor) else { return true };
         let pred = machine.resolve(pred);
         machine.program.db[pred].definition == Definition::Unknown
     })

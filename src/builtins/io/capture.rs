@@ -11,6 +11,7 @@ use crate::term::Cell;
 builtins! {
     /// Runs `Goal` once, with its output going to `atom(A)`, `string(S)`, `codes(Cs)` or
     /// `chars(Cs)`.
+    #[meta = "+ 0"]
     fn with_output_to(machine, sink: Cell, goal: Goal) -> Flow {
         Sink::of(machine, sink).ok_or_else(|| Error::expected("output", sink))?;
         let capture = machine.streams.add(Output::to_memory());

@@ -121,12 +121,14 @@ const OWN_NOTES: [Note; 5] =
 builtins! {
     /// Calls `Goal` once, and writes why it fails: the rules or constraints that conflict and what
     /// to give up, or else the goal that got furthest and what stopped it. It succeeds either way.
+    #[meta = "0"]
     fn why(machine, goal: Goal) -> Flow {
         inquire(machine, goal, None, Cell::NIL)
     }
 
     /// Calls `Goal`. To `why/1`, `conflict/2` and `relaxation/2`, the constraints that it posts are
     /// the rule `Name`, which is any term.
+    #[meta = "? 0"]
     fn named(_machine, name: Cell, goal: Goal) -> Flow {
         _ = name;
         Ok(Flow::Call(goal))
@@ -134,12 +136,14 @@ builtins! {
 
     /// `Names` are rules of `Goal`, given by `named/2`, that cannot hold together. None can be left
     /// out, unless it is their totals that conflict. Other sets come on backtracking.
+    #[meta = "0 ?"]
     fn conflict(machine, goal: Goal, names: Cell) -> Flow {
         inquire(machine, goal, Some(Wanted::Conflict), names)
     }
 
     /// `Names` are rules of `Goal`, given by `named/2`, without which its constraints have a
     /// solution. The smallest set that is found comes first, and others on backtracking.
+    #[meta = "0 ?"]
     fn relaxation(machine, goal: Goal, names: Cell) -> Flow {
         inquire(machine, goal, Some(Wanted::Relaxation), names)
     }

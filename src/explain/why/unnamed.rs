@@ -112,7 +112,7 @@ impl<'a> Unnamed<'a> {
     }
 
     fn goal_text(&mut self, machine: &mut Machine, goal: Cell) -> String {
-        machine.program.operators.show_constraints();
+        machine.program.db.show_constraint_operators();
         let (mut args, mut words) = (machine.heap.args(goal).to_vec(), Map::default());
         for arg in &mut args {
             let mut items = machine.heap.list_items(*arg).0;
