@@ -98,3 +98,52 @@ fn current_predicate_sees_a_builtin_only_when_it_is_named_whole() {
     assert_eq!(run("", goal).status, 0);
     assert_eq!(run_with(&[], &["run", "--iso", "-g", "current_predicate(succ/2)"], "").status, 1);
 }
+
+#[test]
+fn an_alias_works_wherever_a_file_is_named() {
+    let files = [
+        (
+            "case.pl",
+            "file_search_path(top, 'a').\nfile_search_path(data, top(b)).\n\
+            file_search_path(loop, loop(x)).\n:- assertz(library_directory('a/b')).\n\
+            :- include(data(part)).\n:- ensure_loaded([top(b/more)]).\n:- use_module(library(lists)).\n\
+            :- use_module(library(record)).\n:- load_files(data(absent), [if(exists)]).\n",
+        ),
+        ("a/b/part.pl", "part.\n"),
+        ("a/b/more.pl", "file_search_path(second, a).\n"),
+        ("a/b/record.pl", ":- module(record, [own/0]).\nown.\n"),
+        ("a/b/t.csv", "1,2\n"),
+    ];
+    let goal = "part, own, csv_read_file(data('t.csv'), Rows), print(Rows), \
+        exists_source(second(b/part)), \\+ exists_source(loop(part)), \
+        absolute_file_name(data(part), F, [file_type(prolog), access(read)]), exists_file(F), \
+        open(data(new), write, S), close(S), exists_file('a/b/new'), \
+        catch(consult(data(none)), error(E, _), print(E))";
+    assert_eq!(written(&files, goal), "[row(1,2)]existence_error(source_sink,data(none))");
+}
+
+#[test]
+fn every_expansion_hook_takes_part() {
+    let hooks = "system:term_expansion(b, c).\nterm_expansion(a, P, b, P).\n\
+        system:goal_expansion(old, P, write(new), P).\n\
+        term_expansion(begin_of_file, began).\nterm_expansion(end_of_file, [ended, end_of_file]) :- \
+        prolog_load_context(file, F), file_base_name(F, 'm.pl').\n:- use_module(m).\n";
+    let module = ":- module(m, []).\na.\ngo :- old.\n";
+    assert_eq!(
+        written(&[("case.pl", hooks), ("m.pl", module)], "m:c, m:go, began, m:ended"),
+        "new"
+    );
+}
+
+#[test]
+fn the_message_hook_hears_the_loader() {
+    let hook = "message_hook(M, K, _) :- M \\= redefine_procedure(_, _), functor(M, N, _), \
+        format(\"~w:~w \", [K, N]).\n";
+    let faulty = "a b.\n:- fail.\np(X).\nq.\np(1).\n:- initialization(atom_length(_, _)).\n";
+    assert_eq!(
+        written(&[("case.pl", hook), ("faulty.pl", faulty)], "consult(faulty)"),
+        "error:error warning:goal_failed warning:singletons warning:discontiguous error:error "
+    );
+    let ran = run("message_hook(_, _, _) :- throw(worse).\na b.\n", "true");
+    assert!(ran.stderr.contains("syntax error") && ran.stderr.contains("worse"), "{}", ran.stderr);
+}

@@ -1,59 +1,69 @@
 % The program's own rewriting of terms and goals as they are loaded.
 
-:- module(expansion, [expand_goal/2, expand_term/2, '$expand'/2]).
+:- module(expansion, [expand_goal/2, expand_term/2, '$expand'/3]).
 
 :- meta_predicate
     expand_goal(:, -),
     expand_term(:, -).
 
-% '$expand'(+Module:Term, -Terms)
+% '$expand'(+Module:Term, +Bindings, -Terms)
+%
+% prolog_load_context/2 reads the two global variables.
 
-'$expand'(Module:Term, Terms) :-
-    expand_term(Module:Term, Expanded),
+'$expand'(Module:Term, Bindings, Terms) :-
+    b_setval('$term', Term),
+    b_setval('$variable_names', Bindings),
+    expand_term(Term, Module, '$grammar_clause', Expanded),
     (   is_list(Expanded)
     ->  Terms = Expanded
     ;   Terms = [Expanded]
     ).
 
 %!  expand_term(+Term, -Expanded) is det.
-%   Expanded is what loading makes of Term, a term or a list of them: term_expansion/2 is applied,
+%   Expanded is what loading makes of Term, a term or a list of them: term_expansion/2,4 is applied,
 %   grammar rules are translated, and goals are expanded.
 expand_term(Module:Term, Expanded) :-
+    expand_term(Term, Module, dcg_translate_rule, Expanded).
+
+expand_term(Term, Module, Translate, Expanded) :-
     (   var(Term)
     ->  Expanded = Term
-    ;   hook_modules(Module, term_expansion/2, Hooks),
-        foldl(apply_term_hook, Hooks, Term, Rewritten),
+    ;   '$expansion_hooks'(Module, term_expansion, Hooks),
+        apply_term_hooks(Hooks, Term, Rewritten),
         (   is_list(Rewritten)
-        ->  maplist(expand_clause(Module), Rewritten, Expanded)
-        ;   expand_clause(Module, Rewritten, Expanded)
+        ->  maplist(expand_clause(Module, Translate), Rewritten, Expanded)
+        ;   expand_clause(Module, Translate, Rewritten, Expanded)
         )
     ).
 
-% The module's own hook comes first, and then those that every module has.
-hook_modules(Module, Name/Arity, Hooks) :-
-    list_to_set([Module, user, arithmetic, chr], Modules),
-    functor(Head, Name, Arity),
-    include(defines(Head), Modules, Hooks).
+% Each module rewrites a term at most once, and passes the result on to the next.
 
-defines(Head, Module) :-
-    current_predicate(_, Module:Head),
-    \+ predicate_property(Module:Head, imported_from(user)).
-
-apply_term_hook(Module, Term, Expanded) :-
+apply_term_hooks([], Term, Term).
+apply_term_hooks([Hook|Hooks], Term, Expanded) :-
     (   is_list(Term)
-    ->  maplist(apply_term_hook(Module), Term, Nested),
+    ->  maplist(apply_term_hooks([Hook|Hooks]), Term, Nested),
         flatten(Nested, Expanded)
-    ;   call(Module:term_expansion, Term, Rewritten)
-    ->  Expanded = Rewritten
-    ;   Expanded = Term
+    ;   call_hook(Hook, term_expansion, Term, Rewritten)
+    ->  Hook = hook(Owner, _),
+        delete(Hooks, hook(Owner, _), Later),
+        apply_term_hooks(Later, Rewritten, Expanded)
+    ;   apply_term_hooks(Hooks, Term, Expanded)
     ).
 
-expand_clause(Module, Term, Expanded) :-
+% The positions are left unbound, which stands for unknown.
+
+call_hook(hook(Owner, Arity), Name, Term, Rewritten) :-
+    (   Arity == 2
+    ->  call(Owner:Name, Term, Rewritten)
+    ;   call(Owner:Name, Term, _, Rewritten, _)
+    ).
+
+expand_clause(Module, Translate, Term, Expanded) :-
     (   var(Term)
     ->  Expanded = Term
     ;   Term = (_ --> _)
-    ->  dcg_translate_rule(Term, Clause),
-        expand_clause(Module, Clause, Expanded)
+    ->  call(Translate, Term, Clause),
+        expand_clause(Module, Translate, Clause, Expanded)
     ;   with_body(Term, Body, Rebuilt, NewBody)
     ->  expand_goal(Module:Body, NewBody),
         Expanded = Rebuilt
@@ -66,9 +76,9 @@ with_body((:- Body), Body, (:- New), New).
 with_body((?- Body), Body, (?- New), New).
 
 %!  expand_goal(+Goal, -Expanded) is det.
-%   Applies goal_expansion/2 to Goal and the goals within it, until nothing changes.
+%   Applies goal_expansion/2,4 to Goal and the goals within it, until nothing changes.
 expand_goal(Module:Goal, Expanded) :-
-    hook_modules(Module, goal_expansion/2, Hooks),
+    '$expansion_hooks'(Module, goal_expansion, Hooks),
     (   Hooks == []
     ->  Expanded = Goal
     ;   expand(Goal, Module, [], Expanded)
@@ -82,9 +92,9 @@ expand(Goal, Module, Open, Expanded) :-
     (   \+ callable(Goal)
     ->  Expanded = Goal
     ;   \+ ( member(Outer, Open), Outer =@= Goal ),
-        hook_modules(Module, goal_expansion/2, Hooks),
+        '$expansion_hooks'(Module, goal_expansion, Hooks),
         member(Hook, Hooks),
-        call(Hook:goal_expansion, Goal, Rewritten)
+        call_hook(Hook, goal_expansion, Goal, Rewritten)
     ->  expand(Rewritten, Module, [Goal|Open], Expanded)
     ;   expand_parts(Goal, Module, 0, Open, Expanded)
     ).

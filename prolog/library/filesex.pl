@@ -19,17 +19,8 @@ directory_file_path(Folder, File, Path) :-
 %   Spec is a library(Name) that minipl has, or a file that consult/1 would find.
 exists_source(Spec) :-
     must_be(ground, Spec),
-    (   Spec = library(_)
-    ->  catch(use_module(Spec, []), error(existence_error(source_sink, _), _), fail)
-    ;   (   prolog_load_context(directory, Folder)
-        ->  true
-        ;   Folder = '.'
-        ),
-        format(atom(Name), "~w", [Spec]),
-        directory_file_path(Folder, Name, Path),
-        atom_concat(Path, '.pl', Extended),
-        once(( exists_file(Extended) ; exists_file(Path) ))
-    ).
+    '$search_paths'(Spec, Paths),
+    '$exists_source'(Spec, Paths).
 
 %!  tmp_file_stream(+Encoding, -File, -Stream) is det.
 %   Stream writes to a new temporary File, in an Encoding such as `text`, `utf8` or `binary`.

@@ -92,8 +92,6 @@ list_clause(Clause, Reference) :-
 
 % Variables keep the names that they have in the source, unless loading has added some.
 as_written((Head => Body), _, Names, (Head => Body), Names).
-as_written((_ --> _), Clause, _, Shown, []) :-
-    terminals_in_head(Clause, Shown).
 as_written(Written, Clause, Names, Clause, Names) :-
     (   Written = (Head --> Body)
     ->  dcg_translate_rule((Head --> Body), Source)
@@ -107,20 +105,6 @@ as_written(Written, Clause, Names, Clause, Names) :-
     term_variables(Source, Named),
     term_variables(Clause, Variables),
     Named = Variables.
-
-% The terminals that a grammar rule starts with read best as part of its head.
-terminals_in_head((Head :- Body), (Head :- Rest)) :-
-    (   Body = (First, Rest)
-    ->  true
-    ;   Body-true = First-Rest
-    ),
-    First = (Input = Terminals),
-    nonvar(Terminals),
-    functor(Head, _, Arity),
-    Position is Arity - 1,
-    arg(Position, Head, Given),
-    Given == Input,
-    Input = Terminals.
 
 %!  portray_clause(@Clause) is det.
 %   Writes Clause with a goal a line, letters for its variables, and a full stop.

@@ -1,7 +1,8 @@
 % Messages that a program prints in the manner of the system's own.
 
 :- module(messages,
-          [ message_to_codes/3, message_to_string/2, print_message/2, print_message_lines/3
+          [ message_to_codes/3, message_to_string/2, print_message/2, print_message_lines/3,
+            '$offer_message'/3
           ]).
 
 %!  print_message(+Kind, +Message) is det.
@@ -26,6 +27,11 @@ print_message(Kind, Message) :-
     ;   message_lines(Message, Lines),
         print_message_lines(user_error, kind(Kind), Lines)
     ).
+
+% The loader says Text itself if this fails.
+
+'$offer_message'(Message, Kind, Text) :-
+    user:message_hook(Message, Kind, ['~s'-[Text]]).
 
 message_lines(Message, Lines) :-
     (   described(Message, Found)

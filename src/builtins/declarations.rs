@@ -1,11 +1,12 @@
 //! Declaring predicates, and which of them a program may not define.
 
 use super::arguments::{callable, indicator};
+use super::io::options::settings;
 use crate::compile::{MAX_ARITY, MetaSpec, Mode, ModuleId, PredId};
 use crate::database::{Definition, Procedure};
 use crate::error::{Error, Result};
 use crate::machine::{Goal, Machine};
-use crate::term::{Cell, Functor};
+use crate::term::{Atom, Cell, Functor};
 
 builtins! {
     /// Lets the `Predicates`, each `Name/Arity`, be changed while the program runs. A call to one
@@ -14,8 +15,19 @@ builtins! {
         declare_each(machine, predicates, |procedure| procedure.dynamic = true)
     }
 
-    /// The same as `dynamic/1`. The `Options` are ignored.
-    fn dynamic(machine, predicates: Goal, _options: Vec<Cell>) {
+    /// Like `dynamic/1`, with the options `multifile(true)` and `discontiguous(true)`.
+    fn dynamic(machine, predicates: Goal, options: Cell) {
+        for setting in settings(machine, options, "dynamic_option")? {
+            let is_on = setting.value != Atom::FALSE.into();
+            match setting.name(machine) {
+                "multifile" if is_on => _ = declare_each(machine, predicates, |it| it.multifile = true)?,
+                "discontiguous" if is_on => {
+                    declare_each(machine, predicates, |it| it.discontiguous = true)?;
+                }
+                "incremental" if is_on => machine.warn_not_honoured("the option `incremental/1`"),
+                _ => {}
+            }
+        }
         declare_each(machine, predicates, |procedure| procedure.dynamic = true)
     }
 
@@ -78,6 +90,7 @@ pub fn is_reserved(machine: &Machine, functor: Functor) -> bool {
 pub fn check_not_reserved(machine: &Machine, module: ModuleId, functor: Functor) -> Result<()> {
     if !machine.program.db[module].is_library && is_reserved(machine, functor)
         || module == ModuleId::SYSTEM
+            && !machine.program.db.is_hook(&machine.program.atoms, module, functor)
     {
         return Err(Error::permission("modify", "static_procedure", functor));
     }
@@ -86,12 +99,16 @@ pub fn check_not_reserved(machine: &Machine, module: ModuleId, functor: Functor)
 
 /// Makes `pred` a predicate with clauses of its own, and changes how it is declared.
 pub fn declare(machine: &mut Machine, pred: PredId, change: impl Fn(&mut Procedure)) {
-    let mut procedure = machine.program.db[pred].procedure().unwrap_or_default();
+    let (db, atoms) = (&machine.program.db, &machine.program.atoms);
+    let mut procedure = db[pred].procedure().unwrap_or_else(|| {
+        let is_hook = db.is_hook(atoms, db[pred].module, db[pred].functor);
+        Procedure { dynamic: is_hook, multifile: is_hook, ..Procedure::default() }
+    });
     change(&mut procedure);
     machine.program.db.define(pred, Definition::Clauses(procedure));
 }
 
-/// The items of a declaration, which may be joined by commas or in lists. `as` options are dropped.
+/// The items of a declaration, which may be joined by commas or in lists.
 pub fn items(machine: &mut Machine, declaration: Goal) -> Result<Vec<Goal>> {
     if machine.heap.is_cyclic(declaration.term) {
         return Err(Error::type_("predicate_indicator", declaration.term));
@@ -107,12 +124,34 @@ pub fn items(machine: &mut Machine, declaration: Goal) -> Result<Vec<Goal>> {
         let within = |&term: &Cell| Goal { module: item.module, term };
         match machine.parts(item.term) {
             Some(("," | ".", both @ [_, _])) => rest.extend(both.iter().rev().map(within)),
-            Some(("as", [inner, _])) => rest.push(within(inner)),
+            Some(("as", &[inner, options])) => {
+                rest.push(within(&inner));
+                check_options(machine, options);
+            }
             Some(("[]", [])) => {}
             _ => items.push(item),
         }
     }
     Ok(items)
+}
+
+/// Warns of the options after an `as` that would change the answers. The rest change only speed,
+/// or concern threads.
+fn check_options(machine: &mut Machine, options: Cell) {
+    const LACKING: [&str; 6] = [
+        "incremental",
+        "monotonic",
+        "dynamic",
+        "max_answers",
+        "subgoal_abstract",
+        "answer_abstract",
+    ];
+    for name in LACKING {
+        if machine.heap.contains(options, |part| machine.parts(part).is_some_and(|it| it.0 == name))
+        {
+            machine.warn_not_honoured(&format!("`as {name}`"));
+        }
+    }
 }
 
 fn declare_each(

@@ -65,7 +65,7 @@ fn place(machine: &mut Machine, name: Atom) -> usize {
 }
 
 #[inline]
-fn value_of(machine: &Machine, name: Atom) -> Option<Cell> {
+pub fn value_of(machine: &Machine, name: Atom) -> Option<Cell> {
     let value = machine.heap.args(*machine.globals.get(&name)?)[0];
     (value != Atom::NO_VALUE.into()).then_some(value)
 }

@@ -25,12 +25,21 @@ builtins! {
         call_body(machine, body, before, after)
     }
 
-    /// `Clause` is what the grammar rule `Rule` is loaded as.
+    /// `Clause` means what the grammar rule `Rule` does.
     fn dcg_translate_rule(machine, rule: Cell, clause: Cell) {
         let Some([head, body]) = machine.heap.args_of(rule, Atom::GRAMMAR_ARROW) else {
             return Ok(false);
         };
         let translated = translate_rule(machine, head, body)?;
+        Ok(machine.unify(clause, translated))
+    }
+
+    /// Like `dcg_translate_rule/2`, as the loader does it.
+    fn "$grammar_clause"(machine, rule: Cell, clause: Cell) {
+        let Some([head, body]) = machine.heap.args_of(rule, Atom::GRAMMAR_ARROW) else {
+            return Ok(false);
+        };
+        let translated = clause_to_load(machine, head, body)?;
         Ok(machine.unify(clause, translated))
     }
 }
@@ -50,8 +59,28 @@ fn call_body(machine: &mut Machine, body: Goal, before: Cell, after: Cell) -> Re
     Ok(Flow::Call(Goal { term: translate_body(machine, body.term, before, after)?, ..body }))
 }
 
+/// Like [`translate_rule`], with the terminals that the body starts with in the head, where an
+/// index can find them.
+pub fn clause_to_load(machine: &mut Machine, head: Cell, body: Cell) -> Result<Cell> {
+    let first = machine.heap.args_of(body, Atom::COMMA).map_or(body, |[first, _]| first);
+    let starts_with_terminals =
+        matches!(machine.heap.view(first), Term::String(_) | Term::Compound(Atom::DOT, [_, _]));
+    let clause = translate_rule(machine, head, body)?;
+    let heap = &mut machine.heap;
+    let [head, body] = heap.head_and_body(clause);
+    let [first, rest] = heap.args_of(body, Atom::COMMA).unwrap_or([body, Atom::TRUE.into()]);
+    let Some([before, terminals]) =
+        heap.args_of(first, Atom::EQUAL).filter(|_| starts_with_terminals)
+    else {
+        return Ok(clause);
+    };
+    // The translation has just made this variable, so there is nothing to trail.
+    heap.set(before.index(), terminals);
+    Ok(heap.compound(Atom::NECK, &[head, rest]))
+}
+
 /// The clause for `head --> body`.
-pub fn translate_rule(machine: &mut Machine, head: Cell, body: Cell) -> Result<Cell> {
+fn translate_rule(machine: &mut Machine, head: Cell, body: Cell) -> Result<Cell> {
     let (before, after) = (machine.heap.new_var(), machine.heap.new_var());
     let (head, body) = match machine.heap.args_of(head, Atom::COMMA) {
         None => (head, translate_body(machine, body, before, after)?),
@@ -59,7 +88,10 @@ pub fn translate_rule(machine: &mut Machine, head: Cell, body: Cell) -> Result<C
             let rest = machine.heap.new_var();
             let goals = [
                 translate_body(machine, body, before, rest)?,
-                terminals(machine, pushed_back, after, rest)?,
+                match machine.heap.deref(pushed_back).is_var() {
+                    true => machine.term("phrase", &[pushed_back, after, rest]),
+                    false => terminals(machine, pushed_back, after, rest)?,
+                },
             ];
             (head, machine.heap.compound(Atom::COMMA, &goals))
         }

@@ -1,9 +1,9 @@
 //! The walk over a body, for the libraries that rewrite goals.
 
 use super::arguments::{Argument, Natural};
-use crate::compile::{self, MAX_ARITY};
+use crate::compile::{self, MAX_ARITY, ModuleId};
 use crate::machine::{Call, Goal, Machine, Usage};
-use crate::term::{Atom, Cell};
+use crate::term::{Atom, Cell, Functor};
 
 builtins! {
     /// `Goal` is called with `Usage`, which is a count of added arguments or `//`. `Parts` has a
@@ -26,6 +26,24 @@ builtins! {
         }
         let (rebuilt, found) = (machine.heap.compound(functor.name(), &args), machine.heap.list(found));
         Ok(machine.unify(template, rebuilt) && machine.unify(parts, found))
+    }
+
+    /// `Hooks` are the predicates called `Name` that expand the text of `Module`, in order, each as
+    /// `hook(Owner, Arity)`: its own, those that every module has, and those of the libraries.
+    fn "$expansion_hooks"(machine, module: Atom, name: Atom, hooks: Cell) {
+        let libraries = ["arithmetic", "chr"].map(|library| machine.program.atoms.intern(library));
+        let db = &machine.program.db;
+        let own = db.visible_from(db.find_module(module).unwrap_or(ModuleId::USER));
+        let libraries = libraries.map(|name| db.find_module(name).filter(|&it| db[it].is_library));
+        let owners = own.into_iter().chain([Some(ModuleId::SYSTEM)]).chain(libraries).flatten();
+        let defined = owners.flat_map(|owner| [4, 2].map(|arity| (owner, arity)));
+        let defined: indexmap::IndexSet<_> = defined
+            .filter(|&(owner, arity)| db.with_clauses(owner, Functor::new(name, arity)).is_some())
+            .map(|(owner, arity)| [db[owner].name.into(), Cell::size(arity)])
+            .collect();
+        let found: Vec<_> = defined.iter().map(|hook| machine.term("hook", hook)).collect();
+        let found = machine.heap.list(found);
+        Ok(machine.unify(hooks, found))
     }
 
     /// A cut within `Goal` cuts the clause around it.

@@ -12,7 +12,7 @@ mod control;
 pub mod declarations;
 mod flags;
 mod format;
-mod globals;
+pub mod globals;
 pub mod grammar;
 pub mod host;
 mod integers;

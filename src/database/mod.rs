@@ -3,6 +3,7 @@
 mod blocks;
 mod clause;
 mod clauses;
+mod hooks;
 mod key;
 mod list;
 mod module;
@@ -34,7 +35,7 @@ pub struct Database {
     pub blocks: Blocks,
     shared: module::SharedOperators,
     sources: source::Sources,
-    /// Whether the program has named `term_expansion/2` or `goal_expansion/2`.
+    /// Whether the program has named `term_expansion` or `goal_expansion`.
     pub has_expansions: bool,
     generation: Generation,
     clause_bytes: usize,
@@ -110,9 +111,7 @@ impl Database {
     pub fn predicate(&mut self, atoms: &mut Atoms, module: ModuleId, functor: Functor) -> PredId {
         self.find(module, functor).unwrap_or_else(|| {
             atoms.pin(functor.name());
-            let is_expansion =
-                matches!(atoms.text(functor.name()), "term_expansion" | "goal_expansion");
-            self.has_expansions |= is_expansion && functor.arity() == 2;
+            self.has_expansions |= hooks::is_expansion(atoms.text(functor.name()), functor.arity());
             let pred = self.anonymous(module, functor);
             self.by_name.insert((module, functor), pred);
             pred

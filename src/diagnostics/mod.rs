@@ -68,7 +68,7 @@ pub fn report(machine: &mut Machine, problem: Problem) {
 }
 
 /// Whether a warning only follows from a mistake that has a message of its own.
-fn is_echo(machine: &mut Machine, problem: &Problem) -> bool {
+pub fn is_echo(machine: &mut Machine, problem: &Problem) -> bool {
     match *problem {
         Problem::Singletons { place, clause } => {
             clauses::singletons_are_echo(machine, place, clause)

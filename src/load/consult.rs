@@ -6,7 +6,9 @@ use super::modules;
 use super::{library, rehearsal, store};
 use crate::builtins::arguments::Argument;
 use crate::builtins::declarations;
+use crate::builtins::io::options::{settings, word_for};
 use crate::builtins::io::permission::{Effect, permit, permit_waiting};
+use crate::builtins::io::search;
 use crate::compile::ModuleId;
 use crate::database::SourceId;
 use crate::error::{Error, Result};
@@ -17,45 +19,78 @@ builtins! {
     /// Loads a file, or a list of them, in place of what it defined before. `user` stands for
     /// standard input.
     fn consult(machine, files: Goal) -> Flow {
-        load(machine, files, When::Always, Imports::default())
+        load(machine, files, When::Always, None)
     }
 
     /// `[File, ...]` is `consult([File, ...])`.
     fn "."(machine, file: Cell, files: Cell) -> Flow {
         let term = machine.heap.cons(file, files);
-        load(machine, Goal { module: machine.context, term }, When::Always, Imports::default())
+        load(machine, Goal { module: machine.context, term }, When::Always, None)
     }
 
-    /// The same as `consult/1`. The `Options` are ignored.
-    fn load_files(machine, files: Goal, _options: Vec<Cell>) -> Flow {
-        load(machine, files, When::Always, Imports::default())
+    /// Like `consult/1`, with the options `if(true)`, `if(changed)`, `if(not_loaded)`,
+    /// `if(exists)`, `imports(Imports)`, `reexport(true)` and `module(Module)`.
+    fn load_files(machine, files: Goal, options: Cell) -> Flow {
+        let (mut files, mut when, mut imports, mut reexports) = (files, When::Always, None, false);
+        for setting in settings(machine, options, "load_option")? {
+            match setting.name(machine) {
+                "if" => when = setting.choice(machine, &WHEN[..4])?,
+                "imports" => imports = Some(setting.value),
+                "reexport" => reexports = setting.boolean(machine)?,
+                "module" => files.module = setting.module(machine)?,
+                _ => setting.unknown(machine, "dialect must_be_module sandboxed stream")?,
+            }
+        }
+        load(machine, files, if reexports { When::Reexport } else { when }, imports)
     }
 
     /// Loads the `Files` that are not loaded yet.
     fn ensure_loaded(machine, files: Goal) -> Flow {
-        load(machine, files, When::New, Imports::default())
+        load(machine, files, When::New, None)
     }
 
     /// Loads the `Files` that are not loaded yet, and imports what they export. The libraries need
     /// no importing.
     fn use_module(machine, files: Goal) -> Flow {
-        load(machine, files, When::New, Imports::default())
+        load(machine, files, When::New, None)
     }
 
-    /// Like `use_module/1`, for the `Imports` only: a list of `Name/Arity` and `Name/Arity as New`,
-    /// or `except(List)`.
-    fn use_module(machine, file: Goal, imports: Imports) -> Flow {
-        load(machine, file, When::New, imports)
+    /// Like `use_module/1`, for the `Imports` only: a list of `Name/Arity`, `Name/Arity as New` and
+    /// `op(Priority, Type, Name)`, or `except(List)`.
+    fn use_module(machine, file: Goal, imports: Cell) -> Flow {
+        load(machine, file, When::New, Some(imports))
     }
 
     /// Like `use_module/1`, and exports in turn what it imports.
     fn reexport(machine, files: Goal) -> Flow {
-        load(machine, files, When::New, Imports::default().reexported())
+        load(machine, files, When::Reexport, None)
     }
 
     /// Like `use_module/2`, and exports in turn what it imports.
-    fn reexport(machine, file: Goal, imports: Imports) -> Flow {
-        load(machine, file, When::New, imports.reexported())
+    fn reexport(machine, file: Goal, imports: Cell) -> Flow {
+        load(machine, file, When::Reexport, Some(imports))
+    }
+
+    /// Loads the first of `Paths` that exists, for a `File` that is an alias. With `[]` for `Paths`
+    /// it is taken as it stands, and with `search` they are yet to be found.
+    fn "$load"(machine, file: Goal, when: Atom, imports: Cell, paths: Cell) -> Flow {
+        let found = WHEN.iter().find(|(word, _)| *word == machine.program.atoms.text(when));
+        let &(_, when) = found.ok_or_else(|| Error::domain("load_option", when))?;
+        if paths == machine.atom("search") {
+            return load(machine, file, when, Some(imports));
+        }
+        let (imports, paths) = (Imports::fetch(machine, imports)?, Vec::fetch(machine, paths)?);
+        load_file(machine, file, when, imports, &paths)
+    }
+
+    fn "$include"(machine, file: Cell, paths: Vec<Cell>) {
+        include(machine, file, &paths).map(|()| true)
+    }
+
+    /// `consult/1` would find the `File` that has these `Paths`.
+    fn "$exists_source"(machine, file: Cell, paths: Vec<Cell>) {
+        let library = library_name(machine, file)?;
+        Ok(find(machine, file, &paths)?.is_some() || library.is_some_and(|it| library::exists(&it)))
     }
 
     /// Adds the `Predicates` to what the module exports.
@@ -76,7 +111,7 @@ builtins! {
         permit(machine, Effect::Look, name)?;
         let names = changed_files(machine);
         let term = machine.heap.list(names);
-        load(machine, Goal { module: ModuleId::USER, term }, When::Always, Imports::default())
+        load(machine, Goal { module: ModuleId::USER, term }, When::Always, None)
     }
 
     /// Runs `Goal` once the file is loaded.
@@ -140,8 +175,21 @@ builtins! {
 #[derive(Clone, Copy, PartialEq)]
 enum When {
     Always,
+    Changed,
     New,
+    /// Like `Changed`, and a missing file is no error.
+    Exists,
+    /// Like `New`, and the importer exports in turn.
+    Reexport,
 }
+
+const WHEN: [(&str, When); 5] = [
+    ("true", When::Always),
+    ("changed", When::Changed),
+    ("not_loaded", When::New),
+    ("exists", When::Exists),
+    ("reexport", When::Reexport),
+];
 
 /// The names of the files that have changed since they were last loaded, or include one that has.
 fn changed_files(machine: &mut Machine) -> Vec<Cell> {
@@ -174,30 +222,55 @@ fn after_load(machine: &mut Machine, goal: Goal) -> Flow {
     Flow::Succeed
 }
 
-fn load(
+/// Loads a file or a list of them. `imports` is as for `use_module/2`.
+fn load(machine: &mut Machine, files: Goal, when: When, imports: Option<Cell>) -> Result<Flow> {
+    let imports = imports.unwrap_or_else(|| machine.atom("all"));
+    let (checked, word) = (Imports::fetch(machine, imports)?, machine.atom(word_for(when, &WHEN)));
+    let call = |machine: &mut Machine, term, paths| {
+        let file = machine.qualified(Goal { term, ..files });
+        machine.term("$load", &[file, word, imports, paths])
+    };
+    let mut goals = Vec::new();
+    if files.term == Cell::NIL || files.term.tag() == Tag::List {
+        let unsought = machine.atom("search");
+        for file in Vec::<Cell>::fetch(machine, files.term)? {
+            goals.push(call(machine, file, unsought));
+        }
+    } else if let Some((search, paths)) = search::goal_for_paths(machine, files.term) {
+        goals.extend([search, call(machine, files.term, paths)]);
+    } else {
+        return load_file(machine, files, when, checked, &[]);
+    }
+    let conjoin = |rest, goal| machine.heap.compound(Atom::COMMA, &[goal, rest]);
+    let term = goals.into_iter().rev().fold(Atom::TRUE.into(), conjoin);
+    Ok(Flow::Call(Goal { module: ModuleId::SYSTEM, term }))
+}
+
+fn library_name(machine: &Machine, spec: Cell) -> Result<Option<String>> {
+    let Some(("library", &[name])) = machine.parts(spec) else { return Ok(None) };
+    search::path_text(machine, name).map(Some)
+}
+
+/// `paths` are what an alias stands for. A library of the program's own comes before an embedded
+/// one of the same name.
+fn load_file(
     machine: &mut Machine,
     Goal { module, term: spec }: Goal,
     when: When,
     imports: Imports,
+    paths: &[Cell],
 ) -> Result<Flow> {
-    if spec == Cell::NIL || spec.tag() == Tag::List {
-        let name = if imports.reexport {
-            "reexport"
-        } else if when == When::New {
-            "ensure_loaded"
-        } else {
-            "consult"
-        };
-        let mut term = Atom::TRUE.into();
-        for file in Vec::<Cell>::fetch(machine, spec)?.into_iter().rev() {
-            let file = machine.qualified(Goal { module, term: file });
-            let goals = [machine.term(name, &[file]), term];
-            term = machine.heap.compound(Atom::COMMA, &goals);
-        }
-        return Ok(Flow::Call(Goal { module: ModuleId::SYSTEM, term }));
+    let imports = Imports { reexport: when == When::Reexport, ..imports };
+    if spec == Atom::USER.into() {
+        let text = read_standard_input(machine)?;
+        let source = machine.program.db.add_source("user".into(), &text);
+        return job::start(machine, source, module, imports);
     }
-    if let Some(("library", &[name])) = machine.parts(spec) {
-        let library = library::find(machine, &files::path_text(machine, name)?, spec)?;
+    let file = find(machine, spec, paths)?;
+    if let Some(name) =
+        library_name(machine, spec)?.filter(|it| file.is_none() && library::exists(it))
+    {
+        let library = library::find(machine, &name);
         // Otherwise its predicates are found when they are first called.
         let is_needed =
             |text: &str| imports.renames_any() || imports.reexport || text.contains("op(");
@@ -207,18 +280,23 @@ fn load(
         }
         return Ok(Flow::Succeed);
     }
-    if spec == Atom::USER.into() {
-        let text = read_standard_input(machine)?;
-        let source = machine.program.db.add_source("user".into(), &text);
-        return job::start(machine, source, module, imports);
-    }
-    let file = locate(machine, spec)?;
+    let file = match file {
+        None if when == When::Exists => return Ok(Flow::Succeed),
+        file => file.ok_or_else(|| missing(machine, spec))?,
+    };
     let is_this_file = |id: &SourceId| {
         machine.program.db.source(*id).owner == *id
             && machine.program.db.source(*id).path.as_ref() == Some(&file.path)
     };
     let earlier = machine.program.db.sources().rev().map(|(id, _)| id).find(is_this_file);
-    if let Some(earlier) = earlier.filter(|_| when == When::New || is_being_read(machine, &file)) {
+    let is_current = |&earlier: &SourceId| match when {
+        When::Always => false,
+        When::Changed | When::Exists => {
+            machine.program.db.source(earlier).modified == file.modified()
+        }
+        When::New | When::Reexport => true,
+    };
+    if let Some(earlier) = earlier.filter(|it| is_current(it) || is_being_read(machine, &file)) {
         if let Some(from) = machine.program.db.source(earlier).module {
             modules::import(machine, from, module, &imports);
         }
@@ -245,21 +323,46 @@ fn read_standard_input(machine: &mut Machine) -> Result<String> {
     Ok(text)
 }
 
-pub(super) fn locate(machine: &mut Machine, spec: Cell) -> Result<File> {
-    let (name, folder) = (files::path_text(machine, spec)?, job::current_folder(machine));
-    files::find(&name, folder.as_deref(), machine.streams.access).map_or_else(
-        || permit(machine, Effect::Look, spec).and(Err(Error::existence("source_sink", spec))),
-        Ok,
-    )
+/// The file that `spec` names: for an alias, the first of its `paths` that exists.
+fn find(machine: &mut Machine, spec: Cell, paths: &[Cell]) -> Result<Option<File>> {
+    let folder = job::current_folder(machine);
+    for &name in if search::is_alias(machine, spec) { paths } else { std::slice::from_ref(&spec) } {
+        let name = search::path_text(machine, name)?;
+        if let Some(file) = files::find(&name, folder.as_deref(), machine.streams.access) {
+            return Ok(Some(file));
+        }
+    }
+    Ok(None)
 }
 
-pub(super) fn is_being_read(machine: &Machine, file: &File) -> bool {
+fn missing(machine: &Machine, spec: Cell) -> Error {
+    let refusal =
+        permit(machine, Effect::Look, spec).err().filter(|_| !search::is_alias(machine, spec));
+    refusal.unwrap_or_else(|| Error::existence("source_sink", spec))
+}
+
+/// Has the file that is being loaded go on with the text of another.
+pub(super) fn include(machine: &mut Machine, spec: Cell, paths: &[Cell]) -> Result<()> {
+    let file = find(machine, spec, paths)?.ok_or_else(|| missing(machine, spec))?;
+    let refused = |why| Error::permission("include", "source_sink", spec).because(why);
+    if is_being_read(machine, &file) {
+        return Err(refused("the file includes itself"));
+    }
+    let owner =
+        machine.program.loader.job().ok_or_else(|| refused("nothing is being loaded"))?.source;
+    let source = register(machine, &file, spec)?;
+    machine.program.db.source_mut(source).owner = owner;
+    job::job(machine).cursors.push((source, 0));
+    Ok(())
+}
+
+fn is_being_read(machine: &Machine, file: &File) -> bool {
     let is_this_file = |source| machine.program.db.source(source).path.as_ref() == Some(&file.path);
     machine.program.loader.open_sources().any(is_this_file)
 }
 
 /// Reads `file` into a new source.
-pub(super) fn register(machine: &mut Machine, file: &File, spec: Cell) -> Result<SourceId> {
+fn register(machine: &mut Machine, file: &File, spec: Cell) -> Result<SourceId> {
     let text = file.read(machine, spec)?;
     let id = machine.program.db.add_source(file.name.to_string_lossy().into_owned(), &text);
     let source = machine.program.db.source_mut(id);

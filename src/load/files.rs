@@ -5,7 +5,7 @@ use crate::embedded::PROGRAMS;
 use crate::error::{Error, Result};
 use crate::machine::Machine;
 use crate::stream::{self, Access};
-use crate::term::{Atom, Cell, Term};
+use crate::term::Cell;
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
@@ -16,25 +16,6 @@ pub struct File {
     /// The same for every way of naming the file.
     pub path: PathBuf,
     bundled: Option<&'static str>,
-}
-
-/// The text of an atom or a string, or of several joined by `/`.
-pub fn path_text(machine: &Machine, spec: Cell) -> Result<String> {
-    let (mut parts, mut rest) = (Vec::new(), spec);
-    loop {
-        let [before, last] = machine.heap.args_of(rest, Atom::SLASH).unwrap_or([Cell::NIL, rest]);
-        parts.push(match machine.heap.view(last) {
-            Term::Atom(name) if parts.len() < 1000 => machine.program.atoms.text(name),
-            Term::String(text) if parts.len() < 1000 => text,
-            Term::Var => return Err(Error::instantiation()),
-            _ => return Err(Error::domain("source_sink", spec)),
-        });
-        if last == rest {
-            parts.reverse();
-            return Ok(parts.join("/"));
-        }
-        rest = before;
-    }
 }
 
 /// Looks for `name`, with `.pl` first, in `folder`, in the working folder, and among the bundled

@@ -6,13 +6,15 @@
 use super::consult;
 use super::halting;
 use super::modules;
-use super::rehearsal;
 use super::store::{self, Change};
+use super::{messages, rehearsal};
 use crate::builtins::grammar;
 use crate::builtins::io::conversion::converted_source;
+use crate::builtins::io::request::bindings;
+use crate::builtins::io::search;
 use crate::compile::{ModuleId, PredId};
 use crate::database::{End, Origin, SourceId};
-use crate::diagnostics::{self, Place, Problem};
+use crate::diagnostics::{Place, Problem};
 use crate::error::{Error, Result};
 use crate::machine::{
     Blocks, Conditional, Flow, Goal, Imports, Job, Machine, Outcome, Program, Raised, Thrown,
@@ -36,6 +38,7 @@ pub(super) fn start(
     module: ModuleId,
     imports: Imports,
 ) -> Result<Flow> {
+    let is_file = machine.program.db.source(source).path.is_some();
     let job = Job {
         source,
         cursors: vec![(source, 0)],
@@ -45,6 +48,9 @@ pub(super) fn start(
         imports,
         expanded: VecDeque::new(),
         expands: true,
+        begins: is_file,
+        ends: is_file,
+        unheard: VecDeque::new(),
         initializations: VecDeque::new(),
         blocks: Blocks::default(),
         last_predicate: None,
@@ -67,7 +73,7 @@ fn free_spent_sources(machine: &mut Machine) {
 }
 
 /// Loads until there is a goal to run or the job is done.
-fn proceed(machine: &mut Machine) -> Result<Flow> {
+pub(super) fn proceed(machine: &mut Machine) -> Result<Flow> {
     for count in 1_u64.. {
         if count.is_multiple_of(1024)
             && let Err(error) =
@@ -76,13 +82,23 @@ fn proceed(machine: &mut Machine) -> Result<Flow> {
             end_job(machine);
             return Err(error);
         }
+        if let Some(goal) = messages::next_hook_call(machine) {
+            return Ok(machine.call_once(goal, messages::heard, Cell::NIL));
+        }
         let top = machine.heap.top();
         let step = match job(machine).expanded.pop_front() {
             Some(record) => {
                 let term = machine.heap.restore(&record);
                 handle(machine, term)
             }
-            None if job(machine).cursors.is_empty() => break,
+            None if std::mem::take(&mut job(machine).begins) => {
+                expand_mark(machine, "begin_of_file")
+            }
+            None if job(machine).cursors.is_empty() => match std::mem::take(&mut job(machine).ends)
+            {
+                true => expand_mark(machine, "end_of_file"),
+                false => break,
+            },
             None => read_next(machine),
         };
         match step {
@@ -121,7 +137,7 @@ fn read_next(machine: &mut Machine) -> Result<Option<Flow>> {
         Err(error) => {
             job.cursors.push((source, error.resume));
             if !is_skipping {
-                diagnostics::report(machine, Problem::Syntax { source, error: *error });
+                messages::report(machine, Problem::Syntax { source, error: *error });
             }
             Ok(None)
         }
@@ -143,39 +159,47 @@ fn conditional(machine: &mut Machine, directive: Conditional) -> Result<Option<F
 }
 
 fn expand(machine: &mut Machine, read: ReadTerm) -> Result<Option<Flow>> {
+    let place = job(machine).place;
+    let has_singletons = read.singletons(&machine.program.atoms).next().is_some();
+    if has_singletons && !machine.program.loader.ignores_singletons {
+        messages::report(machine, Problem::Singletons { place, clause: &read });
+    }
+    if !machine.program.db.has_expansions || !job(machine).expands {
+        return handle(machine, read.term);
+    }
+    let names = bindings(machine, read.variables.iter());
+    Ok(Some(run_expansions(machine, read.term, names)))
+}
+
+/// Shows the expansions the start or the end of a file.
+fn expand_mark(machine: &mut Machine, name: &str) -> Result<Option<Flow>> {
+    let job = job(machine);
+    job.place.span = Span::new(job.place.span.end, job.place.span.end);
+    let (is_wanted, mark) = (job.expands && machine.program.db.has_expansions, machine.atom(name));
+    Ok(is_wanted.then(|| run_expansions(machine, mark, Cell::NIL)))
+}
+
+fn run_expansions(machine: &mut Machine, term: Cell, names: Cell) -> Flow {
     fn expanded(machine: &mut Machine, terms: Cell, outcome: Outcome) -> Result<Flow> {
         if let Outcome::Succeeded = outcome {
-            let records = machine
-                .heap
-                .list_items(terms)
-                .0
-                .into_iter()
-                .map(|term| machine.record(term))
-                .collect();
-            job(machine).expanded = records;
+            let terms = machine.heap.list_items(terms).0;
+            job(machine).expanded = terms.into_iter().map(|term| machine.record(term)).collect();
         }
         let Some(outcome) = rehearsal::end(machine, outcome) else {
             // The term is read again, and taken as it stands.
             let job = job(machine);
-            job.cursors.pop();
-            job.cursors.push((job.place.source, job.place.span.start));
+            if job.cursors.pop().is_some() {
+                job.cursors.push((job.place.source, job.place.span.start));
+            }
             job.expands = false;
             return proceed(machine);
         };
         conclude(machine, outcome)
     }
-    let (module, place) = (job(machine).module, job(machine).place);
-    let has_singletons = read.singletons(&machine.program.atoms).next().is_some();
-    if has_singletons && !machine.program.loader.ignores_singletons {
-        diagnostics::report(machine, Problem::Singletons { place, clause: &read });
-    }
-    if !machine.program.db.has_expansions || !job(machine).expands {
-        return handle(machine, read.term);
-    }
-    let (term, terms) =
-        (machine.qualified(Goal { module, term: read.term }), machine.heap.new_var());
-    let goal = machine.library_goal("$expand", &[term, terms]);
-    Ok(Some(run(machine, goal, expanded, terms)))
+    let module = job(machine).module;
+    let (term, terms) = (machine.qualified(Goal { module, term }), machine.heap.new_var());
+    let goal = machine.library_goal("$expand", &[term, names, terms]);
+    run(machine, goal, expanded, terms)
 }
 
 /// Deals with a term that is past the program's own expansions.
@@ -183,11 +207,16 @@ fn handle(machine: &mut Machine, term: Cell) -> Result<Option<Flow>> {
     let (module, place) = (job(machine).module, job(machine).place);
     let mut clause = machine.strip_module(module, term)?;
     match machine.heap.view(clause.term) {
+        Term::Atom(name)
+            if matches!(machine.program.atoms.text(name), "begin_of_file" | "end_of_file") =>
+        {
+            return Ok(None);
+        }
         Term::Compound(Atom::NECK | Atom::QUERY, &[term]) => {
             return directive(machine, Goal { term, ..clause });
         }
         Term::Compound(Atom::GRAMMAR_ARROW, &[head, body]) => {
-            clause.term = grammar::translate_rule(machine, head, body)?
+            clause.term = grammar::clause_to_load(machine, head, body)?
         }
         _ => {}
     }
@@ -210,10 +239,10 @@ fn note_new_run(machine: &mut Machine, pred: PredId, change: Change, place: Plac
         || machine.program.loader.ignores_discontiguous;
     match change {
         Change::Continued if !may_be_apart && job(machine).reported_apart.insert(pred) => {
-            diagnostics::report(machine, Problem::ClausesApart { place, pred });
+            messages::report(machine, Problem::ClausesApart { place, pred });
         }
         Change::Replaced(earlier) if machine.program.db.source(earlier).path.is_some() => {
-            diagnostics::report(machine, Problem::Redefined { place, pred, earlier });
+            messages::report(machine, Problem::Redefined { place, pred, earlier });
         }
         _ => {}
     }
@@ -228,16 +257,19 @@ fn directive(machine: &mut Machine, goal: Goal) -> Result<Option<Flow>> {
             let source = job.source;
             machine.program.db.source_mut(source).module = Some(module);
         }
-        Some(("include", &[spec])) => {
-            let file = consult::locate(machine, spec)?;
-            if consult::is_being_read(machine, &file) {
-                return Err(Error::permission("include", "source_sink", spec)
-                    .because("the file includes itself"));
+        Some(("include", &[spec])) => match search::goal_for_paths(machine, spec) {
+            Some((search, paths)) => {
+                let include = machine.term("$include", &[spec, paths]);
+                let term = machine.heap.compound(Atom::COMMA, &[search, include]);
+                return Ok(Some(run(
+                    machine,
+                    Goal { module: ModuleId::SYSTEM, term },
+                    resume,
+                    term,
+                )));
             }
-            let source = consult::register(machine, &file, spec)?;
-            machine.program.db.source_mut(source).owner = job(machine).source;
-            job(machine).cursors.push((source, 0));
-        }
+            None => consult::include(machine, spec, &[])?,
+        },
         Some(("at_halt", &[term])) => halting::add(machine, Goal { term, ..goal }, End::Back)?,
         _ => return Ok(Some(run(machine, goal, resume, goal.term))),
     }
@@ -271,7 +303,7 @@ fn conclude(machine: &mut Machine, outcome: Outcome) -> Result<Flow> {
         Outcome::Succeeded => {}
         Outcome::Failed => {
             let place = job(machine).place;
-            diagnostics::report(machine, Problem::DirectiveFailed { place });
+            messages::report(machine, Problem::DirectiveFailed { place });
         }
         Outcome::Raised(abort @ Raised { thrown: Thrown::Abort(_), .. }) => {
             end_job(machine);
@@ -289,7 +321,7 @@ fn report_error(machine: &mut Machine, error: Error) {
 
 fn report_uncaught(machine: &mut Machine, raised: Raised) {
     let place = Some(job(machine).place);
-    diagnostics::report(machine, Problem::Uncaught { raised, place });
+    messages::report(machine, Problem::Uncaught { raised, place });
 }
 
 /// The text is read: imports its module, and runs its initialization goals one by one.
@@ -315,9 +347,10 @@ fn finish(machine: &mut Machine) -> Result<Flow> {
     Ok(run(machine, Goal { module: ModuleId::USER, term }, resume, term))
 }
 
-fn end_job(machine: &mut Machine) {
+pub(super) fn end_job(machine: &mut Machine) {
     let Some(job) = machine.program.loader.jobs.pop() else { return };
     machine.program.release(job.initializations.iter().map(|(goal, _)| goal));
+    job.unheard.into_iter().for_each(|(_, report)| machine.deliver(report));
     // What the first file says of the flags also holds for the goals typed about it.
     if machine.program.loader.job().is_some() {
         machine.program.db[job.importer].syntax = job.outer_syntax;

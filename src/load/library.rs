@@ -28,20 +28,27 @@ fn loaded(machine: &mut Machine, library: &Embedded) -> Option<ModuleId> {
     machine.program.loader.libraries.get(library.path).copied()
 }
 
+/// The name of the file for `library(Name)`.
+fn file_name(name: &str) -> String {
+    name.trim_start_matches("clp/").trim_end_matches(".pl").replace('/', "_")
+}
+
+pub fn exists(name: &str) -> bool {
+    let name = file_name(name);
+    BUILT_IN_LIBRARIES.contains(&&*name) || LIBRARIES.iter().any(|library| library.name() == name)
+}
+
 /// What `library(Name)` stands for: a file, or nothing that needs loading.
-pub fn find(machine: &mut Machine, name: &str, spec: Cell) -> Result<Option<&'static Embedded>> {
-    let name = name.trim_start_matches("clp/").trim_end_matches(".pl").replace('/', "_");
+pub fn find(machine: &mut Machine, name: &str) -> Option<&'static Embedded> {
+    let name = file_name(name);
     if name == "clpfd" || name == "clpz" {
         machine.program.db.show_constraint_operators();
     }
-    match LIBRARIES.iter().find(|library| library.name() == name) {
-        None if !BUILT_IN_LIBRARIES.contains(&&*name) => Err(Error::existence("source_sink", spec)),
-        Some(library) if library.needs_import() => {
-            load(machine, library);
-            Ok(Some(library))
-        }
-        found => Ok(found),
+    let library = LIBRARIES.iter().find(|library| library.name() == name)?;
+    if library.needs_import() {
+        load(machine, library);
     }
+    Some(library)
 }
 
 pub fn load(machine: &mut Machine, library: &'static Embedded) -> ModuleId {
@@ -66,7 +73,7 @@ pub fn load(machine: &mut Machine, library: &'static Embedded) -> ModuleId {
         match machine.heap.view(term) {
             Term::Compound(Atom::NECK, &[directive]) => run_directive(machine, module, directive)?,
             Term::Compound(Atom::GRAMMAR_ARROW, &[head, body]) => {
-                let term = grammar::translate_rule(machine, head, body)?;
+                let term = grammar::clause_to_load(machine, head, body)?;
                 store::add_library_clause(machine, Goal { module, term })?;
             }
             _ => store::add_library_clause(machine, Goal { module, term })?,

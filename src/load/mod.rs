@@ -5,6 +5,7 @@ mod files;
 mod halting;
 mod job;
 pub mod library;
+mod messages;
 mod modules;
 mod rehearsal;
 mod sources;

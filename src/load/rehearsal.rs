@@ -16,7 +16,7 @@ const INFERENCES: u64 = 5_000_000;
 const TIME: Duration = Duration::from_secs(2);
 
 /// These end by themselves, and need nothing that another goal has done.
-const DECLARATIONS: &str = ". consult discontiguous dynamic ensure_loaded meta_predicate multifile \
+const DECLARATIONS: &str = ". consult discontiguous dynamic ensure_loaded load_files meta_predicate multifile \
     op reexport set_prolog_flag table use_module";
 
 /// From now on, loading runs no `initialization` goal and has no effect outside the machine.

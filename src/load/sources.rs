@@ -1,13 +1,14 @@
 //! Asking what is being loaded, and where things were written.
 
 use crate::builtins::arguments::callable;
-use crate::builtins::clauses;
+use crate::builtins::{clauses, globals};
 use crate::database::{Procedure, SourceId};
 use crate::machine::{Flow, Goal, Machine};
 use crate::term::{Cell, Functor};
 
 builtins! {
-    /// While a file is loaded, `Value` is its `source`, `file`, `directory` or `module`.
+    /// While a file is loaded, `Value` is its `source`, `file`, `directory`, `module` or `dialect`;
+    /// and for an expansion, the `term` that was read or its `variable_names`.
     fn prolog_load_context(machine, key: Cell, value: Cell) -> Flow {
         let Some(job) = machine.program.loader.job() else { return Ok(Flow::Fail) };
         let (module, source, file) = (job.module, job.source, job.place.source);
@@ -20,6 +21,11 @@ builtins! {
         let mut facts =
             paths.map(|(key, path)| (key, machine.atom(&path.to_string_lossy()))).to_vec();
         facts.push(("module", machine.program.db[module].name.into()));
+        facts.push(("dialect", machine.atom("swi")));
+        for key in ["term", "variable_names"] {
+            let name = machine.program.atoms.intern(&format!("${key}"));
+            facts.extend(globals::value_of(machine, name).map(|value| (key, value)));
+        }
         let pairs = facts
             .into_iter()
             .map(|(key, value)| machine.heap.cons(machine.program.atoms.intern(key).into(), value))
@@ -113,7 +119,7 @@ builtins! {
 }
 
 /// The path of a source that is a file, and else its name.
-fn full_name(machine: &mut Machine, source: SourceId) -> Cell {
+pub(super) fn full_name(machine: &mut Machine, source: SourceId) -> Cell {
     let source = machine.program.db.source(source);
     let name = source.path.as_ref().map_or((&source.name).into(), |path| path.to_string_lossy());
     machine.program.atoms.intern(&name).into()

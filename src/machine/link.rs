@@ -37,6 +37,14 @@ impl Machine {
         is_known.then(|| self.predicate(module, functor))
     }
 
+    /// Whether the program has clauses for this predicate of `user`.
+    pub fn has_hook(&mut self, name: &str, arity: usize) -> bool {
+        let (functor, db) =
+            (Functor::new(self.program.atoms.intern(name), arity), &self.program.db);
+        let target = db.find(ModuleId::USER, functor).map(|pred| db.follow_imports(pred));
+        target.is_some_and(|pred| db.with_clauses(db[pred].module, db[pred].functor).is_some())
+    }
+
     /// The primitive that `functor` names wherever nothing hides it.
     pub fn primitive(&self, functor: Functor) -> Option<Primitive> {
         match self.program.builtins_by_name.get(&functor) {

@@ -1,6 +1,6 @@
 //! Files and folders.
 
-use super::options::{bound_items, settings};
+use super::absolute;
 use super::permission::{Effect, permit};
 use super::port::describe;
 use crate::builtins::text::{any_text, unify_text};
@@ -10,7 +10,7 @@ use crate::syntax::TextAs;
 use crate::term::{Atom, Cell};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 use std::{env, fs};
 
@@ -28,17 +28,7 @@ builtins! {
     /// `File` may be used in this `Mode`: `exist`, `read`, `write`, `append`, `execute` or `none`.
     fn access_file(machine, file: Cell, mode: Atom) {
         let path = reach(machine, Effect::Look, file)?;
-        let folder =
-            path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        Ok(match machine.program.atoms.text(mode) {
-            "none" => true,
-            "exist" => path.exists(),
-            "read" => allows(&path, Use::Read),
-            "execute" | "search" => allows(&path, Use::Execute),
-            "write" | "append" if path.exists() => allows(&path, Use::Write),
-            "write" | "append" => folder.is_dir() && allows(folder, Use::Write),
-            _ => return Err(Error::domain("io_mode", mode)),
-        })
+        may_use(&path, machine.program.atoms.text(mode)).ok_or_else(|| Error::domain("io_mode", mode))
     }
 
     /// `File` was last changed at `Time`, as `get_time/1` counts it.
@@ -125,14 +115,14 @@ builtins! {
     }
 
     /// `Absolute` is the full name of `File`, without `.` and `..`.
-    fn absolute_file_name(machine, file: Cell, absolute: Cell) {
-        resolve(machine, file, absolute, Cell::NIL)
+    fn absolute_file_name(machine, file: Cell, absolute: Cell) -> Flow {
+        absolute::resolve(machine, file, absolute, Cell::NIL)
     }
 
     /// Like absolute_file_name/2, with the options `extensions`, `relative_to`, `file_type`,
-    /// `access` and `file_errors`.
-    fn absolute_file_name(machine, file: Cell, absolute: Cell, options: Cell) {
-        resolve(machine, file, absolute, options)
+    /// `access`, `solutions` and `file_errors`.
+    fn absolute_file_name(machine, file: Cell, absolute: Cell, options: Cell) -> Flow {
+        absolute::resolve(machine, file, absolute, options)
     }
 
     /// `Name` is the last part of the path `File`.
@@ -155,6 +145,14 @@ builtins! {
             return unify_path(machine, file, &whole);
         }
         let path = path_of(machine, file)?;
+        if !extension.is_var() {
+            let (name, ending) = (path.to_string_lossy(), any_text(machine, extension)?);
+            let stem = match ending.trim_start_matches('.') {
+                "" => Some(&*name).filter(|_| path.extension().is_none()),
+                ending => name.strip_suffix(ending).and_then(|rest| rest.strip_suffix('.')),
+            };
+            return stem.map_or(Ok(false), |stem| unify_path(machine, base, Path::new(stem)));
+        }
         Ok(unify_path(machine, extension, Path::new(path.extension().unwrap_or_default()))?
             && unify_path(machine, base, &path.with_extension(""))?)
     }
@@ -230,7 +228,7 @@ fn unify_path(machine: &mut Machine, term: Cell, path: &Path) -> Result<bool> {
     unify_text(machine, term, &path.to_string_lossy(), TextAs::Atom)
 }
 
-fn with_extension(path: PathBuf, extension: &str) -> PathBuf {
+pub(super) fn with_extension(path: PathBuf, extension: &str) -> PathBuf {
     let extension = extension.trim_start_matches('.');
     if extension.is_empty() || path.extension().is_some_and(|present| present == extension) {
         return path;
@@ -238,48 +236,16 @@ fn with_extension(path: PathBuf, extension: &str) -> PathBuf {
     format!("{}.{extension}", path.display()).into()
 }
 
-fn resolve(machine: &mut Machine, file: Cell, absolute: Cell, options: Cell) -> Result<bool> {
-    let (mut folder, mut extensions) = (PathBuf::from("."), vec![String::new()]);
-    let (mut must_exist, mut fails) = (false, false);
-    for setting in settings(machine, options, "file_option")? {
-        match setting.name(machine) {
-            "relative_to" => folder = path_of(machine, setting.value)?,
-            "extensions" => {
-                let text = |item| Ok(any_text(machine, item)?.into_owned());
-                extensions = bound_items(machine, setting.value)?
-                    .into_iter()
-                    .map(text)
-                    .collect::<Result<_>>()?;
-            }
-            "file_type" if matches!(setting.word(machine)?, "prolog" | "source") => {
-                extensions.insert(0, "pl".into())
-            }
-            "access" => must_exist = matches!(setting.word(machine)?, "read" | "exist" | "execute"),
-            "file_errors" => {
-                fails = setting.choice(machine, &[("error", false), ("fail", true)])?
-            }
-            _ => {}
-        }
-    }
-    permit(machine, Effect::Look, file)?;
-    if folder.is_file() {
-        folder.pop();
-    }
-    let joined = on_path(machine, Effect::Look, file, "resolve", "source_sink", |path| {
-        std::path::absolute(folder.join(path))
-    })?;
-    let mut whole = PathBuf::new();
-    for component in joined.components() {
-        match component {
-            Component::ParentDir => _ = whole.pop(),
-            _ => whole.push(component),
-        }
-    }
-    let mut candidates =
-        extensions.iter().map(|extension| with_extension(whole.clone(), extension));
-    match candidates.find(|path| !must_exist || path.exists()) {
-        Some(path) => unify_path(machine, absolute, &path),
-        None if fails => Ok(false),
-        None => Err(Error::existence("source_sink", file)),
-    }
+/// Whether the file may be used in the way that `mode` names, if that names one.
+pub(super) fn may_use(path: &Path, mode: &str) -> Option<bool> {
+    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    Some(match mode {
+        "none" => true,
+        "exist" => path.exists(),
+        "read" => allows(path, Use::Read),
+        "execute" | "search" => allows(path, Use::Execute),
+        "write" | "append" if path.exists() => allows(path, Use::Write),
+        "write" | "append" => folder.is_dir() && allows(folder, Use::Write),
+        _ => return None,
+    })
 }

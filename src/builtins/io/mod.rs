@@ -1,5 +1,6 @@
 //! Builtins for streams, files, and reading and writing terms.
 
+mod absolute;
 pub mod capture;
 pub mod characters;
 pub mod conversion;
@@ -12,7 +13,8 @@ mod positions;
 pub mod process;
 pub mod properties;
 pub mod read;
-mod request;
+pub mod request;
+pub mod search;
 pub mod streams;
 pub mod waiting;
 pub mod write;

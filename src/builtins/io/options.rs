@@ -103,6 +103,6 @@ impl Setting {
 }
 
 /// The word for `value` among `choices`.
-pub(super) fn word_for<T: PartialEq>(value: T, choices: &[(&'static str, T)]) -> &'static str {
+pub fn word_for<T: PartialEq>(value: T, choices: &[(&'static str, T)]) -> &'static str {
     choices.iter().find(|choice| choice.1 == value).expect("every value has a word").0
 }

@@ -4,7 +4,7 @@ use super::files::{file_error, path_of};
 use super::options::{Setting, settings};
 use super::permission::{Effect, permit};
 use super::port::{stream_id, stream_term};
-use super::{Content, Port};
+use super::{Content, Port, search};
 use crate::builtins::text::any_text;
 use crate::error::{Error, Result};
 use crate::machine::Machine;
@@ -238,6 +238,11 @@ fn open_file(
         }
         _ if !stream.is_var() => return Err(Error::uninstantiation(stream)),
         _ => {}
+    }
+    if search::goal_for_paths(machine, file).is_some() && found.is_some() {
+        let goal = machine.term("$open_alias", &[file, mode, stream, options]);
+        machine.schedule(goal);
+        return Ok(true);
     }
     let path = path_of(machine, file)?;
     let mode = found.ok_or_else(|| Error::domain("io_mode", mode))?;

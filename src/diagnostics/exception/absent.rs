@@ -6,7 +6,7 @@ use crate::embedded::{BUILT_IN_LIBRARIES, Embedded, LIBRARIES, PROGRAMS};
 use crate::error::Cause;
 use crate::report::Code;
 use crate::stream::Access;
-use crate::term::Cell;
+use crate::term::{Cell, Functor};
 use std::path::Path;
 
 /// How many of a folder's files are looked at for a name that is nearly right.
@@ -26,6 +26,17 @@ impl Circumstances<'_> {
                         }
                     },
                 )
+            }
+            ("source sink", Some((_, [_])))
+                if self
+                    .written()
+                    .is_some_and(|goal| goal.functor(self.machine) == Functor::LIST) =>
+            {
+                self.wrong_value(kind, culprit)
+            }
+            ("source sink", Some((alias, [_]))) => {
+                Report::error(Code::MissingFile, format!("there is no file `{shown}`"))
+                    .help(format!("`file_search_path({alias}, Folder)` says where to look for it"))
             }
             ("source sink" | "file", _) => self.no_file(&self.text(culprit)),
             ("stream", Some(("$stream", _))) => {

@@ -223,7 +223,7 @@ impl Circumstances<'_> {
             ("mod" | "rem" | "//" | "div", "integer", "number") => {
                 "`/` can give a float: divide with `//`, or round with `truncate/1`"
             }
-            ("consult", "source_sink", _)
+            ("consult" | ".", "source_sink", _)
                 if self
                     .written()
                     .is_some_and(|goal| goal.functor(self.machine).name() == Atom::DOT) =>

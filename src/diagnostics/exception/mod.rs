@@ -217,7 +217,11 @@ impl Circumstances<'_> {
 
     /// The goal, as the subject of a sentence.
     fn subject(&self) -> String {
-        self.goal.map_or("the goal".into(), |goal| format!("`{}`", name_of(self.machine, goal)))
+        match self.goal {
+            None => "the goal".into(),
+            Some(goal) if goal == Functor::new(Atom::DOT, 2) => "`consult/1`".into(),
+            Some(goal) => format!("`{}`", name_of(self.machine, goal)),
+        }
     }
 
     fn show(&self, term: Cell) -> String {

@@ -3,7 +3,7 @@
 use super::conditional::Blocks;
 use crate::compile::{ModuleId, PredId};
 use crate::database::SourceId;
-use crate::report::Place;
+use crate::report::{Place, Report};
 use crate::syntax::{Declaration, Reader, Specifier, SyntaxFlags};
 use crate::term::{Atom, Functor, Map, Record, Set};
 use std::collections::VecDeque;
@@ -41,6 +41,11 @@ pub struct Job {
     pub expanded: VecDeque<Record>,
     /// False once a rehearsal has had to put an expansion aside.
     pub expands: bool,
+    /// Whether expansions have yet to see `begin_of_file`, and `end_of_file`.
+    pub begins: bool,
+    pub ends: bool,
+    /// Messages that wait for `message_hook/3`, each with what to say if that fails.
+    pub unheard: VecDeque<(Record, Report)>,
     pub initializations: VecDeque<(Record, Place)>,
     pub blocks: Blocks,
     pub last_predicate: Option<PredId>,
@@ -63,7 +68,10 @@ impl Loader {
 
     pub(super) fn records(&self) -> impl Iterator<Item = &Record> {
         let waiting = self.jobs.iter().flat_map(|job| {
-            job.expanded.iter().chain(job.initializations.iter().map(|(goal, _)| goal))
+            job.expanded
+                .iter()
+                .chain(job.unheard.iter().map(|(message, _)| message))
+                .chain(job.initializations.iter().map(|(goal, _)| goal))
         });
         waiting.chain(&self.main).chain(&self.halt_goals)
     }
@@ -96,10 +104,6 @@ impl Imports {
             true => is_listed || self.operators.is_empty() && !self.listed.is_empty(),
             false => !is_listed,
         }
-    }
-
-    pub fn reexported(self) -> Imports {
-        Imports { reexport: true, ..self }
     }
 
     pub fn renames_any(&self) -> bool {
