@@ -304,9 +304,9 @@ fn cleanup_goals_cannot_outlast_a_limit() {
 }
 
 #[test]
-fn a_forged_table_is_an_error() {
+fn a_forged_table_is_only_data() {
     let forged = "'$tabled'(table(v, att(a, [[100000000|x]], []), _, true))";
-    assert!(formal(&error(&mut Machine::sandboxed(), forged)).starts_with("type_error"));
+    first(&mut Machine::sandboxed(), forged);
 }
 
 #[test]

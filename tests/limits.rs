@@ -148,3 +148,12 @@ fn a_search_that_learns_keeps_to_a_small_memory_limit() {
         assert_eq!(ran.stdout, "1", "{options}: {}", ran.stderr);
     }
 }
+
+#[test]
+fn a_shared_string_is_copied_once() {
+    let goal = "format(string(S), '~*c', [100000, 0'x]), length(L, 20000), maplist(=(S), L), \
+        findall(L, true, [M]), nb_setval(k, M), catch(throw(M), _, true), recorda(k, M), write(fits)";
+    assert_eq!(run(&["--memory-limit", "16M"], goal).stdout, "fits");
+    let each = "format(string(S), '~*c', [100000, 0'x]), findall(S, between(1, 20000, _), _)";
+    assert_eq!(error_of(&["--memory-limit", "16M"], each), "resource_error(memory)");
+}

@@ -96,14 +96,16 @@ attributes_goals(att(Module, Value, Rest), Variable) -->
 %   Variables are those that Goal has constrained and left unbound. One that nothing refers to is
 %   among them only until the garbage collector has run.
 call_residue_vars(Goal, Variables) :-
-    '$all_attvars'(Before),
+    term_attvars(Goal, Before),
     maplist(constraints_now, Before, States),
+    functor(Mark, mark, 1),
     call(Goal),
     include(is_unchanged, States, Same),
     pairs_keys(Same, Unchanged),
-    '$all_attvars'(After),
+    include(attvar, Before, Older),
+    '$attvars_since'(Mark, Younger),
     term_variables(Unchanged, Old),
-    term_variables(Old-After, All),
+    term_variables(Old-Older-Younger, All),
     append(Old, Variables, All).
 
 constraints_now(Variable, Variable-state(Attributes, Domain)) :-

@@ -20,24 +20,35 @@ setup_call_cleanup(Setup, Goal, Cleanup) :-
 %!  setup_call_catcher_cleanup(:Setup, :Goal, ?Catcher, :Cleanup) is nondet.
 %
 %   Like setup_call_cleanup/3, but calls Cleanup only if Catcher unifies with how Goal ended:
-%   `exit`, `fail`, `!` or exception(Ball).
-
+%   `exit`, `fail`, `!`, exception(Ball), or external_exception(Ball) for one raised after Goal.
 setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
-    Ending = ending(exit),
+    Ending = ending(running),
+    '$unwinding'(Before, _),
     setup_call_cleanup(Setup,
                        noting_end(Goal, Ending),
-                       ( Ending = ending(Catcher) -> Cleanup ; true )).
+                       ( ended(Ending, Before, Catcher) -> Cleanup ; true )).
 
 noting_end(Goal, Ending) :-
-    (   catch(call_cleanup(Goal, IsLast = true), Ball,
-              ( nb_setarg(1, Ending, exception(Ball)), throw(Ball) )),
+    (   call_cleanup(Goal, IsLast = true),
         (   IsLast == true
         ->  !,
             nb_setarg(1, Ending, exit)
-        ;   nb_setarg(1, Ending, !)
+        ;   (   nb_setarg(1, Ending, !)
+            ;   nb_setarg(1, Ending, running),
+                fail
+            )
         )
     ;   nb_setarg(1, Ending, fail),
         fail
+    ).
+
+ended(ending(Noted), Before, Catcher) :-
+    '$unwinding'(Now, Ball),
+    (   Now =< Before
+    ->  Catcher = Noted
+    ;   Noted == running
+    ->  Catcher = exception(Ball)
+    ;   Catcher = external_exception(Ball)
     ).
 
 % '$interpret'(+Body, +Module, +Level)

@@ -36,7 +36,8 @@ findnsols(Count, Template0, Goal0, List, Tail) :-
         nb_setarg(2, Chunk, [])
     ;   arg(2, Chunk, Newest)
     ),
-    reverse(Newest, Solutions),
+    reverse(Newest, Packed),
+    maplist('$unpack', Packed, Solutions),
     append(Solutions, Tail, List).
 
 chunk_size(Count, Size) :-
@@ -51,7 +52,7 @@ chunk_size(Count, Size) :-
 add_solution(Chunk, Solution, Filled) :-
     Chunk = chunk(Before, Earlier),
     Filled is Before + 1,
-    duplicate_term(Solution, Copy),
+    '$pack'(Solution, Copy),
     nb_setarg(1, Chunk, Filled),
     nb_linkarg(2, Chunk, [Copy|Earlier]).
 

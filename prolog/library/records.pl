@@ -7,7 +7,7 @@
 
 :- dynamic
     flag_value/2,
-    record/2.
+    record/3.
 
 %!  recorda(+Key, +Term) is det.
 %   Stores a copy of Term as the first under Key: an atom, an integer, or a compound term of which
@@ -19,7 +19,8 @@ recorda(Key, Term) :-
 %   Like recorda/2, and gives a Reference for erase/1 and instance/2.
 recorda(Key, Term, Reference) :-
     general_key(Key, General),
-    asserta(record(General, Term), Reference).
+    record_for(General, Term, Record),
+    asserta(Record, Reference).
 
 %!  recordz(+Key, +Term) is det.
 %   Like recorda/2, as the last under Key.
@@ -30,7 +31,23 @@ recordz(Key, Term) :-
 %   Like recorda/3, as the last under Key.
 recordz(Key, Term, Reference) :-
     general_key(Key, General),
-    assertz(record(General, Term), Reference).
+    record_for(General, Term, Record),
+    assertz(Record, Reference).
+
+% A clause holds no constraints, so a term that has some is packed, out of the index's sight.
+
+record_for(Key, Term, Record) :-
+    (   term_attvars(Term, [])
+    ->  Record = record(Key, Term, [])
+    ;   '$pack'(Term, Packed),
+        Record = record(Key, _, Packed)
+    ).
+
+unpacked(Packed, Term) :-
+    (   Packed == []
+    ->  true
+    ;   '$unpack'(Packed, Term)
+    ).
 
 %!  recorded(?Key, ?Term) is nondet.
 %   Term is stored under Key.
@@ -44,21 +61,23 @@ recorded(Key, Term, Reference) :-
     ->  true
     ;   general_key(Key, _)
     ),
-    clause(record(Key, Term), true, Reference).
+    clause(record(Key, Term, Packed), true, Reference),
+    unpacked(Packed, Term).
 
 %!  current_key(?Key) is nondet.
 %   Some term is stored under Key.
 current_key(Key) :-
-    distinct(Key, record(Key, _)).
+    distinct(Key, record(Key, _, _)).
 
 %!  instance(+Reference, -Term) is semidet.
 %   Term is the record or the clause with this Reference.
 instance(Reference, Term) :-
     must_be(nonvar, Reference),
     clause(Head, Body, Reference),
-    (   Head = record(Key, Stored),
-        \+ \+ ( clause(record(Key, _), true, Other), Other == Reference )
-    ->  Term = Stored
+    (   Head = record(Key, Stored, Packed),
+        \+ \+ ( clause(record(Key, _, _), true, Other), Other == Reference )
+    ->  unpacked(Packed, Stored),
+        Term = Stored
     ;   Term = (Head :- Body)
     ).
 

@@ -141,7 +141,7 @@ impl Error {
 
     pub(super) fn raised(engine: &mut Engine, raised: Raised) -> Error {
         let term = raised.ball().and_then(|ball| {
-            let ball = engine.heap.restore(ball);
+            let ball = ball.restore(&mut engine.heap).term;
             FromHeap::new(engine).copy(engine, ball).ok()
         });
         let kind = match raised.thrown {

@@ -70,9 +70,13 @@ builtins! {
         Ok(machine.unify(variables, vars) && machine.unify(goals, constraints))
     }
 
-    /// Every constrained variable on the heap, oldest first, whether or not it can be reached.
-    fn "$all_attvars"(machine, variables: Cell) {
-        let (mut vars, mut index) = (Vec::new(), 0);
+    /// The constrained variables that are younger than the structure `Mark`, oldest first, whether
+    /// or not they can be reached.
+    fn "$attvars_since"(machine, mark: Cell, variables: Cell) {
+        if mark.tag() != Tag::Struct {
+            return Err(Error::expected("compound", mark));
+        }
+        let (mut vars, mut index) = (Vec::new(), mark.index());
         while let Some(&cell) = machine.heap.cells().get(index) {
             if cell == Cell::pointer(Tag::Attributed, index) && machine.is_constrained(cell) {
                 vars.push(cell);

@@ -87,10 +87,9 @@ builtins! {
         Ok(true)
     }
 
-    /// Removes the clause with this `Reference`.
+    /// Removes the clause with this `Reference`. It fails if that is gone already.
     fn erase(machine, reference: Cell) {
-        let (pred, clause) = referenced(machine, reference)?
-            .ok_or_else(|| Error::existence("db_reference", reference))?;
+        let Some((pred, clause)) = referenced(machine, reference)? else { return Ok(false) };
         machine.erase(pred, &clause);
         Ok(true)
     }

@@ -2,7 +2,7 @@
 
 use super::arguments::Out;
 use crate::error::Error;
-use crate::machine::Machine;
+use crate::machine::{Flow, Machine};
 use crate::term::{Atom, Cell, Term};
 use std::cmp::Ordering;
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -54,7 +54,19 @@ builtins! {
     }
 
     /// `Specific` is an instance of `General`. Nothing is bound.
-    fn subsumes_term(machine, general: Cell, specific: Cell) {
+    fn subsumes_term(machine, general: Cell, specific: Cell) -> Flow {
+        let subsumes = machine.subsumes(general, specific);
+        if !subsumes || !machine.heap.contains(general, |part| machine.is_constrained(part)) {
+            return Ok(subsumes.into());
+        }
+        // Only their constraints can tell whether the variables take these values.
+        let unification = machine.heap.compound(Atom::EQUAL, &[general, specific]);
+        let refuted = machine.heap.compound(Atom::NOT_PROVABLE, &[unification]);
+        Ok(Flow::Call(machine.library_goal("\\+", &[refuted])))
+    }
+
+    /// `subsumes_term/2` for the head of a `=>` rule, which has no constraints.
+    fn "$subsumes"(machine, general: Cell, specific: Cell) {
         Ok(machine.subsumes(general, specific))
     }
 

@@ -34,6 +34,17 @@ builtins! {
         Ok(machine.call_cleanup(goal, cleanup))
     }
 
+    /// `Count` exceptions wait for cleanup goals to end, and the newest is `Ball`.
+    fn "$unwinding"(machine, count: Cell, ball: Cell) {
+        let waiting = machine.unwinding();
+        let found = Cell::size(waiting.len());
+        let newest = match waiting.last().and_then(|raised| raised.ball()).cloned() {
+            Some(stored) => stored.restore(&mut machine.heap).term,
+            None => machine.atom("$aborted"),
+        };
+        Ok(machine.unify(count, found) && machine.unify(ball, newest))
+    }
+
     /// Succeeds again on each backtracking.
     fn repeat(machine) -> Flow {
         repeat(machine, &[])

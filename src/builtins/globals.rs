@@ -1,14 +1,29 @@
 //! Global variables. Each is the argument of a term on the heap, so reading one copies nothing.
+//!
+//! A second argument is `[]`, or `[Done|Constraints]` for a value that has some. Reading the value
+//! posts them and binds `Done`, and backtracking undoes both.
 
 use crate::error::{Error, Result};
-use crate::machine::Machine;
+use crate::machine::{Machine, Packed};
 use crate::term::{Atom, Cell};
 
 builtins! {
     /// Gives the global variable `Name` a copy of `Value`, which survives backtracking.
     fn nb_setval(machine, name: Atom, value: Cell) {
         let index = place(machine, name);
-        machine.assign_forever(index, value);
+        let Packed { term, mut constraints } = match value.is_pointer() {
+            true => machine.pack(value)?,
+            false => Packed { term: value, constraints: Cell::NIL },
+        };
+        if constraints != Cell::NIL {
+            let done = machine.heap.new_var();
+            constraints = machine.heap.cons(done, constraints);
+        }
+        if value.is_pointer() {
+            machine.keep_heap();
+        }
+        machine.heap.set(index, term);
+        machine.heap.set(index + 1, constraints);
         Ok(true)
     }
 
@@ -17,6 +32,7 @@ builtins! {
         let index = place(machine, name);
         machine.keep_heap();
         machine.heap.set(index, value);
+        machine.heap.set(index + 1, Cell::NIL);
         Ok(true)
     }
 
@@ -24,6 +40,9 @@ builtins! {
     fn b_setval(machine, name: Atom, value: Cell) {
         let index = place(machine, name);
         machine.assign(index, value);
+        if machine.heap.get(index + 1) != Cell::NIL {
+            machine.assign(index + 1, Cell::NIL);
+        }
         Ok(true)
     }
 
@@ -39,8 +58,12 @@ builtins! {
 
     /// `Name` is a global variable, and `Value` its value.
     fn nb_current(machine, name: Cell, value: Cell) -> Flow {
-        let with_value = |&name: &Atom| Some((name, value_of(machine, name)?));
-        let found: Vec<_> = machine.globals.keys().filter_map(with_value).collect();
+        let names: Vec<_> = match name.as_atom() {
+            Some(name) => vec![name],
+            None => machine.globals.keys().copied().collect(),
+        };
+        let found: Vec<_> =
+            names.into_iter().filter_map(|name| Some((name, value_of(machine, name)?))).collect();
         let pairs =
             found.into_iter().map(|(name, value)| machine.heap.cons(name.into(), value)).collect();
         let wanted = machine.heap.cons(name, value);
@@ -58,16 +81,25 @@ builtins! {
 fn place(machine: &mut Machine, name: Atom) -> usize {
     if !machine.globals.contains_key(&name) {
         machine.program.atoms.pin(name);
-        machine.globals.insert(name, machine.heap.compound(Atom::VAR, &[Atom::NO_VALUE.into()]));
+        machine
+            .globals
+            .insert(name, machine.heap.compound(Atom::VAR, &[Atom::NO_VALUE.into(), Cell::NIL]));
         machine.keep_heap();
     }
     machine.heap.arg_range(machine.globals[&name]).start
 }
 
 #[inline]
-pub fn value_of(machine: &Machine, name: Atom) -> Option<Cell> {
-    let value = machine.heap.args(*machine.globals.get(&name)?)[0];
-    (value != Atom::NO_VALUE.into()).then_some(value)
+pub fn value_of(machine: &mut Machine, name: Atom) -> Option<Cell> {
+    let index = machine.heap.arg_range(*machine.globals.get(&name)?).start;
+    let term = Some(machine.heap.get(index)).filter(|&value| value != Atom::NO_VALUE.into())?;
+    if let Some((done, constraints)) = machine.heap.uncons(machine.heap.get(index + 1))
+        && machine.heap.deref(done).is_var()
+    {
+        machine.unify_const(done, Atom::TRUE.into());
+        machine.unpack(Packed { term, constraints });
+    }
+    Some(term)
 }
 
 fn get(machine: &mut Machine, name: Atom, value: Cell) -> Result<bool> {

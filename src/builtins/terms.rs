@@ -112,7 +112,7 @@ builtins! {
     /// Replaces the argument of `Term` at `Position` with a copy of `Value`, for good.
     fn nb_setarg(machine, position: Cell, term: Compound, value: Cell) {
         let index = argument_index(machine, position, term)?;
-        Ok(index.map(|index| machine.assign_forever(index, value)).is_some())
+        Ok(index.map(|index| machine.assign_forever(index, value)).transpose()?.is_some())
     }
 
     /// Like `nb_setarg/3`, without the copy.

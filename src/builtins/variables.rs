@@ -2,6 +2,7 @@
 
 use super::arguments::OutList;
 use crate::error::Error;
+use crate::machine::Packed;
 use crate::term::{Atom, Cell, OrderedMap};
 
 builtins! {
@@ -70,6 +71,20 @@ builtins! {
     fn duplicate_term(machine, term: Cell, copy: Cell) {
         let made = machine.copy_term(term)?;
         Ok(machine.unify(copy, made))
+    }
+
+    /// `Packed` is a copy of `Term` with plain variables, from which `'$unpack'/2` makes one with
+    /// its constraints.
+    fn "$pack"(machine, term: Cell, packed: Cell) {
+        let Packed { term, constraints } = machine.pack(term)?;
+        let both = machine.heap.cons(term, constraints);
+        Ok(machine.unify(packed, both))
+    }
+
+    fn "$unpack"(machine, packed: Cell, term: Cell) {
+        let Some((copy, constraints)) = machine.heap.uncons(packed) else { return Ok(false) };
+        let copy = machine.unpack(Packed { term: copy, constraints });
+        Ok(machine.unify(term, copy))
     }
 
     /// `Copy` is `Term` with fresh variables that have no constraints.

@@ -66,7 +66,7 @@ fn term_for(machine: &mut Machine, problem: &Problem) -> Cell {
             machine.heap.compound(Atom::ERROR, &parts)
         }
         Problem::Uncaught { raised, .. } => {
-            raised.ball().map_or(Cell::NIL, |ball| machine.heap.restore(ball))
+            raised.ball().map_or(Cell::NIL, |ball| ball.restore(&mut machine.heap).term)
         }
         Problem::DirectiveFailed { place } => {
             let read = machine.reread(place.source, place.span.start);

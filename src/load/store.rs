@@ -125,7 +125,7 @@ fn single_sided(machine: &mut Machine, left: Goal, body: Cell) -> Result<Clause>
     }
     let both = [machine.heap.list(patterns), machine.heap.list(given)];
     let tests = [
-        machine.term("subsumes_term", &both),
+        machine.term("$subsumes", &both),
         machine.heap.compound(Atom::EQUAL, &both),
         guard,
         Atom::CUT.into(),

@@ -1,8 +1,8 @@
-//! Attributed variables, and copies that keep their constraints.
+//! Attributed variables, and the constraints that a term reaches.
 
 use super::Machine;
 use crate::error::Result;
-use crate::term::{Atom, Cell, Set, Tag};
+use crate::term::{Cell, Set, Tag};
 
 const ATTRIBUTES: usize = 1;
 const SOLVER_SLOT: usize = 2;
@@ -68,43 +68,5 @@ impl Machine {
             goals = self.solver_goals(&solver_vars)?;
             unexplored.extend(&goals);
         }
-    }
-
-    /// A term whose plain copy [`Machine::reinstate`] turns into a copy of `term` with all its
-    /// constraints.
-    pub fn with_constraints(&mut self, term: Cell) -> Result<Cell> {
-        let (vars, goals) = self.constraints_of(term)?;
-        let pairs: Vec<_> =
-            vars.iter().map(|&var| self.heap.cons(var, self.attributes(var))).collect();
-        let parts = [term, self.heap.list(pairs), self.heap.list(goals)];
-        Ok(self.heap.compound(Atom::ATT, &parts))
-    }
-
-    pub fn reinstate(&mut self, copy: Cell) -> Cell {
-        let [term, pairs, goals] =
-            self.heap.args_of(copy, Atom::ATT).expect("made by with_constraints");
-        for pair in self.heap.list_items(pairs).0 {
-            if let Some((var, chain)) =
-                self.heap.uncons(pair).filter(|(_, chain)| *chain != Cell::NIL)
-            {
-                let attributed = self.make_attributed(self.heap.deref(var));
-                self.set_attributes(attributed, chain);
-            }
-        }
-        for goal in self.heap.list_items(goals).0 {
-            self.schedule(goal);
-        }
-        term
-    }
-
-    /// A copy of `term` with fresh variables under the same constraints.
-    pub fn copy_term(&mut self, term: Cell) -> Result<Cell> {
-        let copy = self.copy_plain(term);
-        if !self.recorder.dropped_attributes() {
-            return Ok(copy);
-        }
-        let whole = self.with_constraints(term)?;
-        let copy = self.copy_plain(whole);
-        Ok(self.reinstate(copy))
     }
 }

@@ -1,8 +1,8 @@
 //! The solutions that `findall/3` gathers, off the heap. Nested bags share one stack.
 
-use super::Machine;
+use super::{Machine, Packed};
 use crate::error::{Error, Result};
-use crate::term::{AtomMarks, Cell};
+use crate::term::{AtomMarks, Cell, Layout};
 
 #[derive(Default)]
 pub struct Bags {
@@ -55,23 +55,11 @@ impl Machine {
             self.bags.cells.extend([Cell::int(1), solution]);
             return Ok(());
         }
-        let start = self.bags.cells.len();
-        self.append_image(solution, 1);
-        if self.recorder.dropped_attributes() {
-            self.bags.cells.truncate(start);
-            let whole = self.with_constraints(solution)?;
-            self.append_image(whole, -1);
-        }
-        Ok(())
-    }
-
-    fn append_image(&mut self, term: Cell, sign: i64) {
-        let image = self.recorder.image(&mut self.heap, term);
+        let sign = if self.copy_whole(solution, Layout::Any)? { -1 } else { 1 };
+        let image = self.recorder.image();
         self.bags.cells.push(Cell::int(sign * image.len() as i64));
         self.bags.cells.extend_from_slice(image);
-        if image.len() > super::LARGE_COPY {
-            self.request_safe_point();
-        }
+        Ok(())
     }
 
     /// The newest bag's solutions, as a list that ends in `tail`.
@@ -84,7 +72,7 @@ impl Machine {
             next += 1 + image.len();
             let copy =
                 if image[0].is_pointer() { self.heap.restore_image(image) } else { image[0] };
-            solutions.push(if length < 0 { self.reinstate(copy) } else { copy });
+            solutions.push(self.unpack(Packed::of(&self.heap, copy, length < 0)));
         }
         self.bags.cells.truncate(start);
         self.bags.give_back();

@@ -261,7 +261,7 @@ impl Machine {
             marks.mark(cells);
         }
         let balls = self.unwinding.iter().filter_map(|raised| raised.ball());
-        balls.for_each(|record| marks.mark(record.cells()));
+        balls.for_each(|ball| marks.mark(ball.record.cells()));
         self.program.mark_atoms(&mut marks);
         self.tables.mark_atoms(&mut marks);
         self.bags.mark_atoms(&mut marks);

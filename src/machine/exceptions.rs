@@ -1,11 +1,11 @@
 //! Raising and catching exceptions, and cleanup goals.
 
 use super::frames::{self, NATIVE_FRAME, Position};
-use super::{Flow, Goal, Machine, Outcome};
+use super::{Flow, Goal, Machine, Outcome, Stored};
 use crate::compile::{Address, Instr, ModuleId, PredId, Site};
 use crate::database::Origin;
 use crate::error::{Abort, Cause, Error, Result};
-use crate::term::{Cell, Functor, Record};
+use crate::term::{Cell, Functor, Layout};
 
 /// How many of the program's calls a backtrace holds, and how many frames are searched for them.
 const TRACE_LENGTH: usize = 64;
@@ -13,7 +13,7 @@ const TRACE_DEPTH: usize = 4096;
 
 #[derive(Clone, Debug)]
 pub enum Thrown {
-    Ball(Record),
+    Ball(Stored),
     Abort(Abort),
 }
 
@@ -39,7 +39,7 @@ pub enum Labeling {
 }
 
 impl Raised {
-    pub fn ball(&self) -> Option<&Record> {
+    pub fn ball(&self) -> Option<&Stored> {
         if let Thrown::Ball(ball) = &self.thrown { Some(ball) } else { None }
     }
 }
@@ -55,6 +55,13 @@ pub struct Frame {
 impl Machine {
     /// `catch/3`.
     pub fn catch(&mut self, goal: Goal, catcher: Cell, recovery: Goal) -> Flow {
+        self.begin_catch([catcher, recovery.term, Cell::size(recovery.module.0.into())]);
+        Flow::Call(goal)
+    }
+
+    /// Its choice point saves the catcher, the recovery goal, and that goal's module.
+    #[inline]
+    pub(super) fn begin_catch(&mut self, handler: [Cell; 3]) {
         fn exit(machine: &mut Machine, level: &[Cell]) -> Result<Flow> {
             let is_newest = level[0] == Cell::size(machine.choices.len() - 1);
             if is_newest && machine.newest_choice().alternative == frames::CATCH_POINT.address() {
@@ -63,14 +70,10 @@ impl Machine {
             Ok(Flow::Succeed)
         }
         let level = Cell::size(self.choices.len());
-        self.registers[..3].copy_from_slice(&[
-            catcher,
-            recovery.term,
-            Cell::size(recovery.module.0.into()),
-        ]);
+        self.registers[..3].copy_from_slice(&handler);
         self.push_choice(frames::CATCH_POINT.address(), 3);
         self.then(exit, level);
-        Flow::Call(goal)
+        self.continuation = frames::CATCH_EXIT.address();
     }
 
     /// `call_cleanup/2`: runs `cleanup` once `goal` has no more solutions to give.
@@ -122,6 +125,11 @@ impl Machine {
         self.call_once(cleanup, rethrow, Cell::NIL)
     }
 
+    /// The exceptions that wait for a cleanup goal to end, oldest first.
+    pub fn unwinding(&self) -> &[Raised] {
+        &self.unwinding
+    }
+
     /// Says that what runs next is not on behalf of the clause that last called the system.
     pub fn forget_program_site(&mut self) {
         (self.program_site, self.call_site) = (frames::ANSWER.address(), frames::ANSWER.address());
@@ -131,7 +139,9 @@ impl Machine {
     pub fn exception(&mut self, error: Error, predicate: Option<Functor>) -> Raised {
         let (cause, aside) = (error.cause(), error.aside().map(Into::into));
         let thrown = match error.into_ball(&mut self.heap, &mut self.program.atoms, predicate) {
-            Ok(ball) => Thrown::Ball(self.record(ball)),
+            Ok(ball) => Thrown::Ball(
+                self.store(ball, Layout::Any).unwrap_or_else(|_| self.store_bare(ball)),
+            ),
             Err(abort) => Thrown::Abort(abort),
         };
         Raised { thrown, cause, aside, trace: Vec::new(), operand: None, fruitless: None }
@@ -235,7 +245,8 @@ impl Machine {
 
     /// The recovery goal of the `catch/3` that was just restored, if its catcher matches.
     fn try_catcher(&mut self, raised: &Raised) -> Option<Goal> {
-        let ball = self.heap.restore(raised.ball()?);
+        let packed = raised.ball()?.restore(&mut self.heap);
+        let ball = self.unpack(packed);
         let module = ModuleId(self.registers[2].int_value() as u16);
         self.unify(self.registers[0], ball).then(|| Goal { module, term: self.registers[1] })
     }

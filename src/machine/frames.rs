@@ -23,6 +23,8 @@ pub static CALL_GOAL: Stub = Stub([Instr::Execute { pred: Database::CALL, arity:
 pub static RESUME_NATIVE: Stub = Stub([Instr::ResumeNative]);
 /// Like `RESUME_NATIVE`, and a captured continuation ends with it.
 pub static DELIMITER: Stub = Stub([Instr::ResumeNative]);
+/// Like `RESUME_NATIVE`, at the end of the goal of a `catch/3`.
+pub static CATCH_EXIT: Stub = Stub([Instr::ResumeNative]);
 pub static RESUME_WOKEN: Stub = Stub([Instr::ResumeWoken]);
 pub static CATCH_POINT: Stub = Stub([Instr::CatchPoint]);
 pub static ONCE_POINT: Stub = Stub([Instr::OncePoint]);

@@ -10,6 +10,7 @@ mod choices;
 mod collect;
 mod compact;
 mod continuation;
+mod copy;
 mod emulator;
 mod exceptions;
 mod frames;
@@ -29,6 +30,7 @@ mod watch;
 
 pub use body::{Call, Part, Usage};
 pub use builtin::{Builtin, Flow, Goal, Hooks, Outcome, Run};
+pub use copy::{Packed, Stored};
 pub use exceptions::{Frame, Labeling, Raised, Thrown};
 pub use limits::{Alarm, Limits, Reported, Status};
 pub use program::{Blocks, Closure, Conditional, Imports, Job, OperatorPattern, Program, Trial};
@@ -43,7 +45,7 @@ use crate::compile::{Address, ModuleId, REGISTERS};
 use crate::database::{Dialect, SourceId};
 use crate::stream::Streams;
 use crate::syntax::{ReadTerm, Reader, SyntaxError, WriteOptions, Writer};
-use crate::term::{Atom, Cell, Heap, OrderedMap, Record, Recorder, StandardOrder};
+use crate::term::{Atom, Cell, Heap, OrderedMap, Recorder, StandardOrder};
 use choices::Choice;
 
 /// An engine, with the program that it runs and the streams that it reaches. Every other field is
@@ -104,9 +106,6 @@ pub struct Machine {
     watch: watch::Watch,
 }
 
-/// After copying more cells than this off the heap, the machine checks its limits at once.
-const LARGE_COPY: usize = 1 << 10;
-
 impl Machine {
     pub fn new(mut program: Program) -> Machine {
         let mut heap = Heap::default();
@@ -164,14 +163,6 @@ impl Machine {
     /// The name and the arguments of an atom or a compound term, to `match` on.
     pub fn parts(&self, term: Cell) -> Option<(&str, &[Cell])> {
         Some((self.program.atoms.text(self.heap.functor(term)?.name()), self.heap.args(term)))
-    }
-
-    pub fn record(&mut self, term: Cell) -> Record {
-        let record = self.recorder.record(&mut self.heap, term);
-        if record.cells().len() > LARGE_COPY {
-            self.request_safe_point();
-        }
-        record
     }
 
     /// The module whose operators and flags are in force: the one being loaded, or else `user`.

@@ -106,7 +106,7 @@ impl Machine {
                 }
                 None => false,
             },
-            Purpose::Retract => !clause.is_erased() && self.unify(wanted, body),
+            Purpose::Retract => self.unify(wanted, body),
         });
         if matches && purpose == Purpose::Retract {
             // This search is past the clause, so it is no reason to keep it.

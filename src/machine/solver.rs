@@ -40,9 +40,14 @@ pub struct Solver {
 }
 
 impl Solver {
-    pub(super) fn pop_level(&mut self) {
+    pub(super) fn pop_level(&mut self, heap: &mut Heap, heap_floor: usize) {
         self.levels.pop();
         self.store.pop_level();
+        // A variable that outlives backtracking must not name one that the store has dropped.
+        let dropped = self.cells.iter().skip(self.store.var_count());
+        for cell in dropped.filter(|cell| **cell != Cell::NIL && cell.index() < heap_floor) {
+            heap.set(cell.index() + Heap::ATTRIBUTED_CELLS - 1, Cell::NIL);
+        }
         self.cells.truncate(self.store.var_count());
     }
 

@@ -4,6 +4,7 @@
 //! incomplete table joins its group, as do all in between. The oldest of a group is its leader,
 //! and completes it when no consumer in it has an answer left to take.
 
+use super::Stored;
 use crate::term::{AtomMarks, Map, OrderedMap, Record};
 
 /// Never given out twice, so a stale one finds nothing.
@@ -12,7 +13,7 @@ pub type TableId = i64;
 /// A computation that waits for the answers of an incomplete table.
 pub struct Consumer {
     /// `[Template|Continuation]`.
-    pub suspension: Record,
+    pub suspension: Stored,
     /// How much of the table's news it has had.
     pub taken: usize,
 }
@@ -20,7 +21,7 @@ pub struct Consumer {
 #[derive(Default)]
 pub struct Table {
     /// The bindings of the goal's variables, and for a table with modes, the value they have now.
-    pub answers: OrderedMap<Record, Option<Record>>,
+    pub answers: OrderedMap<Stored, Option<Stored>>,
     pub evaluation: Option<Evaluation>,
     bytes: usize,
 }
@@ -66,11 +67,8 @@ impl Tables {
             .values()
             .flat_map(|table| &table.evaluation)
             .flat_map(|evaluation| &evaluation.consumers);
-        let records = self
-            .by_goal
-            .keys()
-            .chain(answers)
-            .chain(consumers.map(|consumer| &consumer.suspension));
+        let stored = answers.chain(consumers.map(|consumer| &consumer.suspension));
+        let records = self.by_goal.keys().chain(stored.map(|stored| &stored.record));
         records.for_each(|record| marks.mark(record.cells()));
     }
 
@@ -120,12 +118,12 @@ impl Tables {
         id
     }
 
-    pub fn add_answer(&mut self, id: TableId, key: Record, value: Option<Record>) {
+    pub fn add_answer(&mut self, id: TableId, key: Stored, value: Option<Stored>) {
         let Some(Table { answers, evaluation: Some(evaluation), .. }) = self.tables.get_mut(&id)
         else {
             return;
         };
-        let bytes = key.memory_bytes() + value.as_ref().map_or(0, Record::memory_bytes);
+        let bytes = key.memory_bytes() + value.as_ref().map_or(0, Stored::memory_bytes);
         let has_value = value.is_some();
         let (position, replaced) = answers.insert_full(key, value);
         if replaced.is_none() || has_value {
@@ -136,7 +134,7 @@ impl Tables {
     }
 
     /// Makes all that has begun since table `id` depend on it.
-    pub fn add_consumer(&mut self, id: TableId, suspension: Record) {
+    pub fn add_consumer(&mut self, id: TableId, suspension: Stored) {
         self.bytes += suspension.memory_bytes() + OVERHEAD;
         let Some(evaluation) = self.evaluation(id) else { return };
         evaluation.consumers.push(Consumer { suspension, taken: 0 });
@@ -185,7 +183,7 @@ impl Tables {
         None
     }
 
-    pub fn suspension(&self, id: TableId, consumer: usize) -> Option<&Record> {
+    pub fn suspension(&self, id: TableId, consumer: usize) -> Option<&Stored> {
         Some(&self.get(id)?.evaluation.as_ref()?.consumers.get(consumer)?.suspension)
     }
 

@@ -7,6 +7,7 @@
 //! | [`SOLVER_LEVEL`] | the solver, which pops a level |
 
 use super::Machine;
+use crate::error::Result;
 use crate::term::{Cell, Tag};
 
 pub const SOLVER_LEVEL: Cell = Cell::int(0);
@@ -39,14 +40,16 @@ impl Machine {
         self.heap.set(index, value);
     }
 
-    /// Overwrites a cell of the heap, for good, with a copy of `value`.
-    pub fn assign_forever(&mut self, index: usize, value: Cell) {
+    /// Overwrites a cell of the heap, for good, with a copy of `value`. The copy's attributes stay
+    /// too, but the solver's constraints only until backtracking.
+    pub fn assign_forever(&mut self, index: usize, value: Cell) -> Result<()> {
         let mut value = self.heap.deref(value);
         if value.is_pointer() {
-            value = self.copy_plain(value);
+            value = self.copy_term(value)?;
             self.keep_heap();
         }
         self.heap.set(index, value);
+        Ok(())
     }
 
     /// Lets all that is on the heap now survive backtracking.
@@ -60,12 +63,6 @@ impl Machine {
         if self.heap_boundary <= top && top <= self.heap.top() {
             self.heap.truncate(top);
         }
-    }
-
-    /// A copy of `term` with fresh variables that have no attributes.
-    pub fn copy_plain(&mut self, term: Cell) -> Cell {
-        let image = self.recorder.image(&mut self.heap, term);
-        self.heap.restore_image(image)
     }
 
     #[inline(always)]
@@ -83,7 +80,7 @@ impl Machine {
     #[inline(never)]
     fn undo_other(&mut self, entry: Cell) {
         if entry == SOLVER_LEVEL {
-            self.solver.pop_level();
+            self.solver.pop_level(&mut self.heap, self.heap_floor);
         } else if let Some(old) = self.old_values.pop() {
             self.heap.set(entry.index(), old);
         }

@@ -2,6 +2,7 @@
 
 mod atom;
 mod cell;
+mod equals;
 mod heap;
 mod list;
 mod number;
@@ -14,7 +15,7 @@ pub use cell::{BoxKind, Cell, Functor, Tag};
 pub use heap::{Heap, Term};
 pub use number::Number;
 pub use order::StandardOrder;
-pub use record::{Record, Recorder};
+pub use record::{Layout, Record, Recorder};
 pub use walk::Visited;
 
 /// A hash map with a fast hasher, for tables whose order nobody sees.

@@ -2,10 +2,20 @@
 
 use super::{Cell, Heap, Map, Tag, Visited};
 
+/// A box or a structure with more cells than this is copied once, however often it is met.
+const LARGE_PART: usize = 32;
+/// A canonical copy is a tree up to this many cells.
+const LARGEST_TREE: usize = 1 << 14;
+
+#[derive(Clone, Copy)]
+pub enum Layout {
+    /// Whichever is quickest, and never much larger than the term is on the heap.
+    Any,
+    /// The same for any two variants that are not cyclic, however their parts are shared.
+    Canonical,
+}
+
 /// A term as a small heap of its own, with the root in cell 0. It has no attributes.
-///
-/// The layout depends on the term's shape alone, so variants have equal records unless they are
-/// cyclic or so large and shared that the sharing is kept.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct Record(Box<[Cell]>);
 
@@ -31,24 +41,43 @@ pub struct Recorder {
 struct Shared;
 
 impl Recorder {
-    pub fn record(&mut self, heap: &mut Heap, term: Cell) -> Record {
-        self.image(heap, term);
+    /// The last copy, as a record.
+    pub fn take_record(&mut self) -> Record {
         let is_large = self.image.len() > 1 << 16;
         Record(if is_large { std::mem::take(&mut self.image).into() } else { (*self.image).into() })
     }
 
-    /// The cells that a record of `term` would have, good until the next call.
-    pub fn image(&mut self, heap: &mut Heap, term: Cell) -> &[Cell] {
-        let mut visited = Visited::default();
-        let as_tree = |source, _| if visited.again(source) { Err(Shared) } else { Ok(None) };
-        if self.copy(heap, term, as_tree).is_err() {
-            let mut copies = Map::default();
-            let as_graph = |source, fresh| {
-                Ok(Some(*copies.entry(source).or_insert(fresh)).filter(|copy| *copy != fresh))
-            };
-            _ = self.copy(heap, term, as_graph);
-        }
+    /// The cells of the last copy.
+    pub fn image(&self) -> &[Cell] {
         &self.image
+    }
+
+    pub fn copy(&mut self, heap: &mut Heap, term: Cell, layout: Layout) {
+        let mut copies: Option<Map<Cell, Cell>> = None;
+        let mut earlier = |source, fresh| {
+            let copy = *copies.get_or_insert_default().entry(source).or_insert(fresh);
+            Ok(Some(copy).filter(|&copy| copy != fresh))
+        };
+        let mut visited = Visited::default();
+        let as_tree = |source: Cell, fresh: Cell, cells| match layout {
+            Layout::Any if cells > LARGE_PART => earlier(source, fresh),
+            Layout::Any if source.is_compound() && visited.again(source) => Err(Shared),
+            Layout::Canonical if fresh.index() + cells > LARGEST_TREE => Err(Shared),
+            _ => Ok(None),
+        };
+        if self.lay_out(heap, term, as_tree).is_err() {
+            self.copy_as_graph(heap, term, layout);
+        }
+    }
+
+    #[cold]
+    fn copy_as_graph(&mut self, heap: &mut Heap, term: Cell, layout: Layout) {
+        let equals = matches!(layout, Layout::Canonical).then(|| heap.first_equals(term)).flatten();
+        let mut copies = Map::default();
+        _ = self.lay_out(heap, term, |source, fresh, _| {
+            let first = equals.as_ref().map_or(source, |equals| equals[&source]);
+            Ok(Some(*copies.entry(first).or_insert(fresh)).filter(|&copy| copy != fresh))
+        });
     }
 
     /// Whether the term last copied had a variable with attributes, which the copy lacks.
@@ -57,12 +86,12 @@ impl Recorder {
     }
 
     /// Copies breadth first, with the image as the queue. `earlier_copy` is told where a compound
-    /// term is about to go, and may name a copy to use instead.
-    fn copy(
+    /// term or a box is about to go and how many cells it has, and may name a copy to use instead.
+    fn lay_out(
         &mut self,
         heap: &mut Heap,
         term: Cell,
-        mut earlier_copy: impl FnMut(Cell, Cell) -> Result<Option<Cell>, Shared>,
+        mut earlier_copy: impl FnMut(Cell, Cell, usize) -> Result<Option<Cell>, Shared>,
     ) -> Result<(), Shared> {
         let Recorder { image, marked } = self;
         image.clear();
@@ -84,12 +113,12 @@ impl Recorder {
                 }
                 Tag::Header => Cell::pointer(Tag::Ref, source.index()),
                 Tag::Atom | Tag::Int => source,
-                Tag::Boxed => {
-                    image.extend_from_slice(heap.box_cells(source));
-                    fresh
-                }
-                Tag::Struct | Tag::List => match earlier_copy(source, fresh) {
+                tag => match earlier_copy(source, fresh, heap.own_cells(source)) {
                     Ok(Some(copy)) => copy,
+                    Ok(None) if tag == Tag::Boxed => {
+                        image.extend_from_slice(heap.box_cells(source));
+                        fresh
+                    }
                     Ok(None) => {
                         if source.tag() == Tag::Struct {
                             image.push(heap.get(source.index()));
@@ -114,6 +143,16 @@ impl Recorder {
 }
 
 impl Heap {
+    /// How many arguments or raw words a dereferenced compound term or box has.
+    #[inline(always)]
+    fn own_cells(&self, term: Cell) -> usize {
+        if term.tag() == Tag::Boxed {
+            self.get(term.index()).raw_words()
+        } else {
+            self.arg_range(term).len()
+        }
+    }
+
     /// A copy of the record's term, with fresh variables.
     #[inline]
     pub fn restore(&mut self, record: &Record) -> Cell {
@@ -143,6 +182,29 @@ mod tests {
     use super::*;
     use crate::term::Atom;
 
+    fn record(heap: &mut Heap, term: Cell, layout: Layout) -> Record {
+        let mut recorder = Recorder::default();
+        recorder.copy(heap, term, layout);
+        recorder.take_record()
+    }
+
+    #[test]
+    fn a_canonical_record_does_not_depend_on_sharing() {
+        for length in [3, 600, 20_000] {
+            let mut heap = Heap::default();
+            let mut list = || {
+                let text = heap.string(&"x".repeat(length));
+                heap.list((0..length).map(Cell::size).chain([text]))
+            };
+            let (first, second) = (list(), list());
+            let [shared, apart] = [first, second].map(|other| {
+                let term = heap.compound(Atom::PLUS, &[first, other]);
+                record(&mut heap, term, Layout::Canonical)
+            });
+            assert!(shared == apart, "{length}");
+        }
+    }
+
     #[test]
     fn a_copy_is_a_variant() {
         let mut heap = Heap::default();
@@ -150,7 +212,7 @@ mod tests {
         let inner = heap.most_general(crate::term::Functor::new(Atom::PLUS, 2));
         let inside = heap.args(inner)[1];
         let term = heap.list([inside, var, float, inner, text, var]);
-        let record = Recorder::default().record(&mut heap, term);
+        let record = record(&mut heap, term, Layout::Any);
         let copy = heap.restore(&record);
         assert!(heap.are_variants(term, copy) && !heap.identical(term, copy));
     }
@@ -162,7 +224,7 @@ mod tests {
         let term = (0..100).fold(var, |term, _| heap.compound(Atom::PLUS, &[term, term]));
         assert!(!heap.is_cyclic(term));
         heap.set(var.index(), term);
-        let record = Recorder::default().record(&mut heap, term);
+        let record = record(&mut heap, term, Layout::Any);
         assert_eq!(record.cells().len(), 301);
         let copy = heap.restore(&record);
         assert!(heap.is_cyclic(copy) && heap.identical(term, copy));

@@ -9,7 +9,7 @@ mod declare;
 use crate::compile::ModuleId;
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Goal, Machine, Outcome, TableId};
-use crate::term::{Cell, Record, Tag};
+use crate::term::{Cell, Layout};
 
 builtins! {
     /// Makes the `Predicates` remember their answers, so that left recursion and cycles end. Each
@@ -36,7 +36,8 @@ builtins! {
             <[Cell; 4]>::try_from(machine.heap.args(call)).map_err(|_| Error::type_("table", call))
         };
         let [variant, values, ..] = parts(machine, call)?;
-        let (goal, template) = (machine.record(variant), template_of(machine, variant, values));
+        let goal = machine.record_as(variant, Layout::Canonical);
+        let template = template_of(machine, variant, values);
         if let Some(id) = machine.tables.find(&goal) {
             return consume(machine, id, template);
         }
@@ -58,11 +59,12 @@ builtins! {
 
     /// `Values` are what table `Id` has so far for the `Variables` of its goal.
     fn "$table_values"(machine, id: i64, variables: Cell, values: Cell) {
-        let key = snapshot(machine, variables)?;
+        let key = machine.store(variables, Layout::Canonical)?;
         let found =
             machine.tables.get(id).and_then(|table| table.answers.get(&key)?.clone());
-        Ok(found.is_some_and(|record| {
-            let found = thaw(machine, &record);
+        Ok(found.is_some_and(|stored| {
+            let packed = stored.restore(&mut machine.heap);
+            let found = machine.unpack(packed);
             machine.unify(values, found)
         }))
     }
@@ -79,29 +81,6 @@ fn template_of(machine: &mut Machine, variant: Cell, values: Cell) -> Cell {
     machine.heap.cons(variables, values)
 }
 
-/// A record of a list, with the constraints on it.
-fn snapshot(machine: &mut Machine, list: Cell) -> Result<Record> {
-    // A structure would pass for a list with its constraints, whose parts are trusted.
-    if machine.heap.deref(list).tag() == Tag::Struct {
-        return Err(Error::type_("list", list));
-    }
-    let record = machine.record(list);
-    if !machine.recorder.dropped_attributes() {
-        return Ok(record);
-    }
-    let whole = machine.with_constraints(list)?;
-    Ok(machine.record(whole))
-}
-
-fn thaw(machine: &mut Machine, record: &Record) -> Cell {
-    let copy = machine.heap.restore(record);
-    reinstated(machine, copy)
-}
-
-fn reinstated(machine: &mut Machine, copy: Cell) -> Cell {
-    if copy.tag() == Tag::Struct { machine.reinstate(copy) } else { copy }
-}
-
 fn id_and_template(machine: &Machine, state: Cell) -> (TableId, Cell) {
     let (id, template) = machine.heap.uncons(state).expect("made by '$tabled'");
     (id.int_value(), template)
@@ -110,9 +89,10 @@ fn id_and_template(machine: &Machine, state: Cell) -> (TableId, Cell) {
 fn add_answer(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
     let (id, template) = id_and_template(machine, state[0]);
     let (variables, values) = machine.heap.uncons(template).expect("made by template_of");
-    let key = snapshot(machine, variables)?;
-    let values =
-        (machine.heap.deref(values) != Cell::NIL).then(|| snapshot(machine, values)).transpose()?;
+    let key = machine.store(variables, Layout::Canonical)?;
+    let values = (machine.heap.deref(values) != Cell::NIL)
+        .then(|| machine.store(values, Layout::Any))
+        .transpose()?;
     machine.tables.add_answer(id, key, values);
     Ok(Flow::Fail)
 }
@@ -124,10 +104,10 @@ fn schedule(machine: &mut Machine, leader: &[Cell]) -> Result<Flow> {
     };
     machine.push_retry(schedule, leader);
     let Machine { tables, heap, .. } = machine;
-    let Some(copy) = tables.suspension(id, consumer).map(|record| heap.restore(record)) else {
+    let Some(copy) = tables.suspension(id, consumer).map(|stored| stored.restore(heap)) else {
         return Ok(Flow::Fail);
     };
-    let suspension = reinstated(machine, copy);
+    let suspension = machine.unpack(copy);
     let (template, continuation) = machine.heap.uncons(suspension).expect("made by consume");
     Ok(if take_answer(machine, id, position, template) {
         machine.resume(continuation)
@@ -143,8 +123,9 @@ fn take_answer(machine: &mut Machine, id: TableId, position: usize, template: Ce
         return false;
     };
     let (variables, values) =
-        (heap.restore(key), values.as_ref().map_or(Cell::NIL, |values| heap.restore(values)));
-    let (variables, values) = (reinstated(machine, variables), reinstated(machine, values));
+        (key.restore(heap), values.as_ref().map(|values| values.restore(heap)));
+    let (variables, values) =
+        (machine.unpack(variables), values.map_or(Cell::NIL, |it| machine.unpack(it)));
     let answer = machine.heap.cons(variables, values);
     machine.unify(template, answer)
 }
@@ -171,7 +152,7 @@ fn consume(machine: &mut Machine, id: TableId, template: Cell) -> Result<Flow> {
         );
     };
     let suspension = machine.heap.cons(template, continuation);
-    let suspension = snapshot(machine, suspension)?;
+    let suspension = machine.store(suspension, Layout::Any)?;
     machine.tables.add_consumer(id, suspension);
     Ok(Flow::Fail)
 }

@@ -21,7 +21,7 @@ const CALLERS_SHOWN: usize = 4;
 
 /// `outer` is the clause or directive that was being loaded, or the query that was asked.
 pub fn describe(machine: &mut Machine, raised: &Raised, outer: Option<Place>) -> Report {
-    let ball = raised.ball().map(|ball| machine.heap.restore(ball));
+    let ball = raised.ball().map(|ball| ball.restore(&mut machine.heap).term);
     let read = outer.and_then(|place| machine.reread(place.source, place.span.start));
     let is_directive = read.is_some_and(|read| clauses::is_directive(machine, &read));
     let is_query = outer.is_some_and(|place| machine.program.db.source(place.source).is_query);

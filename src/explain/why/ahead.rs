@@ -125,7 +125,7 @@ fn fail_after_all(machine: &mut Machine, _: Cell, outcome: Outcome) -> Result<Fl
     machine.lift_barrier();
     inquiry(machine).into_iter().for_each(|inquiry| inquiry.ahead.level = None);
     let Outcome::Raised(raised) = outcome else { return Ok(Flow::Fail) };
-    let ball = raised.ball().map(|ball| machine.heap.restore(ball));
+    let ball = raised.ball().map(|ball| ball.restore(&mut machine.heap).term);
     let is_limit = ball.is_none_or(|ball| {
         matches!(
             machine.parts(ball),

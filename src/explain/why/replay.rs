@@ -81,7 +81,7 @@ fn note(machine: &mut Machine, state: Cell, outcome: Outcome) -> Result<Flow> {
         Outcome::Succeeded => captured,
         Outcome::Failed => Some(vec![Constraint::falsehood()]),
         Outcome::Raised(raised) => {
-            let ball = raised.ball().map(|ball| machine.heap.restore(ball));
+            let ball = raised.ball().map(|ball| ball.restore(&mut machine.heap).term);
             let formal = ball.and_then(|ball| machine.heap.args_of(ball, Atom::ERROR));
             let name = formal.and_then(|[formal, _]| machine.parts(formal));
             if name.is_none_or(|(name, _)| name == "resource_error") {

@@ -91,7 +91,7 @@ impl Transcript<'_> {
             Thrown::Abort(Abort::Requested) => "error: aborted".into(),
             Thrown::Abort(abort) => return Err(abort),
             Thrown::Ball(ball) => {
-                let ball = self.machine.heap.restore(&ball);
+                let ball = ball.restore(&mut self.machine.heap).term;
                 let (label, term) = self
                     .machine
                     .heap
