@@ -2,6 +2,8 @@
 //!
 #![doc = include_str!("../docs/embedding.md")]
 #![warn(missing_docs)]
+#![deny(unsafe_code)]
+#![warn(clippy::undocumented_unsafe_blocks)]
 // What only the command uses is found to be dead or not in the build that has it.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
@@ -12,7 +14,9 @@ mod builtins;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[allow(unsafe_code)]
 mod compile;
+#[allow(unsafe_code)]
 mod database;
 mod diagnostics;
 mod embedded;
@@ -25,6 +29,7 @@ mod flatzinc;
 #[doc(hidden)]
 pub mod fuzzing;
 mod load;
+#[allow(unsafe_code)]
 mod machine;
 mod report;
 mod stream;

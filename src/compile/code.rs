@@ -3,8 +3,7 @@
 use super::{Instr, Offset, Site};
 use crate::term::{Cell, Record};
 
-/// Where an instruction is. It stays valid because code is freed only when no entry, frame or
-/// choice point leads into it, and because code never jumps or falls out of its own block.
+/// Where an instruction is, or was. Only reading through it is unsafe.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct Address(*const Instr);
 
@@ -12,14 +11,16 @@ pub struct Address(*const Instr);
 unsafe impl Send for Address {}
 
 impl Address {
-    /// The address of code that must outlive every use of the result.
     pub const fn of(code: &[Instr]) -> Address {
         Address(code.as_ptr())
     }
 
+    /// # Safety
+    ///
+    /// An instruction must be there for as long as the result is borrowed.
     #[inline(always)]
-    pub fn instr<'code>(self) -> &'code Instr {
-        // SAFETY: the type's invariant.
+    pub unsafe fn instr(&self) -> &Instr {
+        // SAFETY: the caller's promise.
         unsafe { &*self.0 }
     }
 

@@ -32,14 +32,18 @@ pub struct Liveness {
 }
 
 impl Liveness {
-    pub fn at(start: Address) -> Liveness {
+    /// # Safety
+    ///
+    /// `start` must be in finished code that has not been freed.
+    pub unsafe fn at(start: Address) -> Liveness {
         use Instr::*;
         let (mut live, mut levels, mut continuation) = (Set::default(), Vec::new(), None);
         let mut lowest = Loc::slot(0).0 + 1;
         // For each address that a jump leads to: what every path there has written.
         let mut waiting = BTreeMap::from([(start, Set::<Loc>::default())]);
         while let Some((address, mut written)) = waiting.pop_first() {
-            let mut instr = *address.instr();
+            // SAFETY: code never jumps or falls out of its own block.
+            let mut instr = *unsafe { address.instr() };
             match instr {
                 Allocate { .. }
                 | AllocateAndGetLevel { .. }

@@ -35,7 +35,7 @@ pub struct Blocks {
 }
 
 impl Blocks {
-    pub fn add(&mut self, block: Block) -> Address {
+    pub(super) fn add(&mut self, block: Block) -> Address {
         let start = block.code.start();
         self.bytes += block.code.memory_bytes();
         self.by_start.insert(start, block);

@@ -86,7 +86,7 @@ impl StoredClause {
         (bits != 0).then(|| Address::from_cell(Cell::from_bits(bits)))
     }
 
-    pub fn set_entry(&self, entry: Option<Address>) {
+    pub(super) fn set_entry(&self, entry: Option<Address>) {
         self.entry.store(entry.map_or(0, |entry| entry.to_cell().bits()), Relaxed);
     }
 

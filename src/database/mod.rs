@@ -155,22 +155,44 @@ impl Database {
         pred
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn entry(&self, pred: PredId) -> Address {
+        self.entries[pred.0 as usize]
+    }
+
+    /// # Safety
+    ///
+    /// This database must have made the id.
+    #[inline(always)]
+    pub unsafe fn entry_unchecked(&self, pred: PredId) -> Address {
         debug_assert!((pred.0 as usize) < self.entries.len());
-        // SAFETY: only `anonymous` makes ids, and it gives each an entry.
+        // SAFETY: each id that is made gets an entry.
         unsafe { *self.entries.get_unchecked(pred.0 as usize) }
     }
 
-    /// Makes calls to `pred` run a block of `self.blocks`.
-    pub fn set_entry(&mut self, pred: PredId, entry: Address) {
-        self.entries[pred.0 as usize] = entry;
+    /// Makes calls to the block's predicate run it.
+    pub fn install(&mut self, block: Block) -> Address {
+        let pred = block.pred;
+        self.entries[pred.0 as usize] = self.blocks.add(block);
+        self.entry(pred)
     }
 
-    /// Makes calls to `pred` run these instructions, the last of which never falls through.
-    pub fn set_stub(&mut self, pred: PredId, stub: &[Instr]) {
+    /// Makes calls that reach the block's one clause run it.
+    pub fn install_clause(&mut self, block: Block) -> Address {
+        let clause = block.clauses[0].clone();
+        let entry = self.blocks.add(block);
+        clause.set_entry(Some(entry));
+        entry
+    }
+
+    /// Makes calls to `pred` run these instructions.
+    ///
+    /// # Safety
+    ///
+    /// The last must never fall through, and none may name a register, a slot or a jump's target.
+    pub unsafe fn set_stub(&mut self, pred: PredId, stub: &[Instr]) {
         self[pred].stub = stub.into();
-        self.set_entry(pred, self[pred].stub_address());
+        self.entries[pred.0 as usize] = self[pred].stub_address();
     }
 
     /// Makes the next call to `pred` look at its definition again.
@@ -180,7 +202,8 @@ impl Database {
         } else if let [Instr::Link { .. }] = *self[pred].stub {
             return;
         }
-        self.set_stub(pred, &[Instr::Link { pred }]);
+        // SAFETY: `Link` goes elsewhere, and has no operand but the predicate.
+        unsafe { self.set_stub(pred, &[Instr::Link { pred }]) };
     }
 
     /// Replaces a definition. Calls that are under way go on with the clauses they saw.
@@ -245,7 +268,11 @@ impl Database {
     }
 
     /// Frees the code that calls no longer lead to, unless it holds an address that is `in_use`.
-    pub fn sweep_blocks(&mut self, in_use: &[Address]) {
+    ///
+    /// # Safety
+    ///
+    /// Nothing may run any other address of that code again.
+    pub unsafe fn sweep_blocks(&mut self, in_use: &[Address]) {
         self.blocks.sweep(&self.entries, in_use);
     }
 

@@ -4,8 +4,9 @@
 //! [`Flow::Call`], having left a frame or a choice point that names the function to go on with.
 
 use super::frames::{self, NATIVE_FRAME};
+use super::steps::fetch;
 use super::{Machine, Raised};
-use crate::compile::{Address, BuiltinId, Loc, MAX_ARITY, ModuleId, PredId};
+use crate::compile::{Address, BuiltinId, Instr, Loc, MAX_ARITY, ModuleId, PredId};
 use crate::error::{Error, Result};
 use crate::term::{Atom, Cell, Functor};
 
@@ -51,7 +52,7 @@ pub enum Flow {
     /// Goes on with an exception that a [`Sequel`] was given.
     Rethrow(Raised),
     /// Goes on in the machine's own code.
-    Jump(Address),
+    Jump(Jump),
 }
 
 impl From<bool> for Flow {
@@ -85,24 +86,36 @@ pub struct Hooks {
     pub warn_unknown: fn(&mut Machine, Functor),
 }
 
-/// A function disguised as an integer, to be kept in a frame or a choice point.
-fn disguise(address: *const ()) -> Cell {
-    Cell::size(address.expose_provenance())
+/// The functions that frames and choice points go on with. A cell names one by its place here.
+pub(super) struct Registry<F>(Vec<F>);
+
+impl<F> Default for Registry<F> {
+    fn default() -> Self {
+        Registry(Vec::new())
+    }
 }
 
-fn reveal(cell: Cell) -> *const () {
-    std::ptr::with_exposed_provenance(cell.int_value() as usize)
+impl<F: Copy + PartialEq> Registry<F> {
+    #[inline(always)]
+    fn cell_for(&mut self, function: F) -> Cell {
+        let known = self.0.iter().position(|&other| other == function);
+        Cell::size(known.unwrap_or_else(|| self.add(function)))
+    }
+
+    #[cold]
+    fn add(&mut self, function: F) -> usize {
+        self.0.push(function);
+        self.0.len() - 1
+    }
+
+    #[inline(always)]
+    fn get(&self, cell: Cell) -> F {
+        self.0[cell.int_value() as usize]
+    }
 }
 
-pub(super) fn reveal_step(cell: Cell) -> Step {
-    // SAFETY: only `push_retry` and `then` write the cells that are read as steps.
-    unsafe { std::mem::transmute::<*const (), Step>(reveal(cell)) }
-}
-
-pub(super) fn reveal_sequel(cell: Cell) -> Sequel {
-    // SAFETY: only `call_once` writes the cells that are read as sequels.
-    unsafe { std::mem::transmute::<*const (), Sequel>(reveal(cell)) }
-}
+/// A place in the machine's own code, which only the machine can name.
+pub struct Jump(pub(super) Address);
 
 impl Machine {
     pub fn builtins(&self) -> impl Iterator<Item = (&'static Builtin, Functor)> {
@@ -114,39 +127,43 @@ impl Machine {
     #[inline]
     pub fn push_retry(&mut self, retry: Step, state: &[Cell]) {
         self.registers[..state.len()].copy_from_slice(state);
-        self.registers[state.len()] = disguise(retry as *const ());
+        self.registers[state.len()] = self.steps.cell_for(retry);
         self.push_choice(frames::RETRY_NATIVE[state.len()].address(), state.len() + 1);
     }
 
     /// Whether a choice point may be waiting to run `retry`.
-    pub fn may_retry(&self, retry: Step) -> bool {
-        self.saved.contains(&disguise(retry as *const ()))
+    pub fn may_retry(&mut self, retry: Step) -> bool {
+        let name = self.steps.cell_for(retry);
+        self.choices.iter().any(|choice| {
+            matches!(*fetch(&choice.alternative), Instr::RetryNative { saved } if self.saved[choice.saved + usize::from(saved) - 1] == name)
+        })
     }
 
     /// Arranges for `next` to run, with `state` as its one argument, each time that the goal
     /// which the builtin hands back succeeds.
     pub fn then(&mut self, next: Step, state: Cell) {
-        self.push_frame(&[disguise(next as *const ()), state], frames::RESUME_NATIVE.address());
+        let next = self.steps.cell_for(next);
+        self.push_frame(&[next, state], frames::RESUME_NATIVE.address());
     }
 
     /// Runs `goal` once. However it ends, `sequel` is told, exactly once.
     pub fn call_once(&mut self, goal: Goal, sequel: Sequel, state: Cell) -> Flow {
         fn succeeded(machine: &mut Machine, args: &[Cell]) -> Result<Flow> {
             let (sequel, state) = machine.heap.uncons(args[0]).expect("left by call_once");
-            reveal_sequel(sequel)(machine, state, Outcome::Succeeded)
+            machine.sequels.get(sequel)(machine, state, Outcome::Succeeded)
         }
         let level = Cell::size(self.choices.len());
         self.push_backstop(sequel, state);
-        let sequel = disguise(sequel as *const ());
+        let sequel = self.sequels.cell_for(sequel);
         let both = self.heap.cons(sequel, state);
-        let slots = [disguise(succeeded as Step as *const ()), both, level];
+        let slots = [self.steps.cell_for(succeeded), both, level];
         self.push_frame(&slots, Address::of(&frames::CUT_AND_RESUME));
         Flow::Call(goal)
     }
 
     /// Leaves a choice point at which `sequel` is told of a failure or an exception.
     pub fn push_backstop(&mut self, sequel: Sequel, state: Cell) {
-        self.registers[..2].copy_from_slice(&[disguise(sequel as *const ()), state]);
+        self.registers[..2].copy_from_slice(&[self.sequels.cell_for(sequel), state]);
         self.push_choice(frames::ONCE_POINT.address(), 2);
     }
 
@@ -227,14 +244,14 @@ impl Machine {
 
     #[inline(never)]
     pub(super) fn retry_native(&mut self, saved: usize, at: Address) -> Address {
-        let (args, retry) = (self.copy_of_registers(), reveal_step(self.registers[saved - 1]));
+        let (args, retry) = (self.copy_of_registers(), self.steps.get(self.registers[saved - 1]));
         let flow = retry(self, &args[..saved - 1]);
         self.follow(flow, at, None)
     }
 
     #[inline(never)]
     pub(super) fn resume_native(&mut self, at: Address) -> Address {
-        let (next, state) = (reveal_step(self.slot(Loc::slot(0))), self.slot(Loc::slot(1)));
+        let (next, state) = (self.steps.get(self.slot(Loc::slot(0))), self.slot(Loc::slot(1)));
         debug_assert!(self.frame >= NATIVE_FRAME);
         self.pop_frame();
         let flow = next(self, &[state]);
@@ -244,7 +261,7 @@ impl Machine {
     /// Tells the sequel of a `call_once`, whose choice point has just been restored.
     #[inline(never)]
     pub(super) fn end_once(&mut self, outcome: Outcome) -> Result<Flow> {
-        reveal_sequel(self.registers[0])(self, self.registers[1], outcome)
+        self.sequels.get(self.registers[0])(self, self.registers[1], outcome)
     }
 
     #[inline(always)]
@@ -265,7 +282,7 @@ impl Machine {
             Ok(Flow::Succeed) => self.continuation,
             Ok(Flow::Fail) => frames::BACKTRACK.address(),
             Ok(Flow::Call(goal)) => self.start_call(goal),
-            Ok(Flow::Jump(address)) => address,
+            Ok(Flow::Jump(Jump(address))) => address,
             Ok(Flow::Rethrow(raised)) => self.unwind(raised, at),
             Err(error) => self.raise(error, at, name),
         }

@@ -3,6 +3,7 @@
 //! Backtracking always removes the choice point that it restores. An alternative that has
 //! further ones makes a new choice point.
 
+use super::steps::fetch;
 use super::{Machine, frames};
 use crate::compile::{Address, Instr};
 use crate::term::Cell;
@@ -112,7 +113,7 @@ impl Machine {
     pub(super) fn cut_through_guards(&mut self, level: usize, next: Address) -> Address {
         while let Some(&guarded) = self.guarded_levels.last().filter(|&&guarded| guarded >= level) {
             let choice = self.choices[guarded];
-            if *choice.alternative.instr() != Instr::CleanupPoint {
+            if *fetch(&choice.alternative) != Instr::CleanupPoint {
                 break;
             }
             self.unguard();

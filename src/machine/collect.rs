@@ -243,7 +243,8 @@ impl Machine {
         if self.tables.holds_code() {
             return self.program.db.blocks.postpone_sweep();
         }
-        self.program.db.sweep_blocks(&in_use.into_iter().collect::<Vec<_>>());
+        // SAFETY: the roots are every frame and choice point, and no table holds a continuation.
+        unsafe { self.program.db.sweep_blocks(&in_use.into_iter().collect::<Vec<_>>()) };
         self.program.liveness.clear();
     }
 

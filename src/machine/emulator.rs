@@ -4,7 +4,7 @@
 //! address to go on at.
 
 use super::steps::{
-    both_ints, each_argument, on_small, retagged, tagged, unreachable_in_code, untagged,
+    both_ints, each_argument, fetch, on_small, retagged, tagged, unreachable_in_code, untagged,
 };
 use super::{Machine, Outcome, Purpose, Run};
 use crate::arithmetic::{Binary, Function, Unary};
@@ -66,7 +66,7 @@ impl Machine {
                     $returning;
                     self.call_site = here;
                     self.cut_level = self.choices.len();
-                    jump!(self.program.db.entry($pred))
+                    jump!(self.entry($pred))
                 }};
             }
             macro_rules! test {
@@ -159,7 +159,7 @@ impl Machine {
                         }
                     }};
                 }
-                match *here.instr() {
+                match *fetch(&here) {
                     Instr::Move { dst, src } => at.set(dst, at.get(src)),
                     Instr::Move2 { dst, src } => at.copy(dst, src),
                     Instr::Move3 { dst, src } => at.copy(dst, src),
@@ -331,7 +331,7 @@ impl Machine {
                             jump!(self.switch_on_other(here, term, var, cases))
                         }
                         here = here.jump(list);
-                        let Instr::GetListNewNew { args, .. } = *here.instr() else {
+                        let Instr::GetListNewNew { args, .. } = *fetch(&here) else {
                             unreachable_in_code()
                         };
                         let parts = [0, 1].map(|offset| self.heap.at(term, Tag::List, offset));
@@ -428,7 +428,7 @@ impl Machine {
                         if meta != 0 {
                             self.qualify_arguments(module, meta);
                         }
-                        jump!(self.program.db.entry(target))
+                        jump!(self.entry(target))
                     }
                     Instr::Qualify { module, meta } => self.qualify_arguments(module, meta),
                     Instr::Native { builtin, module, from_program } => {

@@ -1,8 +1,9 @@
 //! Raising and catching exceptions, and cleanup goals.
 
 use super::frames::{self, NATIVE_FRAME, Position};
-use super::{Flow, Goal, Machine, Outcome, Stored};
-use crate::compile::{Address, Instr, ModuleId, PredId, Site};
+use super::steps::fetch;
+use super::{Flow, Goal, Jump, Machine, Outcome, Stored};
+use crate::compile::{Address, Continuation, Instr, ModuleId, PredId, Site};
 use crate::database::Origin;
 use crate::error::{Abort, Cause, Error, Result};
 use crate::term::{Cell, Functor, Layout};
@@ -197,7 +198,7 @@ impl Machine {
         let mut caller = self.frame;
         loop {
             let choice = *self.newest_choice();
-            let kind = *choice.alternative.instr();
+            let kind = *fetch(&choice.alternative);
             let catch_frame = choice.stack_top + NATIVE_FRAME;
             let is_catch = matches!(kind, Instr::CatchPoint);
             while is_catch && caller > catch_frame {
@@ -226,7 +227,7 @@ impl Machine {
                 Instr::OncePoint => self.end_once(Outcome::Raised(raised)),
                 _ => {
                     self.unwinding.push(raised);
-                    Ok(Flow::Jump(choice.alternative))
+                    Ok(Flow::Jump(Jump(choice.alternative)))
                 }
             };
             raised = match flow {
@@ -263,17 +264,14 @@ impl Machine {
         })
     }
 
-    fn backtrace(&self, position: Position) -> Vec<Frame> {
+    fn backtrace(&mut self, position: Position) -> Vec<Frame> {
         let Position { address, mut frame, continuation } = position;
         let innermost =
             self.program_frame(address).or_else(|| self.program_frame(self.program_site));
         let mut returns = Vec::new();
         // In a clause that has a frame, the register holds a call that has already returned.
         let in_clause = self.program.db.blocks.containing(address).is_some();
-        if !in_clause
-            || crate::compile::Liveness::at(address).continuation
-                == crate::compile::Continuation::Register
-        {
+        if !in_clause || self.liveness_at(address).continuation == Continuation::Register {
             returns.push(continuation);
         }
         while frame > 0 && returns.len() < TRACE_DEPTH {

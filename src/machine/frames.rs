@@ -133,11 +133,9 @@ impl Machine {
     }
 
     pub(super) fn liveness_at(&mut self, address: Address) -> Arc<Liveness> {
-        self.program
-            .liveness
-            .entry(address)
-            .or_insert_with(|| Arc::new(Liveness::at(address)))
-            .clone()
+        // SAFETY: as for `fetch`.
+        let find = || Arc::new(unsafe { Liveness::at(address) });
+        self.program.liveness.entry(address).or_insert_with(find).clone()
     }
 
     /// What the code at `position` needs of its frame, and where it goes on when it returns.

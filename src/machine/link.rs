@@ -112,35 +112,34 @@ impl Machine {
             Definition::Primitive(Primitive::Control) => Instr::Control { module, functor },
             Definition::Primitive(Primitive::Inline) => return self.link_inline(pred),
             Definition::Clauses(_) if meta != 0 && from_program => {
-                self.program
-                    .db
-                    .set_stub(pred, &[Instr::Qualify { module, meta }, Instr::Clauses { pred }]);
+                let stub = [Instr::Qualify { module, meta }, Instr::Clauses { pred }];
+                // SAFETY: `Clauses` goes elsewhere, and neither names a location.
+                unsafe { self.program.db.set_stub(pred, &stub) };
                 return self.program.db.entry(pred);
             }
             Definition::Clauses(procedure) => {
                 let clauses = &self.program.db[pred].clauses;
                 if !procedure.dynamic
                     && (1..=MAX_COMPILED_CLAUSES).contains(&clauses.count())
-                    && let Some(entry) =
+                    && let Some(block) =
                         self.compile_clauses(pred, clauses.iter().cloned().collect())
                 {
-                    self.program.db.set_entry(pred, entry);
-                    return entry;
+                    return self.program.db.install(block);
                 }
                 Instr::Clauses { pred }
             }
         };
-        self.program.db.set_stub(pred, &[stub]);
+        // SAFETY: each of these goes elsewhere, and names no location.
+        unsafe { self.program.db.set_stub(pred, &[stub]) };
         self.program.db.entry(pred)
     }
 
     fn link_inline(&mut self, pred: PredId) -> Address {
         let head = self.heap.most_general(self.program.db[pred].functor);
         let clause = self.heap.compound(Atom::NECK, &[head, head]);
-        let entry =
+        let block =
             self.compile_terms(pred, &[clause], Vec::new()).expect("one clause always fits");
-        self.program.db.set_entry(pred, entry);
-        entry
+        self.program.db.install(block)
     }
 
     #[cold]
@@ -171,12 +170,12 @@ impl Machine {
         &mut self,
         pred: PredId,
         clauses: Vec<Arc<StoredClause>>,
-    ) -> Option<Address> {
+    ) -> Option<Block> {
         let top = self.heap.top();
         let terms: Vec<_> = clauses.iter().map(|clause| self.heap.restore(&clause.term)).collect();
-        let entry = self.compile_terms(pred, &terms, clauses);
+        let block = self.compile_terms(pred, &terms, clauses);
         self.release_heap(top);
-        entry
+        block
     }
 
     fn compile_terms(
@@ -184,7 +183,7 @@ impl Machine {
         pred: PredId,
         terms: &[Cell],
         clauses: Vec<Arc<StoredClause>>,
-    ) -> Option<Address> {
+    ) -> Option<Block> {
         let mut terms = terms.to_vec();
         if self.program.flags.checks_occurs {
             terms.iter_mut().for_each(|term| {
@@ -192,7 +191,7 @@ impl Machine {
             });
         }
         let code = compile::compile(self, self.program.db[pred].module, &terms)?;
-        Some(self.program.db.blocks.add(Block { code, pred, clauses }))
+        Some(Block { code, pred, clauses })
     }
 }
 

@@ -46,6 +46,7 @@ use crate::database::{Dialect, SourceId};
 use crate::stream::Streams;
 use crate::syntax::{ReadTerm, Reader, SyntaxError, WriteOptions, Writer};
 use crate::term::{Atom, Cell, Heap, OrderedMap, Recorder, StandardOrder};
+use builtin::Jump;
 use choices::Choice;
 
 /// An engine, with the program that it runs and the streams that it reaches. Every other field is
@@ -99,6 +100,8 @@ pub struct Machine {
     /// Attributed variables that were bound, and goals, to be woken before the next step.
     pending: Vec<Cell>,
 
+    steps: builtin::Registry<builtin::Step>,
+    sequels: builtin::Registry<builtin::Sequel>,
     bags: bags::Bags,
     /// Exceptions that wait for a cleanup goal, or for the emulator to stop.
     unwinding: Vec<Raised>,
@@ -140,6 +143,8 @@ impl Machine {
             trail: Vec::new(),
             old_values: Vec::new(),
             pending: Vec::new(),
+            steps: Default::default(),
+            sequels: Default::default(),
             bags: Default::default(),
             unwinding: Vec::new(),
             collector: Default::default(),

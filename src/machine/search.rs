@@ -3,7 +3,7 @@
 //! The head's arguments are in the first registers. After them come the body to match and two
 //! cells for the cursor, and a choice point saves them all.
 
-use super::{Flow, Machine, frames};
+use super::{Flow, Jump, Machine, frames};
 use crate::compile::{Address, PredId};
 use crate::database::{Cursor, Generation, Origin, Predicate, Readers, StoredClause};
 use crate::term::{Atom, Cell};
@@ -42,7 +42,7 @@ impl Machine {
         purpose: Purpose,
     ) -> Flow {
         self.load_arguments(head);
-        Flow::Jump(self.start_search(pred, body, purpose))
+        Flow::Jump(Jump(self.start_search(pred, body, purpose)))
     }
 
     pub(super) fn load_arguments(&mut self, goal: Cell) {
@@ -126,10 +126,8 @@ impl Machine {
 
     #[cold]
     fn compile_clause(&mut self, pred: PredId, clause: Arc<StoredClause>) -> Address {
-        let entry =
-            self.compile_clauses(pred, vec![clause.clone()]).expect("one clause always fits");
-        clause.set_entry(Some(entry));
-        entry
+        let block = self.compile_clauses(pred, vec![clause]).expect("one clause always fits");
+        self.program.db.install_clause(block)
     }
 
     /// Unifies the clause's head with the registers, and gives its body.

@@ -5,7 +5,7 @@
 
 use super::Machine;
 use crate::arithmetic::Binary;
-use crate::compile::{Address, Instr, Loc, Offset, Orders};
+use crate::compile::{Address, Instr, Loc, Offset, Orders, PredId};
 use crate::term::{Cell, Functor, Record, Tag};
 use std::hint::select_unpredictable;
 
@@ -59,6 +59,15 @@ impl Locations {
     }
 }
 
+/// The instruction at an address that the machine holds. No other module can give it one: `Jump`
+/// is opaque, and setting an entry is unsafe.
+#[inline(always)]
+pub(super) fn fetch(address: &Address) -> &Instr {
+    // SAFETY: code is freed only at a collection, and only if no entry, frame or choice point leads
+    // into it.
+    unsafe { address.instr() }
+}
+
 /// Small integers are added, subtracted and compared with their tags on.
 #[inline(always)]
 pub fn tagged(cell: Cell) -> i64 {
@@ -91,7 +100,7 @@ pub fn each_argument(
     let mut position = 0;
     while position < arity {
         *address = address.next();
-        let Instr::Args { count, fresh, args } = address.instr() else { unreachable_in_code() };
+        let Instr::Args { count, fresh, args } = fetch(address) else { unreachable_in_code() };
         for (index, &loc) in args.iter().enumerate() {
             if index == usize::from(*count) {
                 break;
@@ -117,7 +126,7 @@ pub fn unreachable_in_code() -> ! {
 pub fn find_case(switch: Address, count: u16, key: Cell) -> Address {
     let case = |index: u16| {
         let address = switch.jump(1 + index as Offset);
-        let &Instr::Case { key, target } = address.instr() else { unreachable_in_code() };
+        let &Instr::Case { key, target } = fetch(&address) else { unreachable_in_code() };
         (key, address.jump(target))
     };
     let (mut low, mut high) = (0, count);
@@ -130,6 +139,13 @@ pub fn find_case(switch: Address, count: u16, key: Cell) -> Address {
 }
 
 impl Machine {
+    /// Where a call goes that an instruction makes.
+    #[inline(always)]
+    pub(super) fn entry(&self, pred: PredId) -> Address {
+        // SAFETY: the compiler and the linker put only the database's own ids into instructions.
+        unsafe { self.program.db.entry_unchecked(pred) }
+    }
+
     #[inline(always)]
     pub(super) fn locations(&mut self) -> Locations {
         debug_assert!(self.frame <= self.stack.len());

@@ -3,7 +3,7 @@
 //! While there is a watcher, the predicates of the program's modules stay unlinked, and linking one
 //! hands the call over. So the emulator knows nothing of this, and it costs nothing when off.
 
-use super::{Flow, Frame, Goal, Machine, Purpose, Spectator, frames};
+use super::{Flow, Frame, Goal, Jump, Machine, Purpose, Spectator, frames};
 use crate::compile::{Address, PredId};
 use crate::database::Definition;
 use crate::error::Result;
@@ -127,11 +127,11 @@ impl Machine {
         }
         let definition = self.program.db[pred].definition;
         if definition == Definition::Unknown {
-            return Flow::Jump(self.call_unknown(
+            return Flow::Jump(Jump(self.call_unknown(
                 goal.module,
                 functor,
                 self.program.db.entry(pred),
-            ));
+            )));
         }
         let twins = &mut self.watch.twins;
         let twin =
@@ -141,7 +141,7 @@ impl Machine {
         }
         self.load_arguments(goal.term);
         self.cut_level = self.choices.len();
-        Flow::Jump(self.program.db.entry(twin))
+        Flow::Jump(Jump(self.program.db.entry(twin)))
     }
 
     /// How many choice points there are: the level that `'$cut'/1` takes to come back to them.

@@ -1,8 +1,9 @@
 //! The heap, where every variable and compound term lives.
 //!
-//! The unchecked reads here rest on one invariant: a pointer cell that can be reached holds an
-//! index below the top. Only this module makes pointers from nothing, backtracking unbinds
-//! what points past the top that it restores, and the collector moves every live pointer.
+//! Every cell of the vector is initialised, above the top too. `get`, `set` and `at` check no
+//! bounds: they rest on the invariant that a pointer cell which can be reached holds an index below
+//! the top. Backtracking unbinds what points past the top that it restores, and the collector moves
+//! every live pointer.
 
 use super::{Atom, BoxKind, Cell, Functor, Number, Tag};
 use dashu_int::{IBig, Sign, UBig};
@@ -22,6 +23,7 @@ pub enum Term<'heap> {
 #[derive(Default)]
 pub struct Heap {
     cells: Vec<Cell>,
+    top: usize,
 }
 
 impl Heap {
@@ -31,29 +33,29 @@ impl Heap {
     /// The index that the next cell will get.
     #[inline(always)]
     pub fn top(&self) -> usize {
-        self.cells.len()
+        self.top
     }
 
     /// Drops the cells from `top` on, which nothing that is still used may point to.
     #[inline(always)]
     pub fn truncate(&mut self, top: usize) {
         debug_assert!(top <= self.top());
-        // SAFETY: the vector only shrinks, and cells need no drop.
-        unsafe { self.cells.set_len(top) }
+        self.top = top;
     }
 
     /// Gives back the memory beyond room for `cells`.
     pub fn shrink_to(&mut self, cells: usize) {
+        self.cells.truncate(cells.max(self.top));
         self.cells.shrink_to(cells);
     }
 
     pub fn cells(&self) -> &[Cell] {
-        &self.cells
+        &self.cells[..self.top]
     }
 
     /// For the collector, which keeps the module's invariant itself.
     pub fn cells_mut(&mut self) -> &mut [Cell] {
-        &mut self.cells
+        &mut self.cells[..self.top]
     }
 
     #[inline(always)]
@@ -80,22 +82,26 @@ impl Heap {
         unsafe { *self.cells.as_ptr().byte_add(bytes).add(offset) }
     }
 
-    /// Appends `count` cells, which the caller must `set` before anything reads them.
+    /// Appends `count` cells, which hold stale values until the caller has `set` them.
     #[inline(always)]
     pub fn allocate(&mut self, count: usize) -> usize {
         let top = self.top();
-        if top + count > self.cells.capacity() {
+        if top + count > self.cells.len() {
             self.grow(count);
         }
-        // SAFETY: there is room, and any bits are a cell.
-        unsafe { self.cells.set_len(top + count) };
+        self.top = top + count;
         top
     }
 
     #[cold]
     #[inline(never)]
     fn grow(&mut self, count: usize) {
-        self.cells.reserve_exact(count.max(self.top() / 2).max(1 << 15));
+        // Memory that is filled in is memory in use, so the length grows by small steps.
+        let length = self.top + count + (self.top / 2).clamp(1 << 8, 1 << 12);
+        if length > self.cells.capacity() {
+            self.cells.reserve_exact((length - self.cells.len()).max(self.top / 2).max(1 << 15));
+        }
+        self.cells.resize(length, Cell::from_bits(0));
     }
 
     #[inline(always)]
@@ -229,7 +235,7 @@ impl Heap {
     #[inline]
     pub fn extend(&mut self, cells: &[Cell]) {
         let start = self.allocate(cells.len());
-        self.cells[start..].copy_from_slice(cells);
+        self.cells[start..start + cells.len()].copy_from_slice(cells);
     }
 
     /// Starts a compound term, whose arguments must be pushed next.
@@ -308,7 +314,10 @@ impl Heap {
         let boxed = Cell::pointer(Tag::Boxed, self.top());
         self.push(Cell::box_header(kind, bytes.len()));
         let (words, rest) = bytes.as_chunks();
-        self.cells.extend(words.iter().map(|word| Cell::from_bits(u64::from_ne_bytes(*word))));
+        let start = self.allocate(words.len());
+        for (cell, word) in self.cells[start..].iter_mut().zip(words) {
+            *cell = Cell::from_bits(u64::from_ne_bytes(*word));
+        }
         if !rest.is_empty() {
             let mut padded = [0; 8];
             padded[..rest.len()].copy_from_slice(rest);

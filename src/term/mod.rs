@@ -3,6 +3,7 @@
 mod atom;
 mod cell;
 mod equals;
+#[allow(unsafe_code)]
 mod heap;
 mod list;
 mod number;
