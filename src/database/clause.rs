@@ -91,8 +91,8 @@ impl StoredClause {
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
-        /// For the allocator's headers, and the clause's places in lists and indexes.
-        const OVERHEAD: usize = 64;
+        /// For the allocator's headers, and the clause's place in its predicate's list.
+        const OVERHEAD: usize = 48;
         size_of::<StoredClause>() + self.term.memory_bytes() + OVERHEAD
     }
 }

@@ -4,7 +4,7 @@
 //! of the next clause. So clauses can come and go at either end while it waits. An erased clause
 //! stays in the lists until no search can still see it.
 
-use super::key::{Arguments, Neighbourly, Recipe};
+use super::key::{Arguments, Neighbourly, Outline, Recipe};
 use super::list::{Bucket, Cursor, End, List, Readers, head};
 use super::{Generation, StoredClause};
 use crate::term::Cell;
@@ -13,7 +13,11 @@ use std::sync::Arc;
 
 /// With no more clauses than this to look at, an index does not pay.
 const FEW: usize = 8;
-const MAX_INDEXES: usize = 12;
+const MAX_INDEXES: usize = 64;
+/// How many clauses an outline is drawn from.
+const SAMPLES: usize = 64;
+/// What a clause takes in one index, with the table's spare room.
+const ENTRY_BYTES: usize = 32;
 
 struct Index {
     recipe: Recipe,
@@ -23,21 +27,20 @@ struct Index {
 }
 
 impl Index {
-    fn add(&mut self, clause: &Arc<StoredClause>, end: End) {
-        match head(clause).key(self.recipe).map(|key| self.keyed.entry(key)) {
+    fn add(&mut self, clause: &Arc<StoredClause>, end: End, outline: &Outline) {
+        match head(clause).key(self.recipe, outline).map(|key| self.keyed.entry(key)) {
             Some(Entry::Vacant(room)) => _ = room.insert(Bucket::One(clause.clone())),
             Some(Entry::Occupied(bucket)) => bucket.into_mut().add(clause.clone(), end),
             None => self.unkeyed.add(clause.clone(), end),
         }
     }
 
+    /// How many clauses it leaves for `call` to try, if it is of use to that.
     #[inline]
-    fn bucket(&self, call: Arguments) -> Option<&Bucket> {
-        self.keyed.get(&call.key(self.recipe)?)
-    }
-
-    fn candidates(&self, call: Arguments) -> usize {
-        self.bucket(call).map_or(0, Bucket::candidates) + self.unkeyed.candidates()
+    fn candidates(&self, call: Arguments, outline: &Outline) -> usize {
+        call.key(self.recipe, outline).map_or(usize::MAX, |key| {
+            self.keyed.get(&key).map_or(0, Bucket::candidates) + self.unkeyed.candidates()
+        })
     }
 }
 
@@ -45,6 +48,9 @@ impl Index {
 pub struct Clauses {
     all: List,
     indexes: Vec<Index>,
+    outline: Outline,
+    /// How many clauses must have been added in all before the outline is drawn again.
+    outline_due: i64,
     count: usize,
     erased_since_purge: usize,
     /// The ordinals given out so far lie between these.
@@ -56,6 +62,11 @@ pub struct Clauses {
 impl Clauses {
     pub fn count(&self) -> usize {
         self.count
+    }
+
+    /// What one clause takes in the indexes.
+    pub(super) fn entry_bytes(&self) -> usize {
+        self.indexes.len() * ENTRY_BYTES
     }
 
     /// The clauses that are not erased.
@@ -88,7 +99,7 @@ impl Clauses {
     pub(super) fn add(&mut self, clause: StoredClause, end: End) -> &Arc<StoredClause> {
         let clause = Arc::new(clause);
         self.count += 1;
-        self.indexes.iter_mut().for_each(|index| index.add(&clause, end));
+        self.indexes.iter_mut().for_each(|index| index.add(&clause, end, &self.outline));
         self.all.add(clause, end);
         &self.all.clauses[if end == End::Front { 0 } else { self.all.clauses.len() - 1 }]
     }
@@ -104,7 +115,7 @@ impl Clauses {
         self.erased_since_purge += 1;
         self.all.tidy(readers);
         for index in &mut self.indexes {
-            let Some(key) = head(clause).key(index.recipe) else {
+            let Some(key) = head(clause).key(index.recipe, &self.outline) else {
                 index.unkeyed.tidy(readers);
                 continue;
             };
@@ -132,34 +143,77 @@ impl Clauses {
         self.erased_since_purge = 0;
     }
 
-    /// Starts a search for the clauses that a call with `args`, on the heap `cells`, may match.
+    /// Starts a search for the clauses that `call` may match. It keeps `bytes` up to date with the
+    /// indexes that it makes or drops.
     #[inline]
-    pub fn start(&mut self, cells: &[Cell], args: &[Cell], generation: Generation) -> Cursor {
-        let index = if self.all.clauses.len() > FEW {
-            self.best_index(Arguments { cells, args })
-        } else {
-            None
-        };
+    pub(super) fn start(
+        &mut self,
+        call: Arguments,
+        generation: Generation,
+        bytes: &mut usize,
+    ) -> Cursor {
+        let index = if self.all.clauses.len() > FEW { self.best_index(call, bytes) } else { None };
         Cursor { generation, next: i64::MIN, index: index.map_or(0, |position| position as u8 + 1) }
     }
 
-    fn best_index(&mut self, call: Arguments) -> Option<usize> {
-        let first = self.index_for(call.first_bound()?)?;
-        let candidates = self.indexes[first].candidates(call);
+    fn best_index(&mut self, call: Arguments, bytes: &mut usize) -> Option<usize> {
+        let position = call.first_bound()?;
+        let first = self.index_for(Recipe::Root(position), call, bytes)?;
+        let candidates = self.indexes[first].candidates(call, &self.outline);
         if candidates <= FEW {
             return Some(first);
         }
-        let finer = self.index_for(call.all_bound());
-        finer.filter(|&finer| self.indexes[finer].candidates(call) < candidates).or(Some(first))
+        if self.ordinals.1 - self.ordinals.0 >= self.outline_due {
+            self.draw_outline(call.args.len(), bytes);
+            return self.best_index(call, bytes);
+        }
+        let (recipe, parts) = call.all_bound(&self.outline);
+        if parts <= usize::from(self.outline.has_argument(position)) {
+            return Some(first);
+        }
+        let finer = self.index_for(recipe, call, bytes);
+        finer
+            .filter(|&finer| self.indexes[finer].candidates(call, &self.outline) < candidates)
+            .or(Some(first))
     }
 
-    fn index_for(&mut self, recipe: Recipe) -> Option<usize> {
+    #[cold]
+    fn draw_outline(&mut self, arity: usize, bytes: &mut usize) {
+        let (clauses, count) = (&self.all.clauses, self.all.clauses.len().min(SAMPLES));
+        let heads = (0..count).map(|sample| head(&clauses[sample * clauses.len() / count]));
+        let samples: Vec<_> =
+            heads.map(|head| Arguments { args: &head.args[..arity], ..head }).collect();
+        let outline = Outline::of(&samples);
+        self.outline_due = self.ordinals.1 - self.ordinals.0 + self.count.max(4 * SAMPLES) as i64;
+        if outline != self.outline {
+            *bytes -= self.count * self.entry_bytes();
+            self.indexes.retain(|index| matches!(index.recipe, Recipe::Root(_)));
+            *bytes += self.count * self.entry_bytes();
+            self.outline = outline;
+        }
+    }
+
+    #[inline]
+    fn index_for(&mut self, recipe: Recipe, call: Arguments, bytes: &mut usize) -> Option<usize> {
         let known = self.indexes.iter().position(|index| index.recipe == recipe);
-        if known.is_some() || self.indexes.len() == MAX_INDEXES {
-            return known;
+        known.or_else(|| self.make_index(recipe, call, bytes))
+    }
+
+    /// One that there is already takes the place of a new one, if it serves as well or there is no
+    /// room.
+    #[cold]
+    fn make_index(&mut self, recipe: Recipe, call: Arguments, bytes: &mut usize) -> Option<usize> {
+        let known =
+            self.indexes.iter().map(|index| index.candidates(call, &self.outline)).zip(0..).min();
+        let is_full = self.indexes.len() == MAX_INDEXES;
+        let is_spared = matches!(recipe, Recipe::Parts(_)) && known.is_some_and(|it| it.0 <= FEW);
+        if is_full || is_spared {
+            return known.map(|(_, position)| position);
         }
         let mut index = Index { recipe, keyed: HashMap::default(), unkeyed: List::default() };
-        self.iter().for_each(|clause| index.add(clause, End::Back));
+        // With the erased clauses that a search still sees, so that any index serves any cursor.
+        self.retained().for_each(|clause| index.add(clause, End::Back, &self.outline));
+        *bytes += self.count * ENTRY_BYTES;
         self.indexes.push(index);
         Some(self.indexes.len() - 1)
     }
@@ -173,11 +227,14 @@ impl Clauses {
         args: &[Cell],
     ) -> Option<(&Arc<StoredClause>, Option<i64>)> {
         let call = Arguments { cells, args };
-        let [first, second] = match self.indexes.get(usize::from(cursor.index).wrapping_sub(1)) {
+        let index = self.indexes.get(usize::from(cursor.index).wrapping_sub(1));
+        let [first, second] = match index
+            .and_then(|it| Some((it, call.key(it.recipe, &self.outline)?)))
+        {
             None => self.all.next_two(cursor, call),
-            Some(index) => {
+            Some((index, key)) => {
                 let keyed =
-                    index.bucket(call).map_or([None; 2], |bucket| bucket.next_two(cursor, call));
+                    index.keyed.get(&key).map_or([None; 2], |bucket| bucket.next_two(cursor, call));
                 if index.unkeyed.clauses.is_empty() {
                     keyed
                 } else {

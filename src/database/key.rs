@@ -3,11 +3,7 @@
 
 use crate::term::{Cell, Functor, Tag};
 use std::hash::{BuildHasher, Hasher};
-
-/// Only this many arguments, from the first, are indexed.
-pub const INDEXED_ARGUMENTS: usize = 8;
-/// How many parts of an argument go into a deep key.
-const DEEP_PARTS: usize = 48;
+use std::ops::Range;
 
 /// Some arguments of a call or a head, and the cells that they point into.
 #[derive(Clone, Copy)]
@@ -16,11 +12,71 @@ pub struct Arguments<'a> {
     pub args: &'a [Cell],
 }
 
-/// Which arguments make a key, as masks: by their roots alone, or by their first parts.
+/// What makes a key.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Recipe {
-    pub roots: u8,
-    pub deep: u8,
+pub enum Recipe {
+    /// The root of one argument.
+    Root(usize),
+    /// The roots of the parts of the predicate's [`Outline`] that are in this mask.
+    Parts(u128),
+}
+
+/// The places in a predicate's heads, arguments and their parts, where next to no clause has a
+/// variable. Each comes before its own parts.
+#[derive(Default, PartialEq)]
+pub struct Outline(Vec<Part>);
+
+#[derive(Clone, Copy, PartialEq)]
+struct Part {
+    /// Among the arguments of the part above it, or of the head.
+    position: u32,
+    /// The index after the last of its own parts.
+    end: u32,
+}
+
+impl Outline {
+    const MOST_PARTS: usize = u128::BITS as usize;
+
+    pub fn of(samples: &[Arguments]) -> Outline {
+        let mut outline = Outline::default();
+        outline.add_parts(samples, 1 + samples.len() / 48, Outline::MOST_PARTS);
+        outline
+    }
+
+    /// Adds at most `room` parts within `terms`, of which only `allowed` may be variables.
+    fn add_parts(&mut self, terms: &[Arguments], allowed: usize, room: usize) {
+        let (arity, limit) =
+            (terms.iter().map(|term| term.args.len()).max().unwrap_or(0), self.0.len() + room);
+        for position in 0..arity.min(4 * Outline::MOST_PARTS) {
+            let Some(left) = limit.checked_sub(self.0.len() + 1) else { return };
+            let here = terms
+                .iter()
+                .filter_map(|&term| Some((term, term.deref(*term.args.get(position)?))));
+            let Some(allowed) =
+                allowed.checked_sub(here.clone().filter(|(_, arg)| arg.is_var()).count())
+            else {
+                continue;
+            };
+            let (inner, at): (Vec<_>, _) =
+                (here.map(|(term, arg)| term.within(arg)).collect(), self.0.len());
+            self.0.push(Part { position: position as u32, end: 0 });
+            // Each later argument keeps a place for its root, and a share of half the rest.
+            let later = arity - position - 1;
+            let spare = left.saturating_sub(later);
+            self.add_parts(&inner, allowed, spare - spare / 2 * later / (later + 1));
+            self.0[at].end = self.0.len() as u32;
+        }
+    }
+
+    /// The index of each part in `range` that is directly within one term.
+    fn siblings(&self, range: Range<usize>) -> impl Iterator<Item = (usize, Part)> {
+        let part = move |at: usize| (at < range.end).then(|| (at, self.0[at]));
+        std::iter::successors(part(range.start), move |(_, last)| part(last.end as usize))
+    }
+
+    pub fn has_argument(&self, position: usize) -> bool {
+        self.siblings(0..self.0.len()).any(|(_, part)| part.position as usize == position)
+    }
 }
 
 fn mix(hash: u64, word: u64) -> u64 {
@@ -91,10 +147,9 @@ impl Arguments<'_> {
         words.iter().fold(0, |hash, word| mix(hash, word.bits()))
     }
 
-    /// A hash of the first parts of a term, unless one of them is a variable.
-    fn deep(self, term: Cell, hash: u64, parts_left: &mut usize) -> Option<u64> {
-        let term = self.deref(term);
-        let mut hash = mix(hash, self.root(term)?);
+    /// The arguments of a dereferenced term.
+    #[inline]
+    fn within(self, term: Cell) -> Self {
         let args = match term.tag() {
             Tag::Struct => {
                 &self.cells[term.index() + 1..]
@@ -103,55 +158,71 @@ impl Arguments<'_> {
             Tag::List => &self.cells[term.index()..][..2],
             _ => &[],
         };
-        for &arg in args {
-            let Some(left) = parts_left.checked_sub(1) else { break };
-            *parts_left = left;
-            hash = self.deep(arg, hash, parts_left)?;
+        Arguments { args, ..self }
+    }
+
+    /// The key, unless a variable stands where the recipe looks. Terms that unify have one key.
+    #[inline(always)]
+    pub fn key(self, recipe: Recipe, outline: &Outline) -> Option<u64> {
+        match recipe {
+            Recipe::Root(position) => self.root(self.args[position]),
+            Recipe::Parts(mask) => self.hash_parts(outline, 0..outline.0.len(), mask, 0),
         }
-        Some(hash)
     }
 
-    /// The key, unless a variable stands where the recipe looks.
-    #[inline]
-    pub fn key(self, recipe: Recipe) -> Option<u64> {
-        let (mut hash, mut positions) = (0, recipe.roots | recipe.deep);
-        while positions != 0 {
-            let position = positions.trailing_zeros();
-            positions &= positions - 1;
-            let arg = self.args[position as usize];
-            hash = match recipe.deep >> position & 1 {
-                0 => mix(hash, self.root(arg)?),
-                _ => self.deep(arg, hash, &mut { DEEP_PARTS })?,
-            };
-        }
-        Some(hash)
-    }
-
-    /// The recipe that uses the root of the first bound argument.
-    #[inline]
-    pub fn first_bound(self) -> Option<Recipe> {
-        let position =
-            self.args.iter().take(INDEXED_ARGUMENTS).position(|&arg| !self.deref(arg).is_var())?;
-        Some(Recipe { roots: 1 << position, deep: 0 })
-    }
-
-    /// The recipe that uses all that is bound.
-    pub fn all_bound(self) -> Recipe {
-        let mut recipe = Recipe { roots: 0, deep: 0 };
-        for (position, &arg) in self.args.iter().enumerate().take(INDEXED_ARGUMENTS) {
-            if self.deref(arg).is_compound() && self.deep(arg, 0, &mut { DEEP_PARTS }).is_some() {
-                recipe.deep |= 1 << position;
-            } else if self.root(arg).is_some() {
-                recipe.roots |= 1 << position;
+    fn hash_parts(
+        self,
+        outline: &Outline,
+        range: Range<usize>,
+        mask: u128,
+        mut hash: u64,
+    ) -> Option<u64> {
+        for (at, part) in outline.siblings(range).filter(|(at, _)| mask >> at & 1 == 1) {
+            let Some(&arg) = self.args.get(part.position as usize) else { break };
+            let (arg, inner) = (self.deref(arg), at + 1..part.end as usize);
+            hash = mix(hash, self.root(arg)?);
+            if !inner.is_empty() {
+                hash = self.within(arg).hash_parts(outline, inner, mask, hash)?;
             }
         }
-        recipe
+        Some(hash)
+    }
+
+    #[inline]
+    pub fn first_bound(self) -> Option<usize> {
+        self.args.iter().position(|&arg| !self.deref(arg).is_var())
+    }
+
+    /// The recipe that uses all of `outline` but where there is a variable, and how many of those
+    /// parts are there.
+    pub fn all_bound(self, outline: &Outline) -> (Recipe, usize) {
+        let mut mask = u128::MAX;
+        let count = self.unmask_variables(outline, 0..outline.0.len(), &mut mask);
+        (Recipe::Parts(mask), count)
+    }
+
+    fn unmask_variables(self, outline: &Outline, range: Range<usize>, mask: &mut u128) -> usize {
+        let mut count = 0;
+        for (at, part) in outline.siblings(range) {
+            let Some(&arg) = self.args.get(part.position as usize) else { break };
+            let (arg, inner) = (self.deref(arg), at + 1..part.end as usize);
+            if arg.is_var() {
+                *mask &= !(1 << at);
+            } else {
+                count += 1 + if inner.is_empty() {
+                    0
+                } else {
+                    self.within(arg).unmask_variables(outline, inner, mask)
+                };
+            }
+        }
+        count
     }
 
     /// False if the roots of some argument show that the call cannot match `head`.
     #[inline(always)]
     pub fn may_match(self, head: Arguments) -> bool {
-        for position in 0..self.args.len().min(INDEXED_ARGUMENTS) {
+        for position in 0..self.args.len() {
             let wanted = head.args[position];
             if !wanted.is_var()
                 && self

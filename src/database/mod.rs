@@ -21,7 +21,7 @@ pub use source::{Origin, SourceId};
 use crate::compile::{Address, Instr, ModuleId, PredId};
 use crate::error::{Error, Result};
 use crate::syntax::OperatorTable;
-use crate::term::{Atom, AtomMarks, Atoms, Functor, Map, Record};
+use crate::term::{Atom, AtomMarks, Atoms, Cell, Functor, Map, Record};
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
@@ -224,9 +224,12 @@ impl Database {
         }
     }
 
-    /// The present moment, for the logical update view.
-    pub fn generation(&self) -> Generation {
-        self.generation
+    /// Starts a search of the clauses that `pred` has now, for a call with `args` on the heap
+    /// `cells`.
+    #[inline]
+    pub fn start_search(&mut self, pred: PredId, cells: &[Cell], args: &[Cell]) -> Cursor {
+        let clauses = &mut self.predicates[pred.0 as usize].clauses;
+        clauses.start(key::Arguments { cells, args }, self.generation, &mut self.clause_bytes)
     }
 
     pub fn add_clause(
@@ -241,7 +244,7 @@ impl Database {
         self.count_clause(origin, 1);
         let clauses = &mut self.predicates[pred.0 as usize].clauses;
         let clause = StoredClause::new(term, origin, clauses.next_ordinal(end), self.generation);
-        self.clause_bytes += clause.memory_bytes();
+        self.clause_bytes += clause.memory_bytes() + clauses.entry_bytes();
         clauses.add(clause, end)
     }
 
@@ -253,7 +256,7 @@ impl Database {
         self.generation += 1;
         self.changed(pred);
         self.count_clause(clause.origin, -1);
-        self.clause_bytes -= clause.memory_bytes();
+        self.clause_bytes -= clause.memory_bytes() + self[pred].clauses.entry_bytes();
         if clause.entry().is_some() {
             self.blocks.note_obsolete();
         }

@@ -52,12 +52,10 @@ impl Machine {
 
     #[inline]
     pub(super) fn start_search(&mut self, pred: PredId, body: Cell, purpose: Purpose) -> Address {
-        let generation = self.program.db.generation();
-        let predicate = &mut self.program.db[pred];
-        let arity = predicate.functor.arity();
+        let arity = self.program.db[pred].functor.arity();
         self.registers[arity] = body;
         let cursor =
-            predicate.clauses.start(self.heap.cells(), &self.registers[..arity], generation);
+            self.program.db.start_search(pred, self.heap.cells(), &self.registers[..arity]);
         self.search(pred, cursor, purpose)
     }
 
@@ -171,9 +169,8 @@ impl Machine {
 
     /// Erases the clauses of `pred` whose heads unify with `head`.
     pub fn erase_matching(&mut self, pred: PredId, head: Cell) {
-        let (args, generation) = (self.heap.args(head).to_vec(), self.program.db.generation());
-        let mut cursor =
-            Some(self.program.db[pred].clauses.start(self.heap.cells(), &args, generation));
+        let args = self.heap.args(head).to_vec();
+        let mut cursor = Some(self.program.db.start_search(pred, self.heap.cells(), &args));
         let matches_all = self.heap.variables(head).len() == args.len()
             && args.iter().all(|&arg| self.heap.deref(arg).is_var());
         while let Some(now) = cursor {
