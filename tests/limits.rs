@@ -157,3 +157,15 @@ fn a_shared_string_is_copied_once() {
     let each = "format(string(S), '~*c', [100000, 0'x]), findall(S, between(1, 20000, _), _)";
     assert_eq!(error_of(&["--memory-limit", "16M"], each), "resource_error(memory)");
 }
+
+#[test]
+fn a_huge_global_constraint_keeps_to_the_limits() {
+    let different = "length(V, 15000), V ins 1..1000000, all_different(V), label(V)";
+    assert_eq!(error_of(&["--memory-limit", "16M"], different), "resource_error(memory)");
+    let circuit = "length(L, 20000), L ins 1..20000, circuit(L), write(posted)";
+    assert_eq!(run(&["--memory-limit", "64M"], circuit).stdout, "posted");
+    // With no way to stop within a run, this would take hours.
+    let tasks = "length(S, 100000), S ins 0..1000000, length(D, 100000), maplist(=(2), D), \
+        catch(call_with_time_limit(0.5, serialized(S, D)), E, write(E))";
+    assert_eq!(run(&[], tasks).stdout, "time_limit_exceeded");
+}

@@ -305,6 +305,9 @@ impl Store {
             self.pass_on_changes();
         }
         self.agenda.set_alert(id, state.memo.listens);
+        if status == Ok(Status::Unfinished) {
+            self.agenda.schedule(id);
+        }
         status.map(|_| ())
     }
 

@@ -7,10 +7,12 @@
 mod bitset;
 mod domain;
 mod exact;
+mod journal;
 mod trail;
 
 use domain::{Domain, Shape, bits_through};
 pub use domain::{Events, SMALL, ones, shifted};
+pub use journal::Ranking;
 pub use trail::Mark;
 
 use super::{Int, IntSet, Outcome, Stop, require};
@@ -45,6 +47,7 @@ pub struct Domains {
     changed: Vec<Var>,
     /// All that [`Domains::spend`] has been told. Backtracking leaves it alone.
     spent: u64,
+    journal: journal::Journal,
 }
 
 impl Domains {
@@ -279,6 +282,9 @@ impl Domains {
     /// The one place where a domain changes.
     #[inline(always)]
     fn commit(&mut self, x: Var, min: i64, max: i64, shape: Shape, events: Events) {
+        if self.journal.is_on {
+            self.journal.record(x, self.domains.len());
+        }
         let domain = &mut self.domains[x.index()];
         if domain.level != self.level {
             self.trail.push((x, *domain));

@@ -29,6 +29,11 @@ impl Domains {
     /// Undoes the newest level; `previous` began the one before it.
     #[inline]
     pub fn pop_level(&mut self, previous: Mark) {
+        if self.journal.is_on {
+            self.trail[self.floor.trail..]
+                .iter()
+                .for_each(|(x, _)| self.journal.record(*x, self.domains.len()));
+        }
         for (x, saved) in self.trail.drain(self.floor.trail..) {
             self.domains[x.index()] = saved;
         }

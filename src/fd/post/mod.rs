@@ -51,7 +51,7 @@ impl Store {
             }
             Constraint::Serialized(tasks) => {
                 tasks.iter().try_for_each(|&(_, duration)| self.domains.raise_min(duration, 0))?;
-                self.install(Serialized(tasks));
+                self.install(Serialized::new(tasks));
             }
             Constraint::Cumulative { tasks, limit } => self.add_cumulative(tasks, limit)?,
         }
@@ -102,7 +102,7 @@ impl Store {
         let heavy: Vec<(Var, Var)> =
             tasks.iter().filter(is_heavy).map(|task| (task.start, task.duration)).collect();
         if heavy.len() > 1 {
-            self.install(Serialized(heavy));
+            self.install(Serialized::new(heavy));
         }
         self.install(Cumulative { tasks, limit });
         Ok(())

@@ -11,7 +11,7 @@ use crate::fd::agenda::{Agenda, Id};
 use crate::fd::domains::{SMALL, ones};
 
 /// A larger graph of variables and values is not matched until the domains have shrunk.
-const MAX_EDGES: u64 = 1 << 22;
+pub(super) const MAX_EDGES: u64 = 1 << 22;
 
 #[derive(Clone)]
 pub struct AllDistinct(pub AllDifferent);

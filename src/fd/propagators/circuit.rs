@@ -1,7 +1,9 @@
 //! The successors form one cycle through all nodes: they are all distinct, and it is a conflict
-//! when the arcs that remain no longer lead from every node to every other.
+//! when the arcs that remain no longer lead from every node to every other. A graph that is too
+//! large to hold is not looked at until it has shrunk.
 
 use super::AllDistinct;
+use super::all_distinct::MAX_EDGES;
 use super::graph::Graph;
 use super::prelude::*;
 use crate::fd::agenda::{Agenda, Id};
@@ -29,6 +31,11 @@ impl Propagator for Circuit {
 
     fn propagate<N: Number>(&mut self, domains: &mut Domains, memo: &mut Memo) -> Outcome<Status> {
         self.0.prune::<N>(domains, memo)?;
+        let arcs: u64 = self.successors().iter().map(|&x| domains.size(x)).sum();
+        domains.spend(self.successors().len());
+        if arcs > MAX_EDGES.max(self.successors().len() as u64) {
+            return Ok(Status::AtFixpoint);
+        }
         let (mut graph, mut values) = (Graph::default(), Vec::new());
         for &x in self.successors() {
             domains.push_values(x, &mut values);

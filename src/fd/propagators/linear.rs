@@ -5,6 +5,7 @@
 //! to itself, which stays right for as long as it stays in the front, so nothing else is trailed.
 
 use super::Literal;
+use super::long_sum::{LONG, LongSum};
 use super::offset::equate;
 use super::prelude::*;
 use super::reified::Reifiable;
@@ -53,6 +54,7 @@ pub struct Linear {
     terms: Box<[Term]>,
     comparison: Comparison,
     constant: i64,
+    long: Option<Box<LongSum>>,
 }
 
 /// The terms that are still open, and the constant less the others.
@@ -67,7 +69,23 @@ impl Linear {
     /// The terms have distinct variables, and no coefficient is 0.
     pub fn new(terms: &[(i64, Var)], comparison: Comparison, constant: i64) -> Linear {
         let term = |(&(coefficient, x), position)| Term { coefficient, x, position, fixed_sum: 0 };
-        Linear { terms: terms.iter().zip(0..).map(term).collect(), comparison, constant }
+        Linear {
+            terms: terms.iter().zip(0..).map(term).collect(),
+            comparison,
+            constant,
+            long: None,
+        }
+    }
+
+    /// Prunes a long sum, unless so few terms are open that they have rules of their own.
+    #[inline(never)]
+    fn prune_long(&mut self, domains: &mut Domains, memo: &mut Memo) -> Option<Outcome<Status>> {
+        let terms = self.terms.iter().map(|term| (term.coefficient, term.x));
+        let long = self.long.get_or_insert_with(|| Box::new(LongSum::new(terms)));
+        (long.update(domains) > 2).then(|| {
+            memo.listens = Events::BOUNDS;
+            long.prune(domains, self.constant, self.comparison == Comparison::Equal)
+        })
     }
 
     fn rest<N: Number>(&self, domains: &Domains) -> Rest<N> {
@@ -249,6 +267,8 @@ fn equate_pair<N: Number>(
 
 impl Propagator for Linear {
     fn visit(&mut self, visitor: Visitor) {
+        // The variables may be renamed.
+        self.long = None;
         for term in &mut self.terms {
             let events = match self.comparison {
                 Comparison::Equal => Events::BOUNDS,
@@ -273,6 +293,13 @@ impl Propagator for Linear {
     }
 
     fn propagate<N: Number>(&mut self, domains: &mut Domains, memo: &mut Memo) -> Outcome<Status> {
+        if N::NARROW
+            && self.terms.len() - memo.progress as usize >= LONG
+            && self.comparison != Comparison::NotEqual
+            && let Some(outcome) = self.prune_long(domains, memo)
+        {
+            return outcome;
+        }
         self.enforce::<N>(true, domains, memo)
     }
 

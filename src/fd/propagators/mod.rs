@@ -21,6 +21,7 @@ mod less_equal;
 mod lex;
 mod linear;
 mod literal;
+mod long_sum;
 mod membership;
 mod not_equal;
 mod offset;
@@ -56,6 +57,8 @@ pub enum Status {
     Active,
     /// Only changes made by others can.
     AtFixpoint,
+    /// It has stopped to let the limits be checked, and is to run again.
+    Unfinished,
     /// It holds whatever happens, and retires.
     Entailed,
 }

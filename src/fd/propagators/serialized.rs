@@ -5,16 +5,37 @@
 //! - Edge finding: if a task and a set cannot all be done by the set's deadline, the task is last.
 //! - Not last: if a set cannot be done by a task's latest start, the task comes before one of it.
 //!
-//! Each is written for one direction of time, and run again on the mirror image.
+//! Each is written for one direction of time, and run again on the mirror image. With very many
+//! tasks, a run applies the rules to some of them only, so that the limits are checked in between.
 
 use super::prelude::*;
 
+/// The most pairs of tasks that one run looks at.
+const PAIRS_A_RUN: usize = 1 << 20;
+
 /// Each task is a start and a fixed duration that is not negative.
 #[derive(Clone)]
-pub struct Serialized(pub Vec<(Var, Var)>);
+pub struct Serialized {
+    tasks: Vec<(Var, Var)>,
+    /// A digest of the bounds when the present round of runs began.
+    digest: u64,
+}
+
+impl Serialized {
+    pub fn new(tasks: Vec<(Var, Var)>) -> Serialized {
+        Serialized { tasks, digest: 0 }
+    }
+
+    fn digest(&self, domains: &Domains) -> u64 {
+        let domains = self.tasks.iter().map(|&(start, _)| domains.get(start));
+        domains.fold(0, |sum, domain| sum.wrapping_add(domain.max.abs_diff(domain.min)))
+    }
+}
 
 #[derive(Clone)]
 struct Window<N> {
+    /// Whether this run applies the rules to it.
+    is_due: bool,
     start: Var,
     release: N,
     duration: N,
@@ -38,7 +59,7 @@ fn earliest_completion<'a, N: Number>(tasks: impl Iterator<Item = &'a Window<N>>
 
 /// Tightens `pruned`, a copy of `tasks`, by precedences and by "not last".
 fn order_pairs<N: Number>(tasks: &[Window<N>], pruned: &mut [Window<N>]) {
-    for (at, task) in tasks.iter().enumerate() {
+    for (at, task) in tasks.iter().enumerate().filter(|(_, task)| task.is_due) {
         let starting_before = |time: N| {
             tasks[..at]
                 .iter()
@@ -59,7 +80,11 @@ fn order_pairs<N: Number>(tasks: &[Window<N>], pruned: &mut [Window<N>]) {
 fn find_edges<N: Number>(tasks: &[Window<N>], pruned: &mut [Window<N>]) -> Outcome {
     // For each task, the completion of those in the set that are released no earlier.
     let mut completions = vec![N::LOWEST; tasks.len()];
-    for deadline in tasks.iter().map(|task| &task.deadline).filter(|deadline| deadline.is_finite())
+    for deadline in tasks
+        .iter()
+        .filter(|task| task.is_due)
+        .map(|task| &task.deadline)
+        .filter(|deadline| deadline.is_finite())
     {
         let (mut work, mut completion) = (N::from(0), N::LOWEST);
         for (at, task) in tasks.iter().enumerate().rev() {
@@ -90,25 +115,30 @@ impl Propagator for Serialized {
     const COST: Cost = Cost::Costly;
 
     fn visit(&mut self, visitor: Visitor) {
-        for (start, duration) in &mut self.0 {
+        for (start, duration) in &mut self.tasks {
             visitor(start, Events::BOUNDS);
             visitor(duration, Events::FIXED);
         }
     }
 
-    fn propagate<N: Number>(&mut self, domains: &mut Domains, _: &mut Memo) -> Outcome<Status> {
-        domains.spend(self.0.len() * (3 * self.0.len() + 20));
-        let placed = self.0.iter().all(|&(start, _)| domains.is_fixed(start));
+    fn propagate<N: Number>(&mut self, domains: &mut Domains, memo: &mut Memo) -> Outcome<Status> {
+        let (count, first) = (self.tasks.len(), memo.progress as usize);
+        let due = first..count.min(first + (PAIRS_A_RUN / count.max(1)).max(1));
+        if first == 0 && due.end < count {
+            self.digest = self.digest(domains);
+        }
+        domains.spend(count * (3 * due.len() + 20));
+        let placed = self.tasks.iter().all(|&(start, _)| domains.is_fixed(start));
         for mirrored in [false, true] {
-            let window = |&(start, duration): &(Var, Var)| {
+            let window = |(at, &(start, duration)): (usize, &(Var, Var))| {
                 let duration: N = domains.min(duration);
                 let (release, deadline) =
                     (domains.min::<N>(start), domains.max::<N>(start) + duration.clone());
                 let (release, deadline) =
                     if mirrored { (-deadline, -release) } else { (release, deadline) };
-                Window { start, release, duration, deadline }
+                Window { is_due: due.contains(&at), start, release, duration, deadline }
             };
-            let mut tasks: Vec<Window<N>> = self.0.iter().map(window).collect();
+            let mut tasks: Vec<Window<N>> = self.tasks.iter().enumerate().map(window).collect();
             tasks.sort_unstable_by(|a, b| a.release.cmp(&b.release));
             let mut pruned = tasks.clone();
             order_pairs(&tasks, &mut pruned);
@@ -121,10 +151,14 @@ impl Propagator for Serialized {
                 }
             }
         }
+        memo.progress = if due.end < count { due.end as u32 } else { 0 };
+        if due.end < count || first > 0 && self.digest != self.digest(domains) {
+            return Ok(Status::Unfinished);
+        }
         Ok(Status::Active.unless_entailed(placed))
     }
 
     fn export(&self) -> Primitive {
-        Primitive::Serialized(self.0.clone())
+        Primitive::Serialized(self.tasks.clone())
     }
 }

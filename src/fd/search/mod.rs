@@ -18,6 +18,7 @@ pub use optimise::{Objective, Optimum};
 pub use strategy::{Branch, Branching, Order, Restriction, Selection, Strategy};
 
 use self::oracle::Oracle;
+use self::strategy::Ranked;
 use super::{Int, Outcome, Stop, Store, Var, require};
 
 /// A fork in the search.
@@ -69,6 +70,9 @@ pub struct Search<'a> {
     pub open: Vec<Choice>,
     /// No variable before this position is unfixed.
     first_unfixed: usize,
+    /// How many variables selecting has gone through, and what spares it that once they are many.
+    scanned: usize,
+    ranked: Option<Box<Ranked>>,
     /// The position of the last branch's variable, if that was a second branch.
     pub narrowed: Option<usize>,
     /// A cost, and the most that it may be after each backtrack.
@@ -91,6 +95,8 @@ impl<'a> Search<'a> {
             heed: Heed::All,
             open: Vec::new(),
             first_unfixed: 0,
+            scanned: 0,
+            ranked: None,
             narrowed: None,
             ceiling: None,
             due: u64::MAX,
@@ -230,6 +236,15 @@ impl<'a> Search<'a> {
         /// What a node takes besides propagation, in the steps of `Domains::spend`.
         const NODE: usize = 24;
         let (vars, is_leftmost) = (self.vars, self.strategy.selection == Selection::Leftmost);
+        let is_same = self.strategy.branching == Branching::Enumerate && narrowed.is_some();
+        if !is_leftmost
+            && !is_same
+            && vars.len() >= Ranked::LONG
+            && let Some(position) = self.select_among_many(store)
+        {
+            store.domains.spend(NODE);
+            return Some((position, vars[position]?));
+        }
         store.domains.spend(NODE + if is_leftmost { 0 } else { vars.len() - self.first_unfixed });
         let unfixed = |position: usize| {
             vars[position].filter(|&x| !store.domains.is_fixed(x)).map(|x| (position, x))
@@ -241,6 +256,17 @@ impl<'a> Search<'a> {
         }
         self.first_unfixed = (self.first_unfixed..vars.len()).find_map(unfixed)?.0;
         self.strategy.select(store, (self.first_unfixed..vars.len()).filter_map(unfixed))
+    }
+
+    #[inline(never)]
+    fn select_among_many(&mut self, store: &mut Store) -> Option<usize> {
+        self.scanned += self.vars.len() - self.first_unfixed;
+        // A search that soon ends does not pay for a ranking.
+        if self.scanned < 16 * self.vars.len() {
+            return None;
+        }
+        let ranked = self.ranked.get_or_insert_with(|| Box::new(Ranked::new(store, self.vars)));
+        ranked.select(&mut store.domains, self.strategy.selection)
     }
 
     #[inline]

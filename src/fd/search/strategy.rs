@@ -1,6 +1,6 @@
 //! Branching: which variable comes next, which value, and the two branches that they make.
 
-use crate::fd::domains::Domains;
+use crate::fd::domains::{Domains, Ranking, SMALL};
 use crate::fd::{Int, Outcome, Store, Var};
 
 /// Which variable comes next. Ties go to the earliest.
@@ -149,6 +149,49 @@ impl Strategy {
                 set.nth(Int::from(draw).modulo(&set.size()))
             }
         }
+    }
+}
+
+/// Does for a long list what [`Strategy::select`] does, in time that depends on what has changed.
+pub(super) struct Ranked {
+    ranking: Ranking<(i64, u32, u32)>,
+    /// With each variable in its first place only.
+    vars: Vec<Option<Var>>,
+    degrees: Vec<u32>,
+}
+
+impl Ranked {
+    /// A shorter list is quicker to go through.
+    pub const LONG: usize = 512;
+    const FIXED: (i64, u32, u32) = (i64::MAX, 0, 0);
+    /// Comes first, for a domain that is too large to rank.
+    const HUGE: (i64, u32, u32) = (i64::MIN, 0, 0);
+
+    pub fn new(store: &Store, vars: &[Option<Var>]) -> Ranked {
+        let degrees = vars.iter().map(|x| x.map_or(0, |x| store.degree(x) as u32)).collect();
+        let mut seen = foldhash::HashSet::default();
+        let vars: Vec<_> = vars.iter().map(|x| x.filter(|&x| seen.insert(x))).collect();
+        Ranked { ranking: Ranking::new(vars.iter().copied(), Ranked::FIXED), vars, degrees }
+    }
+
+    /// The position of the next variable, unless that takes a look at all of them.
+    pub fn select(&mut self, domains: &mut Domains, selection: Selection) -> Option<usize> {
+        let vars = &self.vars;
+        self.ranking.update(domains, vars.len(), |domains, position| {
+            let Some(x) = vars[position].filter(|&x| !domains.is_fixed(x)) else {
+                return Ranked::FIXED;
+            };
+            let (first, second) = match selection {
+                _ if !domains.get(x).is_within(SMALL / 2) => return Ranked::HUGE,
+                Selection::LowestMin => (domains.get(x).min, 0),
+                Selection::HighestMax => (-domains.get(x).max, 0),
+                Selection::MostConstrained => (domains.size(x) as i64, !self.degrees[position]),
+                _ => (domains.size(x) as i64, 0),
+            };
+            (first, second, position as u32)
+        });
+        let least = self.ranking.least();
+        (least != Ranked::FIXED && least != Ranked::HUGE).then_some(least.2 as usize)
     }
 }
 

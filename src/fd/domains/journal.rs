@@ -1,0 +1,90 @@
+//! Which variables have changed, for those who have too many to look at them all each time.
+
+use super::{Domains, Var};
+
+/// The latest changes to domains, those of backtracking included. It is off until it is followed.
+#[derive(Clone, Default)]
+pub(super) struct Journal {
+    pub is_on: bool,
+    entries: Vec<Var>,
+    /// How many entries came before those.
+    forgotten: usize,
+}
+
+impl Journal {
+    #[cold]
+    #[inline(never)]
+    pub fn record(&mut self, x: Var, var_count: usize) {
+        if self.entries.len() > var_count {
+            self.forgotten += self.entries.len();
+            self.entries.clear();
+        }
+        self.entries.push(x);
+    }
+}
+
+/// Keeps a key for each of a list of variables, and knows where the least ones are.
+#[derive(Clone)]
+pub struct Ranking<Key> {
+    positions: foldhash::HashMap<Var, usize>,
+    /// A tournament: the keys are the second half, and each node is the least of its two children.
+    tree: Vec<Key>,
+    /// How much of the journal it has seen.
+    seen: Option<usize>,
+}
+
+impl<Key: Copy + Ord> Ranking<Key> {
+    /// No variable may be there twice. `last` is the key of the positions that have none.
+    pub fn new(vars: impl ExactSizeIterator<Item = Option<Var>>, last: Key) -> Ranking<Key> {
+        let tree = vec![last; 2 * vars.len().next_power_of_two()];
+        let positions = vars.enumerate().filter_map(|(position, x)| Some((x?, position))).collect();
+        Ranking { positions, tree, seen: None }
+    }
+
+    /// Asks `key_of` again for each of the `count` positions whose variable may have changed.
+    pub fn update(
+        &mut self,
+        domains: &mut Domains,
+        count: usize,
+        mut key_of: impl FnMut(&Domains, usize) -> Key,
+    ) {
+        domains.journal.is_on = true;
+        let (Journal { entries, forgotten, .. }, leaves) = (&domains.journal, self.tree.len() / 2);
+        let seen = self.seen.replace(forgotten + entries.len());
+        let news = seen.and_then(|seen| entries.get(seen.checked_sub(*forgotten)?..));
+        let Some(news) = news.filter(|news| news.len() < count / 16) else {
+            (0..count)
+                .for_each(|position| self.tree[leaves + position] = key_of(domains, position));
+            (1..leaves).rev().for_each(|node| self.replay(node));
+            return domains.spend(2 * count);
+        };
+        for &x in news {
+            let Some(&position) = self.positions.get(&x) else { continue };
+            self.tree[leaves + position] = key_of(domains, position);
+            (1..=leaves.ilog2()).for_each(|up| self.replay((leaves + position) >> up));
+        }
+        domains.spend(8 * news.len());
+    }
+
+    fn replay(&mut self, node: usize) {
+        self.tree[node] = self.tree[2 * node].min(self.tree[2 * node + 1]);
+    }
+
+    pub fn least(&self) -> Key {
+        self.tree[1]
+    }
+
+    /// The positions whose keys are below `limit`, rising.
+    pub fn below(&self, limit: Key) -> impl Iterator<Item = usize> {
+        let (mut nodes, leaves) = (vec![1], self.tree.len() / 2);
+        std::iter::from_fn(move || {
+            loop {
+                match nodes.pop()? {
+                    node if self.tree[node] >= limit => {}
+                    node if node >= leaves => return Some(node - leaves),
+                    node => nodes.extend([2 * node + 1, 2 * node]),
+                }
+            }
+        })
+    }
+}
