@@ -56,3 +56,43 @@ fn files_are_found_from_the_new_working_folder() {
     let ran = run_with(&[("inner/fact.pl", "fact.\n")], &["run", "-g", goal], "");
     assert_eq!((ran.status, &*ran.stdout), (0, "inner/"), "{}", ran.stderr);
 }
+
+/// The status and the standard output of a shell command, in which `$0` is `minipl`.
+fn shell(command: &str) -> (i32, String) {
+    let (folder, mut shell) = (tempfile::tempdir().unwrap(), std::process::Command::new("sh"));
+    shell.args(["-c", command, env!("CARGO_BIN_EXE_minipl")]).current_dir(&folder);
+    let ran = support::finish(&mut shell, "");
+    (ran.status, ran.stdout)
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_failed_write_is_an_error_whatever_caused_the_flush() {
+    for cause in ["shell(true)", "write(user_error, x)", "sleep(0)"] {
+        assert_eq!(
+            shell(&format!("\"$0\" run -g 'write(a), {cause}' > /dev/full")).0,
+            2,
+            "{cause}"
+        );
+        let goal = format!("open(\"/dev/full\", write, S), write(S, a), {cause}");
+        assert_eq!(shell(&format!("\"$0\" run -g '{goal}'")).0, 2, "{cause}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_on_standard_error_is_no_success() {
+    let command = "{ \"$0\" run -g 'repeat, write(user_error, x), fail' 2>&1; echo $? > s; } | head -c 1; cat s";
+    assert_eq!(shell(command).1, "x2\n");
+}
+
+#[test]
+fn redirected_output_does_not_wait_for_the_end() {
+    use std::io::BufRead;
+    let mut command = support::minipl(support::ROOT);
+    command.args(["run", "--time-limit", "60", "-g", "writeln(hello), repeat, fail"]);
+    let mut child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let line = std::io::BufReader::new(child.stdout.take().unwrap()).lines().next();
+    let is_running = child.try_wait().unwrap().is_none();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!((&*line.unwrap().unwrap(), is_running), ("hello", true));
+}

@@ -16,12 +16,12 @@ const ENCODINGS: &[Saving] = &[
     ("UTF-16LE", |text| utf16(&format!("\u{feff}{text}").replace('\n', "\r\n"), u16::to_le_bytes)),
     ("UTF-16BE", |text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes)),
     ("Windows-1252", |text| text.chars().map(windows_1252).collect()),
-    ("Ctrl-Z", |text| format!("{text}\x1a").into()),
     ("no final newline", |text| text.trim_end().into()),
 ];
 
 const LAYOUTS: &[Saving] = &[
     ("no-break spaces", |text| text.replace("    ", "\u{a0}\u{a0} \u{a0}").into()),
+    ("Ctrl-Z", |text| format!("{text}\x1a").into()),
     ("a #! line", |text| format!("#!/usr/bin/env swipl\n{text}").into()),
     ("a mark and a #! line", |text| format!("\u{feff}#!/usr/bin/env swipl\r\n{text}").into()),
     ("UTF-16 with no mark", |text| utf16(text, u16::to_le_bytes)),
@@ -97,4 +97,33 @@ fn a_binary_stream_is_left_as_it_is() {
     let query = "read_file_to_codes(data, Bytes, [type(binary)])";
     let printed = shown("data", b"\xff\xfe\r\n\x1a", &["query", "-q", query]);
     assert!(printed.starts_with("Bytes = [255, 254, 13, 10, 26]."), "{printed}");
+}
+
+#[test]
+fn a_text_stream_changes_only_what_it_is_asked_to() {
+    let read = |bytes: &[u8], options: &str, first: &str| {
+        let query =
+            format!("open(data, read, _S, [{options}]), {first}, read_stream_to_codes(_S, C)");
+        shown("data", bytes, &["query", "-q", &query]).lines().next().unwrap().to_owned()
+    };
+    assert_eq!(read(b"a\x1a\r\n\x1a", "", "true"), "C = [97, 26, 10, 26].");
+    assert_eq!(read(b"a\r\n\r", "newline(posix)", "true"), "C = [97, 13, 10, 13].");
+    assert_eq!(read(b"\xef\xbb\xbfa", "bom(false)", "true"), "C = [65279, 97].");
+    assert_eq!(read(b"\0a\0\xe9", "encoding(utf16be)", "true"), "C = [97, 233].");
+    let switch = "read_line_to_string(_S, _), set_stream(_S, encoding(octet))";
+    assert_eq!(read(b"\xc3\xa9\r\n\xc3\xa9\r", "", switch), "C = [195, 169, 13].");
+}
+
+#[test]
+fn a_stream_writes_the_mark_the_encoding_and_the_line_ends_that_are_asked_for() {
+    let written = |options: &str| {
+        let query = format!(
+            "open(data, write, _S, [{options}]), catch(writeln(_S, é), error(io_error(_, _), _), true), \
+            close(_S), read_file_to_codes(data, C, [type(binary)])"
+        );
+        shown("data", b"", &["query", "-q", &query]).lines().next().unwrap().to_owned()
+    };
+    assert_eq!(written("bom(true), encoding(utf16be)"), "C = [254, 255, 0, 233, 0, 10].");
+    assert_eq!(written("bom(true), newline(dos)"), "C = [239, 187, 191, 195, 169, 13, 10].");
+    assert_eq!(written("encoding(ascii)"), "C = [].");
 }

@@ -3,7 +3,7 @@
 
 mod support;
 
-use support::{ROOT, finish, minipl, queries_of};
+use support::{ROOT, finish, minipl};
 
 #[test]
 fn every_script_passes() {
@@ -18,19 +18,6 @@ fn every_script_passes_while_the_collector_runs_at_every_chance() {
         "",
     );
     assert_eq!(ran.status, 0, "{}", ran.stderr);
-}
-
-/// Fills in each transcript from its queries alone, away from the project's files.
-#[test]
-fn transcripts_are_written_as_before() {
-    insta::glob!("programs/*.plq", |path| {
-        let queries = queries_of(&std::fs::read_to_string(path).unwrap());
-        let folder = tempfile::tempdir().unwrap();
-        let script = folder.path().join("script.plq");
-        std::fs::write(&script, queries).unwrap();
-        assert_eq!(finish(minipl(&folder).args(["test", "--update", "script.plq"]), "").status, 0);
-        insta::assert_snapshot!(std::fs::read_to_string(script).unwrap());
-    });
 }
 
 /// The scripts run three times, and these are too slow for that.

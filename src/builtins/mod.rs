@@ -61,6 +61,7 @@ pub const TABLES: &[&[Builtin]] = &[
     statistics::BUILTINS,
     tabling::BUILTINS,
     terms::BUILTINS,
+    text::base64::BUILTINS,
     text::char_type::BUILTINS,
     text::convert::BUILTINS,
     text::join::BUILTINS,

@@ -197,21 +197,11 @@ pub fn completions(shell: clap_complete::Shell) -> String {
 }
 
 fn size(text: &str) -> Result<usize, String> {
-    let unit =
-        text.trim_start_matches(|character: char| character.is_ascii_digit() || character == '.');
-    let shift = match unit.trim().to_ascii_lowercase().trim_end_matches('b').trim_end_matches('i') {
-        "" => 0,
-        "k" => 10,
-        "m" => 20,
-        "g" => 30,
-        "t" => 40,
-        _ => return Err("write a number and K, M or G, as in 512M".into()),
-    };
-    let number: f64 = text[..text.len() - unit.len()]
-        .parse()
-        .map_err(|_| "write a number and K, M or G, as in 512M")?;
-    let bytes = (number * (1_u64 << shift) as f64).min(2_f64.powi(56)) as usize;
-    if bytes < 1 << 20 { Err("the least is 1M".into()) } else { Ok(bytes) }
+    let bytes = parse_size::Config::new().with_binary().parse_size(text);
+    match bytes.map_err(|_| "write a number and K, M or G, as in 512M")? {
+        ..0x10_0000 => Err("the least is 1M".into()),
+        bytes => Ok(usize::try_from(bytes).unwrap_or(usize::MAX).min(usize::MAX / 4)),
+    }
 }
 
 /// Any other name is likelier to be the program's, which must not be written over.

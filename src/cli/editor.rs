@@ -27,13 +27,10 @@ pub enum Wish {
 
 /// The file in the platform's folder for state.
 fn history_file() -> Option<PathBuf> {
-    let variable =
-        |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let in_home =
-        if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/state" };
-    let folder = variable("XDG_STATE_HOME")
-        .or(variable("LOCALAPPDATA"))
-        .or(std::env::home_dir().map(|home| home.join(in_home)))?;
+    // `dirs` heeds this variable on Linux only.
+    let chosen = std::env::var_os("XDG_STATE_HOME").filter(|value| !value.is_empty());
+    let folder =
+        chosen.map(PathBuf::from).or_else(dirs::state_dir).or_else(dirs::data_local_dir)?;
     std::fs::create_dir_all(folder.join("minipl")).ok()?;
     Some(folder.join("minipl/history"))
 }

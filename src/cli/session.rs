@@ -12,7 +12,7 @@ use crate::report::Code;
 use crate::syntax::{Span, TextAs};
 use crate::toplevel::{self, Parsed, Question};
 use clap::ColorChoice;
-use std::io::{ErrorKind, IsTerminal};
+use std::io::ErrorKind;
 use std::process::ExitCode;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -50,8 +50,7 @@ fn machine_for(options: &Options) -> Machine {
     }
     machine.program.messages.color = match options.color {
         ColorChoice::Auto => {
-            std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-                && std::io::stderr().is_terminal()
+            anstream::AutoStream::choice(&std::io::stderr()) != anstream::ColorChoice::Never
         }
         choice => choice == ColorChoice::Always,
     };

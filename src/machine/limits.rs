@@ -191,6 +191,7 @@ impl Machine {
             self.limits.interrupt.store(false, Relaxed);
             return Err(self.limits.abort(Abort::Interrupt));
         }
+        self.streams.user_output().flush_if_stale();
         let inferences = self.inferences();
         if let Some(onlooker) = &mut self.limits.onlooker {
             onlooker(Status { inferences, search: &self.solver.store.tally });

@@ -1,9 +1,9 @@
 //! Input streams. All hold decoded text; a binary one has a character for each byte.
 
-use super::decode::Decoder;
-use super::{Encoding, MAX_BUFFERED_BYTES, Output, Position};
+use super::encoding::Decoder;
+use super::{Format, MAX_BUFFERED_BYTES, Output, Position};
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Seek};
+use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom};
 
 /// What a read does after the one that met the end.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -23,8 +23,10 @@ enum Source {
 
 pub struct Input {
     source: Source,
-    encoding: Encoding,
+    format: Format,
     decoder: Decoder,
+    /// Where in the file, and where in its text, the decoder began.
+    decoder_start: (u64, usize),
     buffer: String,
     cursor: usize,
     position: Position,
@@ -35,13 +37,15 @@ pub struct Input {
 }
 
 impl Input {
-    fn new(source: Source, encoding: Encoding, eof_action: EofAction) -> Input {
-        let (decoder, (buffer, cursor, position)) = (Decoder::new(encoding), Default::default());
+    fn new(source: Source, eof_action: EofAction) -> Input {
+        let (decoder, (buffer, cursor, position)) =
+            (Decoder::new(Format::default()), Default::default());
         let (is_drained, is_past_end) = (false, false);
         Input {
             source,
-            encoding,
+            format: Format::default(),
             decoder,
+            decoder_start: (0, 0),
             buffer,
             cursor,
             position,
@@ -51,31 +55,71 @@ impl Input {
         }
     }
 
-    pub fn from_file(file: File, encoding: Encoding) -> Input {
-        Input::new(Source::File(file), encoding, EofAction::EofCode)
+    pub fn from_file(file: File) -> Input {
+        Input::new(Source::File(file), EofAction::EofCode)
     }
 
     pub fn from_reader(reader: impl Read + Send + 'static) -> Input {
-        Input::new(Source::Reader(Box::new(reader)), Encoding::Unicode, EofAction::Reset)
+        Input::new(Source::Reader(Box::new(reader)), EofAction::Reset)
     }
 
     pub fn from_text(buffer: String) -> Input {
-        Input { buffer, ..Input::new(Source::Memory, Encoding::Unicode, EofAction::EofCode) }
+        Input { buffer, ..Input::new(Source::Memory, EofAction::EofCode) }
     }
 
     pub fn position(&self) -> Position {
         self.position
     }
 
-    pub fn encoding(&self) -> Encoding {
-        self.encoding
+    pub fn format(&self) -> Format {
+        self.format
     }
 
-    /// Applies to the bytes that are not yet buffered.
-    pub fn set_encoding(&mut self, encoding: Encoding) {
-        if encoding != self.encoding {
-            (self.encoding, self.decoder) = (encoding, Decoder::new(encoding));
+    /// In a file it applies to all that is not yet read, and elsewhere to what has yet to arrive.
+    pub fn set_format(&mut self, format: Format) {
+        if format == self.format {
+            return;
         }
+        if let Ok(offset) = self.go_back_to_cursor() {
+            self.buffer.clear();
+            (self.cursor, self.is_drained) = (0, false);
+            self.decoder_start = (offset, self.position.bytes);
+        }
+        let keeps_mark = format.keeps_mark || self.position.bytes > 0;
+        (self.format, self.decoder) = (format, Decoder::new(Format { keeps_mark, ..format }));
+    }
+
+    /// Moves the file to the first byte that has not been read as text, and gives its offset.
+    fn go_back_to_cursor(&mut self) -> io::Result<u64> {
+        let Source::File(file) = &mut self.source else {
+            return Err(ErrorKind::NotSeekable.into());
+        };
+        let (start, mut made) = self.decoder_start;
+        file.seek(SeekFrom::Start(start))?;
+        let keeps_mark = self.format.keeps_mark || start > 0;
+        let mut decoder = Decoder::new(Format { keeps_mark, ..self.format });
+        let (mut offset, mut text) = (start, String::new());
+        for (byte, after) in BufReader::new(&*file).bytes().zip(start + 1..) {
+            let was_in_line_end = decoder.after_carriage_return;
+            if made == self.position.bytes && !was_in_line_end {
+                break;
+            }
+            decoder.feed(&[byte?], false, &mut text);
+            made += text.len();
+            if made > self.position.bytes {
+                break;
+            }
+            if !text.is_empty() || was_in_line_end != decoder.after_carriage_return {
+                offset = after;
+            }
+            text.clear();
+        }
+        file.seek(SeekFrom::Start(offset))
+    }
+
+    /// Makes `text` the next to be read, after what has arrived already.
+    pub fn add_text(&mut self, text: &str) {
+        self.buffer.push_str(text);
     }
 
     /// Whether it can move to any position, and be looked into without waiting.
@@ -143,6 +187,10 @@ impl Reading<'_> {
             };
             input.is_drained = length == 0;
             input.decoder.feed(&piece[..length], input.is_drained, &mut input.buffer);
+            if input.is_drained {
+                // A terminal can go on after its end, and a decoder cannot.
+                input.decoder = Decoder::new(input.format);
+            }
         }
         Ok(input.buffer.len() > known)
     }
@@ -214,7 +262,8 @@ impl Reading<'_> {
             };
             file.rewind()?;
             input.buffer.clear();
-            (input.decoder, input.is_drained) = (Decoder::new(input.encoding), false);
+            (input.decoder, input.is_drained) = (Decoder::new(input.format), false);
+            input.decoder_start = (0, 0);
             buffer_start = 0;
         }
         (input.cursor, input.is_past_end) = (0, false);

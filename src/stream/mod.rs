@@ -1,7 +1,7 @@
 //! Streams: files, the standard streams and memory, as one machine has them open.
 
 mod access;
-mod decode;
+mod encoding;
 mod input;
 mod keys;
 mod output;
@@ -10,7 +10,7 @@ mod standard_input;
 mod table;
 
 pub use access::Access;
-pub use decode::{Encoding, decode, encode_like};
+pub use encoding::{Encoding, Format, Newline, decode, encode_like};
 pub use input::{EofAction, Input, Reading};
 pub use keys::key_by_key;
 pub use output::{Buffering, Output};

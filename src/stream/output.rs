@@ -1,8 +1,9 @@
 //! Output streams.
 
-use super::{Encoding, MAX_BUFFERED_BYTES, Position};
+use super::{Format, MAX_BUFFERED_BYTES, Position};
 use std::fs::File;
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
+use std::time::{Duration, Instant};
 
 /// When written text is passed on.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -23,23 +24,28 @@ pub struct Output {
     sink: Sink,
     buffer: Vec<u8>,
     position: Position,
-    pub encoding: Encoding,
+    /// When the buffer was first seen to hold text.
+    waiting_since: Option<Instant>,
+    /// How a flush failed that nobody had asked for, until it is reported.
+    failure: Option<io::Error>,
+    pub format: Format,
     pub buffering: Buffering,
 }
 
 impl Output {
     const BUFFER_BYTES: usize = 1 << 14;
 
-    fn new(sink: Sink, encoding: Encoding, buffering: Buffering) -> Output {
-        Output { sink, buffer: Vec::new(), position: Position::default(), encoding, buffering }
+    fn new(sink: Sink, buffering: Buffering) -> Output {
+        let (buffer, position, waiting_since, failure, format) = Default::default();
+        Output { sink, buffer, position, waiting_since, failure, format, buffering }
     }
 
-    pub fn to_file(file: File, encoding: Encoding) -> Output {
-        Output::new(Sink::File(file), encoding, Buffering::Full)
+    pub fn to_file(file: File) -> Output {
+        Output::new(Sink::File(file), Buffering::Full)
     }
 
     pub fn to_writer(writer: impl Write + Send + 'static, buffering: Buffering) -> Output {
-        Output::new(Sink::Writer(Box::new(writer)), Encoding::Unicode, buffering)
+        Output::new(Sink::Writer(Box::new(writer)), buffering)
     }
 
     pub fn to_nowhere() -> Output {
@@ -47,7 +53,7 @@ impl Output {
     }
 
     pub fn to_memory() -> Output {
-        Output::new(Sink::Memory, Encoding::Unicode, Buffering::Full)
+        Output::new(Sink::Memory, Buffering::Full)
     }
 
     pub fn position(&self) -> Position {
@@ -64,17 +70,19 @@ impl Output {
     }
 
     pub fn write(&mut self, text: &str) -> io::Result<()> {
-        let (known, written) = (self.buffer.len(), self.position.bytes);
-        if self.encoding == Encoding::Unicode {
-            self.buffer.extend_from_slice(text.as_bytes());
-        } else {
-            let bytes: Result<Vec<u8>, _> = text.chars().map(u8::try_from).collect();
-            let unfit = |_| io::Error::other("the stream's encoding lacks a character");
-            self.buffer.extend(bytes.map_err(unfit)?);
-        }
-        let bytes = written + self.buffer.len() - known;
+        let unfit = || io::Error::other("the stream's encoding lacks a character");
+        let encoded = self.format.encode(text).ok_or_else(unfit)?;
+        self.buffer.extend_from_slice(&encoded);
+        let bytes = self.position.bytes + encoded.len();
         self.position = Position { bytes, ..self.position.after(text) };
         self.pass_on(|| text.contains('\n'))
+    }
+
+    /// Writes a byte order mark, if the encoding has one. It is no character of the text.
+    pub fn write_mark(&mut self) {
+        let mark = self.format.encode("\u{feff}").unwrap_or_default();
+        self.buffer.extend_from_slice(&mark);
+        self.position.bytes += mark.len();
     }
 
     pub fn write_byte(&mut self, byte: u8) -> io::Result<()> {
@@ -93,7 +101,8 @@ impl Output {
         if self.buffer.len() > MAX_BUFFERED_BYTES && matches!(self.sink, Sink::Memory) {
             return Err(ErrorKind::OutOfMemory.into());
         }
-        let is_due = self.buffer.len() >= Output::BUFFER_BYTES
+        let is_due = self.failure.is_some()
+            || self.buffer.len() >= Output::BUFFER_BYTES
             || self.buffering == Buffering::None
             || self.buffering == Buffering::Line && ended_line();
         if is_due { self.flush() } else { Ok(()) }
@@ -102,14 +111,30 @@ impl Output {
     /// Text that cannot be written is dropped, so that one failure is reported once.
     pub fn flush(&mut self) -> io::Result<()> {
         let sink: &mut dyn Write = match &mut self.sink {
-            _ if self.buffer.is_empty() => return Ok(()),
+            _ if self.buffer.is_empty() => return self.failure.take().map_or(Ok(()), Err),
             Sink::Memory => return Ok(()),
             Sink::File(file) => file,
             Sink::Writer(writer) => writer,
         };
         let written = sink.write_all(&self.buffer).and_then(|()| sink.flush());
         self.buffer.clear();
-        written
+        self.waiting_since = None;
+        self.failure.take().map_or(written, Err)
+    }
+
+    /// Flushes on behalf of something else. The next write, flush or close reports a failure.
+    pub fn flush_unasked(&mut self) {
+        self.failure = self.flush().err();
+    }
+
+    /// Passes on text that has waited for long, so that it is not lost if the process is killed.
+    pub fn flush_if_stale(&mut self) {
+        const PATIENCE: Duration = Duration::from_millis(100);
+        if !self.buffer.is_empty()
+            && self.waiting_since.get_or_insert_with(Instant::now).elapsed() > PATIENCE
+        {
+            self.flush_unasked();
+        }
     }
 
     /// What a memory stream has been given since it was last asked. Any other gives nothing.

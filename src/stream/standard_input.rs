@@ -8,12 +8,16 @@ pub struct StandardInput;
 impl Read for StandardInput {
     #[cfg(unix)]
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        use rustix::event::{PollFd, PollFlags, Timespec, poll};
-        const MOMENT: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
-        if poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Some(&MOMENT))? == 0 {
+        use nix::sys::select::{FdSet, select};
+        use nix::sys::time::TimeVal;
+        use std::os::fd::AsFd;
+        // Not `poll`, which macOS lacks for terminals.
+        let (input, mut readable) = (io::stdin(), FdSet::new());
+        readable.insert(input.as_fd());
+        if select(None, &mut readable, None, None, &mut TimeVal::new(0, 50_000))? == 0 {
             return Err(io::ErrorKind::WouldBlock.into());
         }
-        // Past the standard library's buffer, which `poll` cannot see into.
+        // Past the standard library's buffer, which `select` cannot see into.
         Ok(rustix::io::read(io::stdin(), bytes)?)
     }
 

@@ -1,14 +1,15 @@
 //! The open streams, their aliases, and which are current.
 
 use super::standard_input::StandardInput;
-use super::{Access, Buffering, Encoding, Input, Output, Position, Reading};
-use crate::term::OrderedMap;
+use super::{Access, Buffering, Format, Input, Output, Position, Reading};
+use crate::term::{Map, OrderedMap};
+use std::collections::BTreeMap;
 use std::fs::{File, OpenOptions};
 use std::io::{self, ErrorKind, IsTerminal};
 use std::path::{Path, PathBuf};
 
 /// Names a stream. A closed stream's number is never used again.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub struct StreamId(pub usize);
 
 impl StreamId {
@@ -39,6 +40,8 @@ pub struct Stream {
     pub is_binary: bool,
     pub is_terminal: bool,
     pub file_name: Option<PathBuf>,
+    /// Those that the program has given it.
+    aliases: Vec<String>,
 }
 
 impl From<Input> for Stream {
@@ -55,10 +58,17 @@ impl From<Output> for Stream {
 
 impl Stream {
     fn new(channel: Channel, mode: Mode) -> Stream {
-        Stream { channel, mode, is_binary: false, is_terminal: false, file_name: None }
+        Stream {
+            channel,
+            mode,
+            is_binary: false,
+            is_terminal: false,
+            file_name: None,
+            aliases: Vec::new(),
+        }
     }
 
-    pub fn open(path: &Path, mode: Mode, encoding: Encoding) -> io::Result<Stream> {
+    pub fn open(path: &Path, mode: Mode) -> io::Result<Stream> {
         let mut writable = OpenOptions::new();
         writable
             .create(true)
@@ -67,8 +77,8 @@ impl Stream {
             .truncate(mode == Mode::Write);
         let channel = match mode {
             Mode::Read if path.is_dir() => return Err(ErrorKind::IsADirectory.into()),
-            Mode::Read => Channel::Input(Input::from_file(File::open(path)?, encoding)),
-            _ => Channel::Output(Output::to_file(writable.open(path)?, encoding)),
+            Mode::Read => Channel::Input(Input::from_file(File::open(path)?)),
+            _ => Channel::Output(Output::to_file(writable.open(path)?)),
         };
         Ok(Stream { file_name: std::path::absolute(path).ok(), ..Stream::new(channel, mode) })
     }
@@ -78,6 +88,30 @@ impl Stream {
             Channel::Input(input) => input.position(),
             Channel::Output(output) => output.position(),
         }
+    }
+
+    pub fn format(&self) -> Format {
+        match &self.channel {
+            Channel::Input(input) => input.format(),
+            Channel::Output(output) => output.format,
+        }
+    }
+
+    pub fn set_format(&mut self, format: Format) {
+        match &mut self.channel {
+            Channel::Input(input) => input.set_format(format),
+            Channel::Output(output) => output.format = format,
+        }
+    }
+
+    fn memory_bytes(&self) -> usize {
+        let names: usize =
+            self.aliases.iter().map(|name| 2 * (size_of_val(name) + name.len())).sum();
+        let buffer = match &self.channel {
+            Channel::Input(input) => input.memory_bytes(),
+            Channel::Output(output) => output.memory_bytes(),
+        };
+        size_of::<Stream>() + names + buffer
     }
 
     fn as_output(&mut self) -> Option<&mut Output> {
@@ -92,9 +126,12 @@ impl Stream {
 pub struct Streams {
     /// In the order of their ids; they are never closed.
     standard: [Stream; 3],
-    opened: OrderedMap<StreamId, Stream>,
+    opened: BTreeMap<StreamId, Stream>,
+    /// The one of those that may have changed in size, and what all the others take.
+    busy: StreamId,
+    idle_bytes: usize,
     /// Searched before the standard aliases, which it can thus move.
-    aliases: Vec<(String, StreamId)>,
+    aliases: Map<String, StreamId>,
     next_id: usize,
     pub current_input: StreamId,
     pub current_output: StreamId,
@@ -122,8 +159,10 @@ impl Default for Streams {
         standard.iter_mut().zip(is_terminal).for_each(|(stream, is)| stream.is_terminal = is);
         Streams {
             standard,
-            opened: OrderedMap::default(),
-            aliases: Vec::new(),
+            opened: BTreeMap::new(),
+            busy: StreamId::USER_INPUT,
+            idle_bytes: 0,
+            aliases: Map::default(),
             next_id: STANDARD_ALIASES.len(),
             current_input: StreamId::USER_INPUT,
             current_output: StreamId::USER_OUTPUT,
@@ -151,15 +190,17 @@ impl Streams {
     pub fn add(&mut self, stream: impl Into<Stream>) -> StreamId {
         let id = StreamId(self.next_id);
         self.next_id += 1;
-        self.opened.insert(id, stream.into());
+        let stream = stream.into();
+        self.idle_bytes += stream.memory_bytes();
+        self.opened.insert(id, stream);
         id
     }
 
     /// Flushes a stream and, unless it is a standard one, closes it even if that fails.
     pub fn close(&mut self, id: StreamId) -> io::Result<()> {
         let flushed = self.get_mut(id).and_then(Stream::as_output).map_or(Ok(()), Output::flush);
-        if self.opened.shift_remove(&id).is_some() {
-            self.aliases.retain(|alias| alias.1 != id);
+        for name in self.opened.remove(&id).into_iter().flat_map(|closed| closed.aliases) {
+            self.aliases.remove(&name);
         }
         if self.current_input == id {
             self.current_input = StreamId::USER_INPUT;
@@ -177,7 +218,20 @@ impl Streams {
 
     #[inline]
     pub fn get_mut(&mut self, id: StreamId) -> Option<&mut Stream> {
-        self.standard.get_mut(id.0).or_else(|| self.opened.get_mut(&id))
+        if id.0 < self.standard.len() { self.standard.get_mut(id.0) } else { self.opened_mut(id) }
+    }
+
+    #[inline]
+    fn opened_mut(&mut self, id: StreamId) -> Option<&mut Stream> {
+        if self.busy != id {
+            self.idle_bytes = self.idle_bytes + self.bytes_of(self.busy) - self.bytes_of(id);
+            self.busy = id;
+        }
+        self.opened.get_mut(&id)
+    }
+
+    fn bytes_of(&self, id: StreamId) -> usize {
+        self.opened.get(&id).map_or(0, Stream::memory_bytes)
     }
 
     /// The open streams, oldest first.
@@ -186,30 +240,36 @@ impl Streams {
     }
 
     pub fn by_alias(&self, name: &str) -> Option<StreamId> {
-        let given = self.aliases.iter().find(|alias| alias.0 == name).map(|alias| alias.1);
+        let given = self.aliases.get(name).copied();
         given.or_else(|| STANDARD_ALIASES.iter().position(|alias| *alias == name).map(StreamId))
     }
 
     pub fn aliases_of(&self, id: StreamId) -> impl Iterator<Item = &str> {
         let standard = STANDARD_ALIASES.get(id.0).filter(|name| self.by_alias(name) == Some(id));
-        let given = self.aliases.iter().filter(move |alias| alias.1 == id);
-        standard.copied().into_iter().chain(given.map(|alias| alias.0.as_str()))
+        let given = self.get(id).into_iter().flat_map(|stream| &stream.aliases);
+        standard.copied().into_iter().chain(given.map(String::as_str))
     }
 
     /// Gives a stream a name, which any other stream loses.
     pub fn set_alias(&mut self, name: &str, id: StreamId) {
-        self.aliases.retain(|alias| alias.0 != name);
-        if STANDARD_ALIASES.get(id.0) != Some(&name) {
-            self.aliases.push((name.into(), id));
+        if let Some(loser) = self.aliases.remove(name).and_then(|loser| self.get_mut(loser)) {
+            loser.aliases.retain(|alias| alias != name);
+        }
+        if let Some(stream) = self.get_mut(id).filter(|_| STANDARD_ALIASES.get(id.0) != Some(&name))
+        {
+            stream.aliases.push(name.into());
+            self.aliases.insert(name.into(), id);
         }
     }
 
     /// An open input stream. Standard input flushes standard output before it waits.
     #[inline]
     pub fn input(&mut self, id: StreamId) -> Option<Reading<'_>> {
-        let (stream, tied) = match &mut self.standard {
-            [input, output, _] if id == StreamId::USER_INPUT => (input, output.as_output()),
-            _ => (self.opened.get_mut(&id)?, None),
+        let (stream, tied) = if id == StreamId::USER_INPUT {
+            let [input, output, _] = &mut self.standard;
+            (input, output.as_output())
+        } else {
+            (self.opened_mut(id)?, None)
         };
         let Channel::Input(input) = &mut stream.channel else { return None };
         Some(Reading { input, tied, gives_up: &|| false, max_bytes: usize::MAX })
@@ -220,7 +280,7 @@ impl Streams {
     pub fn output(&mut self, id: StreamId) -> Option<&mut Output> {
         if id == StreamId::USER_ERROR {
             // A broken standard output must not keep a message from being seen.
-            _ = self.user_output().flush();
+            self.user_output().flush_unasked();
         }
         self.get_mut(id)?.as_output()
     }
@@ -244,19 +304,19 @@ impl Streams {
         results.into_iter().collect()
     }
 
+    /// Like [`Output::flush_unasked`], for every output stream.
+    pub fn flush_all_unasked(&mut self) {
+        let streams = self.standard.iter_mut().chain(self.opened.values_mut());
+        streams.filter_map(Stream::as_output).for_each(Output::flush_unasked);
+    }
+
     pub fn memory_bytes(&self) -> usize {
-        let held = |stream: &Stream| match &stream.channel {
-            Channel::Input(input) => input.memory_bytes(),
-            Channel::Output(output) => output.memory_bytes(),
-        };
-        let buffers: usize = self.standard.iter().chain(self.opened.values()).map(held).sum();
-        let aliases: usize =
-            self.aliases.iter().map(|alias| size_of_val(alias) + alias.0.len()).sum();
+        let standard: usize = self.standard.iter().map(Stream::memory_bytes).sum();
         let text = |(name, value): (&String, &Option<String>)| {
             size_of::<[String; 2]>() + name.len() + value.as_ref().map_or(0, String::len)
         };
         let variables: usize = self.environment.iter().map(text).sum();
-        buffers + aliases + variables + self.opened.capacity() * size_of::<(StreamId, Stream)>()
+        standard + self.idle_bytes + self.bytes_of(self.busy) + variables
     }
 }
 

@@ -1,9 +1,10 @@
 //! The classes of characters that tokens are made of.
 
-/// White space. A byte order mark counts, since joining files leaves them in the middle.
+/// White space. A byte order mark counts, since joining files leaves them in the middle;
+/// and so does the Ctrl-Z that ends a DOS file.
 #[inline]
 pub fn is_layout(character: char) -> bool {
-    character.is_whitespace() || character == '\u{feff}'
+    character.is_whitespace() || matches!(character, '\u{feff}' | '\x1a')
 }
 
 /// Whether the character can continue a name or a variable.

@@ -134,9 +134,7 @@ impl Port {
 
     pub fn failure(self, machine: &mut Machine, action: &str, error: &io::Error) -> Error {
         match error.kind() {
-            ErrorKind::BrokenPipe if self.id.0 <= StreamId::USER_ERROR.0 => {
-                Abort::ClosedPipe.into()
-            }
+            ErrorKind::BrokenPipe if self.id <= StreamId::USER_OUTPUT => Abort::ClosedPipe.into(),
             ErrorKind::OutOfMemory => Error::out_of_memory(),
             _ => {
                 let args = [machine.atom(action), self.culprit(machine)];

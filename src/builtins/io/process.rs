@@ -76,8 +76,8 @@ fn run(machine: &mut Machine, command: Cell) -> Result<ExitStatus> {
     if machine.streams.by_alias("user_output") == Some(StreamId::USER_ERROR) {
         shell.stdout(io::stderr());
     }
-    // The command must find written what came before it. The next write reports a failure.
-    _ = machine.streams.flush_all();
+    // The command must find written what came before it.
+    machine.streams.flush_all_unasked();
     let mut child =
         shell.spawn().map_err(|error| shell_error(machine, command, describe(&error)))?;
     loop {

@@ -2,18 +2,18 @@
 
 use super::options::word_for;
 use super::port::{stream_id, stream_term};
-use super::streams::{BUFFERINGS, ENCODINGS, EOF_ACTIONS, MODES, TYPES};
+use super::streams::{BUFFERINGS, ENCODINGS, EOF_ACTIONS, MODES, NEWLINES, TYPES};
 use super::{Content, Port};
 use crate::builtins::text::{any_text, unify_text};
 use crate::error::{Error, Result};
 use crate::machine::Machine;
-use crate::stream::{Channel, Position, StreamId};
+use crate::stream::{Channel, Newline, Position, StreamId};
 use crate::syntax::TextAs;
 use crate::term::{Atom, Cell};
 
 const POSITION: &str = "$stream_position";
 const POSITION_FIELDS: [&str; 4] = ["char_count", "line_count", "line_position", "byte_count"];
-const PROPERTIES: [&str; 11] = [
+const PROPERTIES: [&str; 12] = [
     "file_name",
     "mode",
     "alias",
@@ -24,6 +24,7 @@ const PROPERTIES: [&str; 11] = [
     "type",
     "buffer",
     "encoding",
+    "newline",
     "tty",
 ];
 
@@ -36,7 +37,14 @@ builtins! {
             Some((name, [_])) => PROPERTIES.contains(&name),
             _ => property.is_var(),
         };
-        let streams = if stream.is_var() {
+        let alias = match machine.parts(property) {
+            Some(("alias", &[name])) => machine.heap.deref(name).as_atom(),
+            _ => None,
+        };
+        let streams: Vec<_> = if let Some(alias) = alias.filter(|_| stream.is_var()) {
+            let id = machine.streams.by_alias(machine.program.atoms.text(alias));
+            id.map(|id| (id, None)).into_iter().collect()
+        } else if stream.is_var() {
             machine.streams.ids().map(|id| (id, None)).collect()
         } else if machine.program.flags.iso && stream_id(machine, stream).is_none() {
             return Err(Error::domain("stream", stream));
@@ -172,7 +180,7 @@ fn properties(machine: &mut Machine, id: StreamId) -> Vec<Cell> {
     let stream = machine.streams.get(id).expect("the stream is open");
     let mut words =
         vec![("mode", word_for(stream.mode, MODES)), ("type", word_for(stream.is_binary, TYPES))];
-    let (direction, can_seek, encoding) = match &stream.channel {
+    let (direction, can_seek) = match &stream.channel {
         Channel::Input(input) => {
             let end = if input.is_past_end {
                 "past"
@@ -185,20 +193,22 @@ fn properties(machine: &mut Machine, id: StreamId) -> Vec<Cell> {
                 ("end_of_stream", end),
                 ("eof_action", word_for(input.eof_action, EOF_ACTIONS)),
             ]);
-            ("input", input.can_seek(), input.encoding())
+            ("input", input.can_seek())
         }
         Channel::Output(output) => {
             words.extend([
                 ("eof_action", "reset"),
                 ("buffer", word_for(output.buffering, BUFFERINGS)),
             ]);
-            ("output", output.can_seek(), output.encoding)
+            ("output", output.can_seek())
         }
     };
     words.extend([
         ("reposition", if can_seek { "true" } else { "false" }),
-        ("encoding", word_for(encoding, ENCODINGS)),
+        ("encoding", word_for(stream.format().encoding, ENCODINGS)),
     ]);
+    let newline = Some(stream.format().newline).filter(|&it| it != Newline::Detect);
+    words.extend(newline.map(|it| ("newline", word_for(it, NEWLINES))));
     words.extend(stream.is_terminal.then_some(("tty", "true")));
     let (file_name, position) =
         (stream.file_name.as_ref().map(|path| path.to_string_lossy()), stream.position());

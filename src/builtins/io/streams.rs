@@ -9,7 +9,7 @@ use crate::builtins::text::any_text;
 use crate::error::{Error, Result};
 use crate::machine::Machine;
 use crate::stream::{
-    Buffering, Channel, Encoding, EofAction, Input, Mode, Output, Stream, StreamId,
+    Buffering, Channel, Encoding, EofAction, Format, Input, Mode, Newline, Output, Stream, StreamId,
 };
 use crate::term::Cell;
 
@@ -25,16 +25,25 @@ pub(super) const EOF_ACTIONS: &[(&str, EofAction)] =
 pub(super) const BUFFERINGS: &[(&str, Buffering)] =
     &[("full", Buffering::Full), ("line", Buffering::Line), ("false", Buffering::None)];
 pub(super) const ENCODINGS: &[(&str, Encoding)] = &[
-    ("utf8", Encoding::Unicode),
-    ("UTF-8", Encoding::Unicode),
-    ("utf-8", Encoding::Unicode),
-    ("text", Encoding::Unicode),
-    ("default", Encoding::Unicode),
+    ("utf8", Encoding::Utf8),
+    ("UTF-8", Encoding::Utf8),
+    ("utf-8", Encoding::Utf8),
+    ("text", Encoding::Utf8),
+    ("default", Encoding::Utf8),
     ("iso_latin_1", Encoding::Latin1),
     ("ISO-8859-1", Encoding::Latin1),
-    ("ascii", Encoding::Latin1),
+    ("ascii", Encoding::Ascii),
+    ("utf16le", Encoding::Utf16Little),
+    ("unicode_le", Encoding::Utf16Little),
+    ("UTF-16LE", Encoding::Utf16Little),
+    ("utf16be", Encoding::Utf16Big),
+    ("unicode_be", Encoding::Utf16Big),
+    ("UTF-16BE", Encoding::Utf16Big),
     ("octet", Encoding::Octet),
 ];
+
+pub(super) const NEWLINES: &[(&str, Newline)] =
+    &[("posix", Newline::Posix), ("dos", Newline::Dos), ("detect", Newline::Detect)];
 
 builtins! {
     /// Opens `File` as text, in the mode `read`, `write`, `append` or `update`.
@@ -42,7 +51,8 @@ builtins! {
         open_file(machine, file, mode, stream, Cell::NIL)
     }
 
-    /// Like open/3, with the options `type`, `alias`, `eof_action`, `encoding` and `buffer`.
+    /// Like open/3, with the options `type`, `alias`, `eof_action`, `encoding`, `bom`, `newline`
+    /// and `buffer`.
     fn open(machine, file: Cell, mode: Cell, stream: Cell, options: Cell) {
         open_file(machine, file, mode, stream, options)
     }
@@ -104,7 +114,7 @@ builtins! {
         Ok(true)
     }
 
-    /// Changes a stream's `alias`, `type`, `eof_action`, `encoding` or `buffer`.
+    /// Changes a stream's `alias`, `type`, `eof_action`, `encoding`, `newline` or `buffer`.
     fn set_stream(machine, stream: Cell, property: Cell) {
         let (port, list) = (Port::named(machine, stream)?, machine.heap.list([property]));
         let setting = settings(machine, list, "stream_property")?[0];
@@ -165,8 +175,10 @@ enum Change {
     EofAction(EofAction),
     Encoding(Encoding),
     Buffering(Buffering),
-    /// Files can always be repositioned, marks are always looked for, any line end is read, and
-    /// the rest is SWI-Prolog's tuning.
+    Newline(Newline),
+    Mark(bool),
+    Terminal(bool),
+    /// Files can always be repositioned, and the rest is SWI-Prolog's tuning.
     Nothing,
 }
 
@@ -178,10 +190,13 @@ impl Change {
             "eof_action" => Change::EofAction(setting.choice(machine, EOF_ACTIONS)?),
             "encoding" => Change::Encoding(setting.choice(machine, ENCODINGS)?),
             "buffer" => Change::Buffering(setting.choice(machine, BUFFERINGS)?),
-            "reposition" | "bom" => setting.boolean(machine).map(|_| Change::Nothing)?,
-            "newline" | "tty" | "buffer_size" | "record_position" | "close_on_abort"
-                if !machine.program.flags.iso =>
-            {
+            "bom" => Change::Mark(setting.boolean(machine)?),
+            "reposition" => setting.boolean(machine).map(|_| Change::Nothing)?,
+            "newline" if !machine.program.flags.iso => {
+                Change::Newline(setting.choice(machine, NEWLINES)?)
+            }
+            "tty" if !machine.program.flags.iso => Change::Terminal(setting.boolean(machine)?),
+            "buffer_size" | "record_position" | "close_on_abort" if !machine.program.flags.iso => {
                 Change::Nothing
             }
             _ => return Ok(None),
@@ -190,16 +205,31 @@ impl Change {
 
     fn apply(self, machine: &mut Machine, id: StreamId) {
         let stream = machine.streams.get_mut(id).expect("the stream is open");
+        let format = stream.format();
         match (self, &mut stream.channel) {
             (Change::Alias(name), _) => machine.streams.set_alias(&name, id),
             (Change::Binary(is_binary), _) if is_binary != stream.is_binary => {
                 stream.is_binary = is_binary;
-                let encoding = if is_binary { Encoding::Octet } else { Encoding::Unicode };
+                let encoding = if is_binary { Encoding::Octet } else { Encoding::Utf8 };
                 Change::Encoding(encoding).apply(machine, id);
             }
             (Change::EofAction(action), Channel::Input(input)) => input.eof_action = action,
-            (Change::Encoding(encoding), Channel::Input(input)) => input.set_encoding(encoding),
-            (Change::Encoding(encoding), Channel::Output(output)) => output.encoding = encoding,
+            (Change::Encoding(encoding), _) => stream.set_format(Format { encoding, ..format }),
+            (Change::Newline(newline), _) => stream.set_format(Format { newline, ..format }),
+            (Change::Terminal(is_terminal), _) => stream.is_terminal = is_terminal,
+            (Change::Mark(is_skipped), Channel::Input(input)) => {
+                input.set_format(Format { keeps_mark: !is_skipped, ..format })
+            }
+            (Change::Mark(true), Channel::Output(output)) if output.position().bytes == 0 => {
+                let size = stream
+                    .file_name
+                    .as_ref()
+                    .and_then(|name| name.metadata().ok())
+                    .map_or(0, |found| found.len());
+                if size == 0 {
+                    output.write_mark();
+                }
+            }
             (Change::Buffering(buffering), Channel::Output(output)) => output.buffering = buffering,
             _ => {}
         }
@@ -229,7 +259,7 @@ fn open_file(
                 return Err(Error::permission("open", "source_sink", culprit));
             }
             Some(change) => changes.push(change),
-            None => setting.unknown(machine, "")?,
+            None => setting.unknown(machine, "create lock locale wait")?,
         }
     }
     match stream.as_atom() {
@@ -247,13 +277,15 @@ fn open_file(
     let path = path_of(machine, file)?;
     let mode = found.ok_or_else(|| Error::domain("io_mode", mode))?;
     permit(machine, if mode == Mode::Read { Effect::Read(&path) } else { Effect::Change }, file)?;
-    let opened = Stream::open(&path, mode, Encoding::Unicode);
+    let opened = Stream::open(&path, mode);
     let id = machine
         .streams
         .add(opened.map_err(|error| file_error(&error, "open", "source_sink", file))?);
     if machine.program.flags.iso {
         Change::EofAction(EofAction::Error).apply(machine, id);
     }
+    // A mark is written in the encoding, wherever that is given.
+    changes.sort_by_key(|change| matches!(change, Change::Mark(_)));
     changes.into_iter().for_each(|change| change.apply(machine, id));
     Ok(!stream.is_var() || unify_stream(machine, stream, id))
 }

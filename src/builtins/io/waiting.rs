@@ -27,8 +27,8 @@ builtins! {
         permit_waiting(machine)?;
         let wanted =
             Duration::try_from_secs_f64(seconds.to_f64().max(0.0)).unwrap_or(Duration::MAX);
-        // What has been written should be seen during the wait. The next write reports a failure.
-        _ = machine.streams.user_output().flush();
+        // What has been written should be seen during the wait.
+        machine.streams.user_output().flush_unasked();
         let start = Instant::now();
         while let Some(left) = wanted.checked_sub(start.elapsed()) {
             std::thread::sleep(left.min(NAP));

@@ -1,5 +1,6 @@
 //! Builtins on atoms, strings and characters, and the ways that a term can stand for text.
 
+pub mod base64;
 pub mod char_type;
 pub mod convert;
 pub mod join;

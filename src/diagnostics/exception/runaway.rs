@@ -46,10 +46,7 @@ pub fn out_of_time(machine: &mut Machine, trace: &[Frame]) -> Report {
 }
 
 pub fn out_of_memory(machine: &mut Machine, trace: &[Frame]) -> Report {
-    let limit = match machine.limits.memory() {
-        bytes @ 0x4000_0000.. => format!("{} GiB", bytes as f64 / f64::from(1 << 30)),
-        bytes => format!("{} MiB", bytes >> 20),
-    };
+    let limit = humansize::format_size(machine.limits.memory(), humansize::BINARY);
     let mut looping = looping(machine, trace);
     looping.extend(calling_itself(machine, trace));
     let Some(&first) = looping.first() else {
