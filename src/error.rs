@@ -109,6 +109,15 @@ impl Error {
         if let Kind::Abort(abort) = self.0.kind { Some(abort) } else { None }
     }
 
+    /// The argument of an `evaluation_error`.
+    pub fn evaluation_fault(&self) -> Option<&'static str> {
+        if let Kind::Standard { name: "evaluation_error", words, .. } = self.0.kind {
+            words[0]
+        } else {
+            None
+        }
+    }
+
     /// The term, if it is thrown just as it is.
     pub fn as_ball(&self) -> Option<Cell> {
         if let Kind::Ball(ball) = self.0.kind { Some(ball) } else { None }

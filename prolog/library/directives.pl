@@ -1,4 +1,5 @@
-% Declarations and settings that other systems need, and that change nothing here.
+% Declarations and settings that other systems need. One that would change a result there, and does
+% not here, gives a warning.
 
 :- module(directives,
           [ autoload/1, autoload/2, compile_predicates/1, det/1, encoding/1,
@@ -19,7 +20,8 @@ mode(_).
 
 %!  det(+Indicators) is det.
 %   Documents that predicates succeed exactly once. It is not checked.
-det(_).
+det(_) :-
+    '$not_honoured'('`det/1`').
 
 %!  public(+Indicators) is det.
 %   Documents that predicates are called from elsewhere.
@@ -27,12 +29,17 @@ public(_).
 
 %!  module_transparent(+Indicators) is det.
 %   Would run predicates in their caller's module. Declare them with meta_predicate/1 for that.
-module_transparent(_).
+module_transparent(_) :-
+    '$not_honoured'('`module_transparent/1`').
 
 %!  portray_text(+IsOn) is det.
 %   Would show lists of codes as text in answers. They stay lists.
 portray_text(IsOn) :-
-    must_be(boolean, IsOn).
+    must_be(boolean, IsOn),
+    (   IsOn == true
+    ->  '$not_honoured'('`portray_text/1`')
+    ;   true
+    ).
 
 %!  volatile(+Indicators) is det.
 %   Would leave predicates out of a saved state. There are no saved states.
@@ -76,9 +83,13 @@ encoding(Name) :-
     ).
 
 %!  set_prolog_stack(?Stack, +Setting) is det.
-%   Would size one stack. They all grow as needed, within the one memory limit.
+%   With limit(Bytes), sets the flag `stack_limit`. The other settings only tune memory.
 set_prolog_stack(_, Setting) :-
-    must_be(compound, Setting).
+    must_be(compound, Setting),
+    (   Setting = limit(Bytes)
+    ->  set_prolog_flag(stack_limit, Bytes)
+    ;   true
+    ).
 
 %!  trim_stacks is det.
 %   The same as garbage_collect/0.

@@ -64,7 +64,12 @@ load_test_files(_) :-
 %!  set_test_options(+Options) is det.
 %   Accepts the settings of other systems. Tests are always loaded, and run only when asked.
 set_test_options(Options) :-
-    must_be(list, Options).
+    must_be(list, Options),
+    forall(( member(Option, Options),
+             memberchk(Option, [load(never), run(make), run(make(all)), sto(true), timeout(_),
+                                occurs_check(true), occurs_check(error)])
+           ),
+           ( format(atom(Subject), "the test option `~q`", [Option]), '$not_honoured'(Subject) )).
 
 %!  current_test_unit(?Unit, ?Options) is nondet.
 %   Unit is loaded, and began with Options.
@@ -90,7 +95,8 @@ test_report(What) :-
     report_count(fixme, "marked fixme").
 
 %!  run_tests is semidet.
-%   Runs all the tests and reports to standard error. Fails if one of them does.
+%   Runs all the tests and reports to standard error. Fails if one of them does, or if there are
+%   none and loading has reported an error.
 run_tests :-
     findall(Unit, unit(Unit, _, _), Units),
     run_tests(Units).
@@ -102,7 +108,9 @@ run_tests(Which) :-
     as_list(Which, Selections),
     maplist(run_selection, Selections),
     summary,
-    \+ outcome(failed).
+    \+ outcome(failed),
+    % The tests may have been lost to an error.
+    once(( outcome(_) ; statistics(errors, 0) )).
 
 as_list(Items, List) :-
     must_be(nonvar, Items),

@@ -132,7 +132,13 @@ impl Arithmetic {
                 integer::power_modulo(self, &operands[0], &operands[1], &operands[2])
             }
         };
-        result.map_err(|error| error.in_function(function.name(), function.arity()))
+        result.or_else(|error| {
+            self.lenience.forgive(
+                function,
+                operands,
+                error.in_function(function.name(), function.arity()),
+            )
+        })
     }
 
     fn nullary(&mut self, function: Nullary) -> Number {

@@ -17,6 +17,7 @@ pub struct Arithmetic {
     pub random: fastrand::Rng,
     /// Whether `/` and `**` always give floats.
     pub iso: bool,
+    pub lenience: float::Lenience,
     /// No integer may grow past this, so that a hopeless request is refused before it starts.
     pub max_bits: u64,
     pub patience: patience::Patience,
@@ -42,6 +43,7 @@ impl Arithmetic {
             functions: Function::all().map(named).collect(),
             random: fastrand::Rng::new(),
             iso: false,
+            lenience: Default::default(),
             max_bits: u64::MAX,
             patience: Default::default(),
             started: Instant::now(),

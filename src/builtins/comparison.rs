@@ -53,6 +53,11 @@ builtins! {
         Ok(machine.unify_with_occurs_check(left, right))
     }
 
+    /// `=/2`, while the flag `occurs_check` is on.
+    fn "$unify"(machine, left: Cell, right: Cell) {
+        Ok(machine.unify(left, right))
+    }
+
     /// `Specific` is an instance of `General`. Nothing is bound.
     fn subsumes_term(machine, general: Cell, specific: Cell) -> Flow {
         let subsumes = machine.subsumes(general, specific);

@@ -3,7 +3,7 @@
 use super::arguments::Out;
 use crate::database::Unknown;
 use crate::error::{Error, Result};
-use crate::machine::{Flow, Machine};
+use crate::machine::{Flow, Goal, Machine, OccursCheck};
 use crate::syntax::TextAs;
 use crate::term::{Atom, Cell, Functor};
 
@@ -75,20 +75,54 @@ const CHANGEABLE: &[&str] = &[
     "encoding",
     "optimise",
     "prefer_rationals",
+    "back_quotes",
+    "var_prefix",
+    "character_escapes",
+    "float_overflow",
+    "float_zero_div",
+    "float_undefined",
+    "float_rounding",
+];
+
+/// Flags of SWI-Prolog that would change a result, each with the value that says what minipl does.
+const NOT_HONOURED: &[(&str, &str)] = &[
+    ("allow_dot_in_atom", "false"),
+    ("allow_variable_name_as_functor", "false"),
+    ("character_escapes_unicode", "false"),
+    ("encoding", "utf8"),
+    ("float_format", "~15|"),
+    ("float_rounding", "to_nearest"),
+    ("float_underflow", "ignore"),
+    ("max_answers_for_subgoal", "infinite"),
+    ("max_table_answer_size", "infinite"),
+    ("max_table_subgoal_size", "infinite"),
+    ("multiline_quoted", "true"),
+    ("on_error", "print"),
+    ("on_warning", "print"),
+    ("print_write_options", "default"),
+    ("protect_static_code", "false"),
+    ("rational_syntax", "compatibility"),
+    ("sandboxed_load", "false"),
+    ("table_incremental", "false"),
+    ("table_monotonic", "eager"),
+    ("toplevel_mode", "backtracking"),
+    ("toplevel_print_anon", "false"),
+    ("write_attributes", "ignore"),
 ];
 
 fn get(machine: &mut Machine, name: Atom) -> Option<Cell> {
     if let Some(value) = machine.program.flags.others.get(&name) {
         return Some(machine.heap.restore(value));
     }
-    let iso = machine.program.flags.iso;
+    let (iso, syntax) = (machine.program.flags.iso, machine.dialect().options.flags);
+    let floats = machine.arithmetic.lenience;
     let word = match machine.program.atoms.text(name) {
         "max_integer" => return Some(machine.heap.integer(i64::MAX)),
         "min_integer" => return Some(machine.heap.integer(i64::MIN)),
         "max_tagged_integer" => return Some(Cell::int(Cell::MAX_INT)),
         "min_tagged_integer" => return Some(Cell::int(Cell::MIN_INT)),
         "max_arity" if iso => return Some(Cell::size(Functor::MAX_ARITY)),
-        "stack_limit" => return Some(Cell::size(machine.limits.memory())),
+        "stack_limit" => return Some(Cell::size(machine.limits.stack_limit())),
         "cpu_count" => return Some(Cell::size(machine.limits.cpu_count())),
         "argv" => return Some(Cell::NIL),
         // That of the SWI-Prolog whose dialect this is, for programs that test it.
@@ -104,14 +138,22 @@ fn get(machine: &mut Machine, name: Atom) -> Option<Cell> {
         "max_arity" => "unbounded",
         "integer_rounding_function" => "toward_zero",
         "encoding" => "utf8",
-        "double_quotes" => machine.dialect().options.flags.double_quotes.name(),
+        "double_quotes" => syntax.double_quotes.name(),
+        "back_quotes" => syntax.back_quotes.name(),
+        "var_prefix" if syntax.var_prefix => "true",
+        "character_escapes" if syntax.character_escapes => "true",
+        "float_overflow" if floats.overflow => "infinity",
+        "float_zero_div" if floats.zero_divisor => "infinity",
+        "float_undefined" if floats.undefined => "nan",
+        "float_overflow" | "float_zero_div" | "float_undefined" => "error",
+        "float_rounding" => "to_nearest",
         "unknown" => ["error", "warning", "fail"]
             [machine.program.db.unknown(machine.source_module()) as usize],
         "iso" if iso => "true",
-        "occurs_check" if machine.checks_occurs() => "true",
+        "occurs_check" => ["false", "true", "error"][machine.occurs_check() as usize],
         "debug" | "char_conversion" if iso => "off",
-        "bounded" | "debug" | "char_conversion" | "iso" | "occurs_check" | "optimise"
-        | "prefer_rationals" => "false",
+        "bounded" | "debug" | "char_conversion" | "iso" | "var_prefix" | "character_escapes"
+        | "optimise" | "prefer_rationals" => "false",
         _ => return None,
     };
     Some(machine.atom(word))
@@ -121,12 +163,12 @@ fn set(machine: &mut Machine, flag: Cell, value: Cell, may_create: bool) -> Resu
     if value.is_var() {
         return Err(Error::instantiation());
     }
+    let Goal { module, term: flag } = machine.strip_module(machine.source_module(), flag)?;
     let name = flag.as_atom().ok_or_else(|| Error::expected("atom", flag))?;
     if !may_create && get(machine, name).is_none() {
         return Err(Error::domain("prolog_flag", flag));
     }
     let culprit = machine.heap.compound(Atom::PLUS, &[flag, value]);
-    let module = machine.source_module();
     let bad_value = || Error::domain("flag_value", culprit);
     let word = value.as_atom().map_or("", |word| machine.program.atoms.text(word));
     match (machine.program.atoms.text(name), word) {
@@ -141,15 +183,55 @@ fn set(machine: &mut Machine, flag: Cell, value: Cell, may_create: bool) -> Resu
         ("unknown", "warning") => machine.program.db[module].unknown = Some(Unknown::Warning),
         ("unknown", "fail") => machine.program.db[module].unknown = Some(Unknown::Fail),
         ("iso", "true" | "false") => machine.set_iso(word == "true"),
-        ("occurs_check", "true" | "false") => machine.set_occurs_check(word == "true"),
-        ("occurs_check", "error") => return Err(bad_value().because("it can be true or false")),
+        ("occurs_check", "false") => machine.set_occurs_check(OccursCheck::Off),
+        ("occurs_check", "true") => machine.set_occurs_check(OccursCheck::Fail),
+        ("occurs_check", "error") => machine.set_occurs_check(OccursCheck::Error),
+        ("back_quotes", "symbol_char") => {
+            machine.warn_not_honoured("`back_quotes` as `symbol_char`")
+        }
+        ("back_quotes", _) => {
+            machine.program.db[module].syntax.back_quotes =
+                TextAs::from_name(word).ok_or_else(bad_value)?
+        }
+        ("var_prefix", "true" | "false") => {
+            machine.program.db[module].syntax.var_prefix = word == "true"
+        }
+        ("character_escapes", "true" | "false") => {
+            machine.program.db[module].syntax.character_escapes = word == "true"
+        }
+        ("float_overflow", "error" | "infinity") => {
+            machine.arithmetic.lenience.overflow = word != "error"
+        }
+        ("float_zero_div", "error" | "infinity") => {
+            machine.arithmetic.lenience.zero_divisor = word != "error"
+        }
+        ("float_undefined", "error" | "nan") => {
+            machine.arithmetic.lenience.undefined = word != "error"
+        }
+        ("stack_limit", _) => {
+            let bytes = machine.evaluate(value)?.to_f64();
+            if bytes < 1.0 {
+                return Err(bad_value());
+            }
+            if bytes as usize > machine.limits.memory() {
+                machine.warn_not_honoured("a `stack_limit` above the memory limit");
+            }
+            machine.limits.stacks = Some(bytes as usize);
+        }
         ("prefer_rationals", "false") => {}
         ("prefer_rationals", "true") => return Err(bad_value().because("there are no rationals")),
-        ("unknown" | "iso" | "occurs_check", _) => return Err(bad_value()),
+        ("unknown" | "iso" | "occurs_check" | "var_prefix" | "character_escapes", _)
+        | ("float_overflow" | "float_zero_div" | "float_undefined", _) => return Err(bad_value()),
         ("debug" | "char_conversion", word) if !["on", "off", "true", "false"].contains(&word) => {
             return Err(bad_value());
         }
-        _ => {
+        (text, word) => {
+            let abbreviates = |part| matches!(machine.parts(part), Some(("max_depth", &[depth])) if machine.heap.deref(depth) != Cell::int(0));
+            if NOT_HONOURED.iter().any(|&(flag, usual)| flag == text && usual != word)
+                || text == "answer_write_options" && machine.heap.contains(value, abbreviates)
+            {
+                machine.warn_not_honoured(&format!("the flag `{text}`"));
+            }
             machine.program.atoms.pin(name);
             let record = machine.hold(value);
             let old = machine.program.flags.others.insert(name, record);

@@ -24,11 +24,12 @@ builtins! {
                 let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
                 machine.heap.float(now - wall)
             }
+            "errors" => Cell::size(machine.program.messages.errors),
             "threads" => Cell::int(1),
             "stacks" => machine.heap.list([heap, rest]),
             "atoms" => Cell::size(machine.program.atoms.count()),
             "collections" => Cell::int(machine.collections() as i64),
-            "stack_limit" => Cell::size(machine.limits.memory()),
+            "stack_limit" => Cell::size(machine.limits.stack_limit()),
             "globalused" | "global" => heap,
             "stack" | "heapused" => used,
             "localused" | "trailused" | "local" | "trail" => rest,

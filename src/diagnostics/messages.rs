@@ -18,6 +18,12 @@ builtins! {
         print(machine, kind, report)
     }
 
+    fn "$not_honoured"(machine, subject: Atom) {
+        let subject = machine.program.atoms.text(subject).to_owned();
+        machine.warn_not_honoured(&subject);
+        Ok(true)
+    }
+
     /// `Text` is the cause of the exception `Ball`, in words.
     fn "$exception_text"(machine, ball: Cell, text: Cell) {
         let title = exception::describe_ball(machine, ball).title;

@@ -75,7 +75,7 @@ fn try_clause(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
         return Ok(abandon(machine, call));
     }
     why::share_cells(machine, head, goal);
-    if !machine.unify_by_flag(head, goal) {
+    if !machine.unify(head, goal) {
         return Ok(Flow::Fail);
     }
     Scope { call: Some(call), clause: Some(clause), steps: 0 }.enter(machine);

@@ -183,7 +183,7 @@ impl Machine {
                     }
 
                     Instr::Unify { left, right } => {
-                        require!(self.unify(at.get(left), at.get(right)))
+                        require!(self.unify_freely(at.get(left), at.get(right)))
                     }
                     Instr::GetConst { src, value } => {
                         require!(self.unify_const(at.get(src), value))

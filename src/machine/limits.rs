@@ -31,6 +31,8 @@ pub struct Limits {
     pub(super) aborts: usize,
     /// The most threads that a search may run on, if the host has said.
     pub most_threads: Option<NonZeroUsize>,
+    /// The most that the heap and the stacks may take, if the program has said.
+    pub stacks: Option<usize>,
     memory: usize,
     /// What stayed in use after the last error for lack of memory, and a little to recover with.
     tolerated: usize,
@@ -66,6 +68,10 @@ impl Limits {
 
     pub fn memory(&self) -> usize {
         self.memory
+    }
+
+    pub fn stack_limit(&self) -> usize {
+        self.stacks.map_or(self.memory, |bytes| bytes.min(self.memory))
     }
 
     pub fn threads(&self) -> usize {
@@ -259,7 +265,12 @@ impl Machine {
     }
 
     fn check_memory(&mut self, address: Address) -> Result<()> {
-        let limit = self.limits.memory.max(self.limits.tolerated);
+        let mut limit = self.limits.memory.max(self.limits.tolerated);
+        if let Some(stacks) = self.limits.stacks {
+            let rest =
+                self.memory_in_use() - (self.heap.top() + self.control_cells()) * size_of::<Cell>();
+            limit = limit.min(rest.saturating_add(stacks.max(1 << 20)));
+        }
         let is_over = self.memory_in_use() > limit;
         if !is_over && !self.is_collection_due() {
             return Ok(());

@@ -185,7 +185,7 @@ impl Machine {
         clauses: Vec<Arc<StoredClause>>,
     ) -> Option<Block> {
         let mut terms = terms.to_vec();
-        if self.program.flags.checks_occurs {
+        if self.occurs_check() != super::OccursCheck::Off {
             terms.iter_mut().for_each(|term| {
                 *term = self.with_occurs_checks(self.program.db[pred].module, *term)
             });

@@ -33,6 +33,7 @@ pub use builtin::{Builtin, Flow, Goal, Hooks, Outcome, Run};
 pub use copy::{Packed, Stored};
 pub use exceptions::{Frame, Labeling, Raised, Thrown};
 pub use limits::{Alarm, Limits, Reported, Status};
+pub use occurs::OccursCheck;
 pub use program::{Blocks, Closure, Conditional, Imports, Job, OperatorPattern, Program, Trial};
 pub use query::Query;
 pub use search::Purpose;

@@ -1,28 +1,56 @@
 //! The flag `occurs_check`. The emulator never checks: while the flag is on, clauses are rewritten
-//! as they are compiled, so that whatever could make a cycle calls `unify_with_occurs_check/2`.
+//! as they are compiled, so that whatever could make a cycle calls a builtin. Every builtin checks.
 
 use super::{Machine, Part, Usage};
 use crate::compile::ModuleId;
 use crate::term::{Atom, Cell, Set, Term};
 
+/// What a unification does that would make a cyclic term.
+#[derive(Clone, Copy, PartialEq, Default)]
+pub enum OccursCheck {
+    #[default]
+    Off,
+    Fail,
+    Error,
+}
+
 impl Machine {
-    pub fn checks_occurs(&self) -> bool {
-        self.program.flags.checks_occurs
+    #[inline(always)]
+    pub fn occurs_check(&self) -> OccursCheck {
+        self.program.flags.occurs_check
     }
 
     /// A clause that is running goes on as it was compiled.
-    pub fn set_occurs_check(&mut self, on: bool) {
-        if std::mem::replace(&mut self.program.flags.checks_occurs, on) != on {
+    pub fn set_occurs_check(&mut self, check: OccursCheck) {
+        let was_off =
+            std::mem::replace(&mut self.program.flags.occurs_check, check) == OccursCheck::Off;
+        if was_off != (check == OccursCheck::Off) {
             self.program.db.recompile(|_| true);
         }
     }
 
     /// Unifies as the flag says.
-    #[inline]
-    pub fn unify_by_flag(&mut self, left: Cell, right: Cell) -> bool {
-        match self.program.flags.checks_occurs {
-            true => self.unify_with_occurs_check(left, right),
-            false => self.unify(left, right),
+    #[inline(always)]
+    pub fn unify(&mut self, left: Cell, right: Cell) -> bool {
+        match self.occurs_check() {
+            OccursCheck::Off => self.unify_freely(left, right),
+            _ => self.unify_checked(left, right),
+        }
+    }
+
+    /// An error is raised before the next step, as a unification cannot raise one itself.
+    #[cold]
+    fn unify_checked(&mut self, left: Cell, right: Cell) -> bool {
+        match self.unify_carefully(left, right, true) {
+            Err(cycle) if self.occurs_check() == OccursCheck::Error => {
+                let parts = [self.term("occurs_check", &cycle), self.heap.new_var()];
+                let ball = self.heap.compound(Atom::ERROR, &parts);
+                let ball = self.copy_plain(ball);
+                let goal = self.term("throw", &[ball]);
+                self.schedule(goal);
+                self.unify_freely(left, right)
+            }
+            unified => unified == Ok(true),
         }
     }
 
@@ -43,7 +71,7 @@ impl Machine {
                 Term::Compound(name @ (Atom::EQUAL | Atom::NOT_UNIFIABLE), &[left, right]),
             ) = (is_inline, self.heap.view(call.term))
             {
-                let mut checked = self.term("unify_with_occurs_check", &[left, right]);
+                let mut checked = self.term("$unify", &[left, right]);
                 if name == Atom::NOT_UNIFIABLE {
                     checked = self.heap.compound(Atom::NOT_PROVABLE, &[checked]);
                 }

@@ -143,10 +143,8 @@ impl Machine {
             false => (self.heap.get(term.index() + 1), self.heap.get(term.index() + 2)),
         };
         let mut args = self.heap.arg_range(head).enumerate();
-        args.all(|(register, index)| {
-            self.unify_by_flag(self.registers[register], self.heap.get(index))
-        })
-        .then_some(body)
+        args.all(|(register, index)| self.unify(self.registers[register], self.heap.get(index)))
+            .then_some(body)
     }
 
     /// Whether a choice point below `level` is searching the clauses of `pred`.

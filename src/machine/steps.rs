@@ -184,7 +184,7 @@ impl Machine {
             at.set(loc, self.heap.get(index));
             return true;
         }
-        self.unify(at.get(loc), self.heap.get(index))
+        self.unify_freely(at.get(loc), self.heap.get(index))
     }
 
     #[inline(always)]

@@ -10,8 +10,9 @@ const QUICK_STEPS: u32 = 200;
 const LONG_UNIFICATION: usize = 1 << 14;
 
 impl Machine {
+    /// Unifies with no occurs check, whatever the flag says.
     #[inline(always)]
-    pub fn unify(&mut self, left: Cell, right: Cell) -> bool {
+    pub(super) fn unify_freely(&mut self, left: Cell, right: Cell) -> bool {
         let (left, right) = (self.heap.deref(left), self.heap.deref(right));
         self.unify_roots(left, right)
             .unwrap_or_else(|| self.unify_pointers(left, right, &mut { QUICK_STEPS }))
@@ -65,7 +66,7 @@ impl Machine {
         loop {
             let (mut at_left, mut at_right) = (left.index(), right.index());
             let last = match left.tag() {
-                _ if *steps == 0 => return self.unify_carefully(left, right, false),
+                _ if *steps == 0 => return self.unify_carefully(left, right, false) == Ok(true),
                 Tag::List => at_left + 1,
                 Tag::Struct => {
                     let functor = self.heap.struct_functor(left);
@@ -95,10 +96,16 @@ impl Machine {
     }
 
     pub fn unify_with_occurs_check(&mut self, left: Cell, right: Cell) -> bool {
-        self.unify_carefully(left, right, true)
+        self.unify_carefully(left, right, true) == Ok(true)
     }
 
-    fn unify_carefully(&mut self, left: Cell, right: Cell, occurs_check: bool) -> bool {
+    /// The error is a variable and the term that it occurs in.
+    pub(super) fn unify_carefully(
+        &mut self,
+        left: Cell,
+        right: Cell,
+        occurs_check: bool,
+    ) -> Result<bool, [Cell; 2]> {
         let (mut pairs, mut visited, mut steps) =
             (vec![(left, right)], Visited::default(), 0_usize);
         while let Some((left, right)) = pairs.pop() {
@@ -111,7 +118,7 @@ impl Machine {
                 var.is_var() && term.is_compound() && self.heap.contains(term, |part| part == var)
             };
             if occurs_check && (occurs(left, right) || occurs(right, left)) {
-                return false;
+                return Err(if left.is_var() { [left, right] } else { [right, left] });
             }
             match self.unify_roots(left, right) {
                 Some(true) => {}
@@ -121,10 +128,10 @@ impl Machine {
                         pairs.extend(args.rev().map(|(&left, &right)| (left, right)));
                     }
                 }
-                _ => return false,
+                _ => return Ok(false),
             }
         }
-        true
+        Ok(true)
     }
 
     /// Whether `general` can be made identical to `specific` by binding only its own variables.
@@ -132,7 +139,7 @@ impl Machine {
         let vars = self.heap.variables(specific);
         self.speculate(|machine, _| {
             let mut distinct = crate::term::Set::default();
-            machine.unify(general, specific)
+            machine.unify_freely(general, specific)
                 && vars
                     .iter()
                     .map(|&var| machine.heap.deref(var))

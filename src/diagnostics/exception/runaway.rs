@@ -46,7 +46,7 @@ pub fn out_of_time(machine: &mut Machine, trace: &[Frame]) -> Report {
 }
 
 pub fn out_of_memory(machine: &mut Machine, trace: &[Frame]) -> Report {
-    let limit = humansize::format_size(machine.limits.memory(), humansize::BINARY);
+    let limit = humansize::format_size(machine.limits.stack_limit(), humansize::BINARY);
     let mut looping = looping(machine, trace);
     looping.extend(calling_itself(machine, trace));
     let Some(&first) = looping.first() else {

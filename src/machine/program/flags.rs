@@ -1,11 +1,12 @@
 //! The Prolog flags that the system itself acts on, but for those that each module has.
 
+use crate::machine::OccursCheck;
 use crate::term::{Atom, OrderedMap, Record};
 
 #[derive(Default)]
 pub struct Flags {
     pub iso: bool,
-    pub(in crate::machine) checks_occurs: bool,
+    pub(in crate::machine) occurs_check: OccursCheck,
     /// The table of `char_conversion/2`.
     pub conversions: OrderedMap<char, char>,
     /// The flags that only programs read.
