@@ -139,6 +139,15 @@ impl Circumstances<'_> {
 
     pub(super) fn wrong_value(&mut self, kind: Cell, culprit: Cell) -> Report {
         let wanted = match (self.machine.parts(kind), &*self.words(kind)) {
+            (Some(("row_arity", &[count])), _) => {
+                let title = format!(
+                    "each row needs {} fields, and one has {}",
+                    self.show(count),
+                    self.show(culprit)
+                );
+                return Report::error(Code::WrongValue, title)
+                    .help("the option `match_arity(false)` allows rows of any length");
+            }
             (_, "stream or alias") => return self.no_stream(culprit),
             (Some(("oneof", &[list])), _) => format!("one of `{}`", self.show(list)),
             (Some(("between", &[low, high])), _) => {
