@@ -112,3 +112,20 @@ fn the_piped_prompt_prints_every_answer() {
     let ran = run_with(&[], &[], "member(X,\n [1,2]).\nq(X) :- X = 3.\n?- q(X).\n");
     assert_eq!(ran.stdout, "X = 1 ;\nX = 2.\n\ntrue.\n\nX = 3.\n\n");
 }
+
+#[test]
+fn the_standard_decides_how_signs_and_equal_priorities_are_read_and_written() {
+    let program = ":- op(9, fy, fy), op(9, yf, yf), op(9, xfy, xfy), op(9, yfx, yfx).\n\
+        show(Ts) :- \\+ (member(T, Ts), writeq(T), write(' | '), fail), nl.\n\
+        parts(Ts) :- \\+ (member(T, Ts), write_canonical(T), write(' '), fail), nl.\n\
+        go :- show([-(1), -(1^2), -(1*2), -(a^2), -(-(1)), -(-1), -(a)]),\n\
+        parts([fy 1 yf, 1 xfy 2 yf, fy 1 yfx 2, 1 xfy 2 yfx 3]),\n\
+        show([yf(fy(1)), fy(yf(1)), yf(xfy(1, 2)), yfx(fy(1), 2), yf(yfx(1, 2))]).\n";
+    let ran = run_with(&[("case.pl", program)], &["run", "--iso", "case.pl", "-g", "go"], "");
+    assert_eq!(
+        ran.stdout,
+        "- (1) | - (1^2) | - (1*2) | - (a^2) | - - (1) | - -1 | -a | \n\
+        fy(yf(1)) xfy(1,yf(2)) fy(yfx(1,2)) xfy(1,yfx(2,3)) \n\
+        (fy 1)yf | fy 1 yf | (1 xfy 2)yf | (fy 1)yfx 2 | 1 yfx 2 yf | \n"
+    );
+}

@@ -146,7 +146,15 @@ signed_digits([Sign, Digit|Digits]) -->
     ->  []
     ;   { Sign = 0'0 }
     ),
-    digits([Digit|Digits]).
+    digit_codes([Digit|Digits]).
+
+% A digit may be a character too.
+
+digit_codes(Codes) -->
+    digits(Digits),
+    { string_codes(Text, Digits),
+      string_codes(Text, Codes)
+    }.
 
 %!  number(?Number)// is semidet.
 %   An integer, with an optional fraction and exponent.

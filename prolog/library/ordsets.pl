@@ -50,10 +50,19 @@ ord_del_element(Set0, Item, Set) :-
 %   Set is Rest with Item, which Rest lacks. Either set may be the one given.
 ord_selectchk(Item, Set, Rest) :-
     (   is_list(Set)
-    ->  ord_memberchk(Item, Set),
-        ord_del_element(Set, Item, Rest)
+    ->  selected(Set, Item, Rest)
     ;   \+ ord_memberchk(Item, Rest),
         ord_add_element(Rest, Item, Set)
+    ).
+
+% The first member that is not below Item need only unify with it.
+
+selected([First|Others], Item, Rest) :-
+    (   First @< Item
+    ->  Rest = [First|More],
+        selected(Others, Item, More)
+    ;   Item = First,
+        Rest = Others
     ).
 
 %!  ord_union(+Xs, +Ys, -Union) is det.

@@ -8,8 +8,8 @@ writef(Template) :-
     writef(Template, []).
 
 %!  writef(+Template, +Arguments) is det.
-%   Writes Template. `%w`, `%q`, `%d` and `%p` write an argument, `%s` a text, `%n` a character
-%   code and `%r` a term a number of times. `%8L`, `%8R` and `%8C` align one in 8 columns.
+%   Writes Template. `%w`, `%q`, `%d`, `%p` and `%t` write an argument, `%s` a text, `%n` a
+%   character code and `%r` a term a number of times. `%8L`, `%8R` and `%8C` align one in 8 columns.
 writef(Template, Arguments) :-
     string_codes(Template, Codes),
     emit(Codes, Arguments).
@@ -55,6 +55,7 @@ special(0'\\, put_code(Code), Arguments, Arguments) -->
 action(0'w, Term, write(Term)).
 action(0'q, Term, writeq(Term)).
 action(0'd, Term, displayq(Term)).
+action(0't, Term, print(Term)).
 action(0'p, Term, print(Term)).
 action(0's, Text, format("~s", [Text])).
 action(0'n, Code, put_code(Code)).

@@ -3,7 +3,7 @@
 //! What is still to be written waits on an explicit stack. Tokens go out with no space between them
 //! unless they would otherwise read as one.
 
-use super::{Fixity, Operators, chars, quoted, write_number};
+use super::{Fixity, Operator, Operators, chars, quoted, write_number};
 use crate::term::{Atom, Atoms, Cell, Heap, Map, Number, Term};
 
 const ARGUMENT_PRIORITY: u16 = 999;
@@ -338,19 +338,20 @@ impl Printer<'_> {
 
     /// Writes a compound term in operator notation, if its name is such an operator.
     fn operation(&mut self, name: Atom, args: &[Cell], place: Place) -> bool {
-        let get = |fixity| self.writer.operators.get(name, fixity);
-        let Some(operator) = (match args.len() {
-            1 => get(Fixity::Prefix).or_else(|| get(Fixity::Postfix)),
-            2 => get(Fixity::Infix),
-            _ => None,
-        }) else {
-            return false;
-        };
-        if name == Atom::MINUS && self.writer.options.iso && self.would_read_as_negative(args) {
-            return false;
-        }
+        let Some(operator) = self.operator_for(name, args.len()) else { return false };
         self.bracket_if(operator.priority > place.priority);
-        let left = Step::Term(args[0], place.operand(operator.left_priority()));
+        let mut left = place.operand(operator.left_priority());
+        // An operand that is open to its right would take this operator into itself.
+        let is_open = |inner: Operator| {
+            inner.specifier.fixity() != Fixity::Postfix
+                && inner.right_priority() >= operator.priority
+        };
+        if left.priority == operator.priority
+            && self.principal_operator(args[0]).is_some_and(is_open)
+        {
+            left.priority -= 1;
+        }
+        let left = Step::Term(args[0], left);
         let right = Step::Term(args[args.len() - 1], place.operand(operator.right_priority()));
         match operator.specifier.fixity() {
             Fixity::Infix => self.steps.extend([right, Step::Infix(name), left]),
@@ -358,24 +359,45 @@ impl Printer<'_> {
             Fixity::Prefix => {
                 self.name(name);
                 self.after = if name == Atom::MINUS { After::Minus } else { After::PrefixOperator };
-                self.steps.push(right);
+                if name == Atom::MINUS
+                    && self.writer.options.iso
+                    && self.may_start_with_digit(args[0])
+                {
+                    self.bracket_if(true);
+                    self.steps.push(Step::Term(
+                        args[0],
+                        Place { is_operand: false, ..place.operand(1200) },
+                    ));
+                } else {
+                    self.steps.push(right);
+                }
             }
         }
         true
     }
 
-    /// Whether a lone operand may start with a digit: the standard reads `- 1` as a number.
-    fn would_read_as_negative(&self, operands: &[Cell]) -> bool {
-        let Writer { heap, operators, .. } = self.writer;
-        let &[operand] = operands else { return false };
-        match heap.view(operand) {
+    /// The operator that a term with this name and arity is written with.
+    fn operator_for(&self, name: Atom, arity: usize) -> Option<Operator> {
+        let get = |fixity| self.writer.operators.get(name, fixity);
+        match arity {
+            1 => get(Fixity::Prefix).or_else(|| get(Fixity::Postfix)),
+            2 => get(Fixity::Infix),
+            _ => None,
+        }
+    }
+
+    fn principal_operator(&self, term: Cell) -> Option<Operator> {
+        let functor = self.writer.heap.functor(term)?;
+        self.operator_for(functor.name(), functor.arity())
+    }
+
+    /// The standard reads `- 1` as a number, so such an operand of `-` gets brackets.
+    fn may_start_with_digit(&self, operand: Cell) -> bool {
+        match self.writer.heap.view(operand) {
             Term::Number(number) => !is_negative(&number),
-            Term::Compound(name, [left, rest @ ..]) if rest.len() < 2 => {
-                let fixity = if rest.is_empty() { Fixity::Postfix } else { Fixity::Infix };
-                operators.get(name, fixity).is_some()
-                    && matches!(heap.view(*left), Term::Number(_) | Term::Compound(..))
-            }
-            _ => false,
+            _ => self
+                .principal_operator(operand)
+                .is_some_and(|inner| inner.specifier.fixity() != Fixity::Prefix),
         }
     }
 

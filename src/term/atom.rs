@@ -63,7 +63,8 @@ impl Atom {
 
 struct Entry {
     text: Box<str>,
-    is_ascii: bool,
+    /// The most that this holds stands for any more.
+    characters: u32,
     life: Life,
 }
 
@@ -118,7 +119,12 @@ impl Atoms {
         if let Some(&(atom, _)) = self.lookup.find(widened(hash), is_it) {
             return atom;
         }
-        let entry = Entry { text: text.into(), is_ascii: text.is_ascii(), life: Life::Collectable };
+        let count = if text.is_ascii() { text.len() } else { text.chars().count() };
+        let entry = Entry {
+            text: text.into(),
+            characters: count.try_into().unwrap_or(u32::MAX),
+            life: Life::Collectable,
+        };
         let atom = self.free.pop().unwrap_or(Atom::from_index(self.entries.len()));
         match self.entries.get_mut(atom.index()) {
             Some(freed) => *freed = entry,
@@ -154,9 +160,11 @@ impl Atoms {
         &self.entries[atom.index()].text
     }
 
-    /// Whether the atom's characters can be counted and indexed as bytes.
-    pub fn is_ascii(&self, atom: Atom) -> bool {
-        self.entries[atom.index()].is_ascii
+    /// How many characters it has, unless that is too many to remember.
+    pub fn length(&self, atom: Atom) -> Option<usize> {
+        Some(self.entries[atom.index()].characters)
+            .filter(|&count| count < u32::MAX)
+            .map(|count| count as usize)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Atom> {
@@ -185,7 +193,7 @@ impl Atoms {
                 return true;
             }
             self.bytes -= entry.text.len() + Atoms::OVERHEAD;
-            *entry = Entry { text: Box::default(), is_ascii: true, life: Life::Free };
+            *entry = Entry { text: Box::default(), characters: 0, life: Life::Free };
             self.free.push(*atom);
             false
         });

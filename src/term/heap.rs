@@ -26,6 +26,9 @@ pub struct Heap {
     top: usize,
 }
 
+/// A string of this many bytes has the number of its characters after them, in eight more.
+const LONG_STRING: usize = 64;
+
 impl Heap {
     /// An attributed variable is three cells: itself, its attributes and its solver variable.
     pub const ATTRIBUTED_CELLS: usize = 3;
@@ -137,18 +140,23 @@ impl Heap {
         }
     }
 
-    fn view_box(&self, boxed: Cell) -> Term<'_> {
+    #[inline]
+    fn box_bytes(&self, boxed: Cell) -> &[u8] {
         let cells = self.box_cells(boxed);
         // SAFETY: the header's byte count lies within the words that follow it.
-        let bytes =
-            unsafe { std::slice::from_raw_parts(cells[1..].as_ptr().cast(), cells[0].box_bytes()) };
+        unsafe { std::slice::from_raw_parts(cells[1..].as_ptr().cast(), cells[0].box_bytes()) }
+    }
+
+    fn view_box(&self, boxed: Cell) -> Term<'_> {
+        let (cells, bytes) = (self.box_cells(boxed), self.box_bytes(boxed));
         let integer = |sign| IBig::from_parts(sign, UBig::from_le_bytes(bytes)).into();
         match cells[0].box_kind() {
             BoxKind::Float => Term::Number(Number::Float(f64::from_bits(cells[1].bits()))),
             BoxKind::PositiveInteger => Term::Number(integer(Sign::Positive)),
             BoxKind::NegativeInteger => Term::Number(integer(Sign::Negative)),
             BoxKind::String => {
-                debug_assert!(std::str::from_utf8(bytes).is_ok());
+                let bytes = &bytes[..bytes.len() - if bytes.len() < LONG_STRING { 0 } else { 8 }];
+                debug_assert!(bytes.len() > 1 << 12 || std::str::from_utf8(bytes).is_ok());
                 // SAFETY: `string` copied these bytes from a `str`.
                 Term::String(unsafe { std::str::from_utf8_unchecked(bytes) })
             }
@@ -307,7 +315,21 @@ impl Heap {
     }
 
     pub fn string(&mut self, text: &str) -> Cell {
-        self.boxed(BoxKind::String, text.as_bytes())
+        if text.len() < LONG_STRING {
+            return self.boxed(BoxKind::String, text.as_bytes());
+        }
+        self.boxed(
+            BoxKind::String,
+            &[text.as_bytes(), &(text.chars().count() as u64).to_ne_bytes()].concat(),
+        )
+    }
+
+    /// How many characters a dereferenced term has, if it is a long string.
+    #[inline]
+    pub fn string_length(&self, term: Cell) -> Option<usize> {
+        let bytes = (self.box_kind(term)? == BoxKind::String).then(|| self.box_bytes(term))?;
+        let count = bytes.last_chunk().filter(|_| bytes.len() >= LONG_STRING)?;
+        Some(u64::from_ne_bytes(*count) as usize)
     }
 
     fn boxed(&mut self, kind: BoxKind, bytes: &[u8]) -> Cell {
@@ -338,7 +360,7 @@ mod tests {
             let cell = heap.number(&number);
             assert_eq!(heap.view(cell), Term::Number(number));
         }
-        for text in ["", "exactly8", "Malmö and more"] {
+        for text in ["", "exactly8", "Malmö and more", &"x".repeat(63), &"é".repeat(32)] {
             let cell = heap.string(text);
             assert_eq!(heap.view(cell), Term::String(text));
         }

@@ -144,8 +144,8 @@ impl<'a> Formatter<'a> {
             'D' => numbers::integer(&self.integer(letter)?, number.unwrap_or(0), Some((3, ','))),
             'I' => numbers::integer(&self.integer(letter)?, 0, Some((number.unwrap_or(3), '_'))),
             'f' => numbers::fixed(&self.number()?, number.unwrap_or(6)),
-            'e' => numbers::scientific(self.number()?.to_f64(), number.unwrap_or(6)),
-            'g' => numbers::general(self.number()?.to_f64(), number.unwrap_or(6)),
+            'e' => numbers::scientific(&self.number()?, number.unwrap_or(6)),
+            'g' => numbers::general(&self.number()?, number.unwrap_or(6)),
             'r' | 'R' => {
                 let radix @ 2..=36 = number.unwrap_or(8) else {
                     return Err(self.fault("the radix must be from 2 to 36"));

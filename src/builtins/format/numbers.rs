@@ -28,40 +28,52 @@ pub fn fixed(number: &Number, decimals: usize) -> String {
         return format!("{value}{point}{}", "0".repeat(decimals));
     }
     let (value, exact) = (number.to_f64(), decimals.min(EXACT_DECIMALS));
-    not_finite(value).unwrap_or_else(|| format!("{value:.exact$}") + &"0".repeat(decimals - exact))
+    not_finite(number).unwrap_or_else(|| format!("{value:.exact$}") + &"0".repeat(decimals - exact))
 }
 
 /// `~e`, as C's `printf` has it.
-pub fn scientific(value: f64, decimals: usize) -> String {
-    not_finite(value).unwrap_or_else(|| {
-        let (digits, exponent) = split_exponent(value, decimals);
+pub fn scientific(number: &Number, decimals: usize) -> String {
+    not_finite(number).unwrap_or_else(|| {
+        let (digits, exponent) = split_exponent(number, decimals);
         format!("{digits}e{exponent:+03}")
     })
 }
 
 /// `~g`: the shorter of the other two, with no trailing zeros.
-pub fn general(value: f64, significant: usize) -> String {
+pub fn general(number: &Number, significant: usize) -> String {
     let trimmed = |digits: String| match digits.contains('.') {
         true => digits.trim_end_matches('0').trim_end_matches('.').to_string(),
         false => digits,
     };
-    not_finite(value).unwrap_or_else(|| {
+    not_finite(number).unwrap_or_else(|| {
         let decimals = significant.clamp(1, EXACT_DECIMALS) - 1;
-        let (digits, exponent) = split_exponent(value, decimals);
+        let (digits, exponent) = split_exponent(number, decimals);
         match decimals.checked_add_signed(-exponent).filter(|_| exponent >= -4) {
-            Some(decimals) => trimmed(format!("{value:.decimals$}")),
+            Some(decimals) => trimmed(fixed(number, decimals)),
             None => format!("{}e{exponent:+03}", trimmed(digits)),
         }
     })
 }
 
-fn split_exponent(value: f64, decimals: usize) -> (String, isize) {
-    let exact = decimals.min(EXACT_DECIMALS);
+fn split_exponent(number: &Number, decimals: usize) -> (String, isize) {
+    if let Number::Big(value) = number {
+        let exponent = |value: &IBig| value.to_string().trim_start_matches('-').len() - 1;
+        let half =
+            exponent(value).checked_sub(decimals + 1).map(|zeros| IBig::from(10).pow(zeros) * 5);
+        let rounded = value + value.signum() * half.unwrap_or(IBig::ZERO);
+        let mut digits = rounded.to_string() + &"0".repeat(decimals);
+        let point = 1 + usize::from(digits.starts_with('-'));
+        digits.truncate(point + decimals);
+        digits.insert_str(point, if decimals > 0 { "." } else { "" });
+        return (digits, exponent(&rounded) as isize);
+    }
+    let (value, exact) = (number.to_f64(), decimals.min(EXACT_DECIMALS));
     let text = format!("{value:.exact$e}");
     let (digits, exponent) = text.split_once('e').expect("a finite float has an exponent");
     (digits.to_string() + &"0".repeat(decimals - exact), exponent.parse().expect("an integer"))
 }
 
-fn not_finite(value: f64) -> Option<String> {
+fn not_finite(number: &Number) -> Option<String> {
+    let &Number::Float(value) = number else { return None };
     (!value.is_finite()).then(|| value.to_string().to_lowercase())
 }

@@ -20,13 +20,13 @@ builtins! {
         let is_list = atom.is_compound() && !machine.program.flags.iso;
         let text =
             if is_list { any_text(machine, atom)? } else { atom_text(machine, atom, "text")? };
-        let count = text.chars().count();
+        let count = super::character_count(machine, atom, &text);
         unify_length(machine, length, count)
     }
 
     /// `Text` has `Length` characters.
     fn string_length(machine, text: Cell, length: Cell) {
-        let count = any_text(machine, text)?.chars().count();
+        let count = super::character_count(machine, text, &any_text(machine, text)?);
         unify_length(machine, length, count)
     }
 

@@ -46,6 +46,17 @@ pub fn any_text(machine: &Machine, term: Cell) -> Result<Cow<'_, str>> {
     atomic_text(machine, term).ok_or_else(|| Error::expected("text", term))
 }
 
+/// How many characters there are in `text`, which is that of the dereferenced `term`. An atom and
+/// a long string know.
+#[inline]
+fn character_count(machine: &Machine, term: Cell, text: &str) -> usize {
+    let known = match term.as_atom().filter(|_| !text.is_empty()) {
+        Some(atom) => machine.program.atoms.length(atom),
+        None => machine.heap.string_length(term),
+    };
+    known.unwrap_or_else(|| text.chars().count())
+}
+
 /// How a term stands for one character.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Unit {

@@ -1,7 +1,7 @@
 //! Parts of a text, by position or by search. Positions count characters.
 
 use super::join::{known_text, result_form};
-use super::{any_text, optional_count, unify_text};
+use super::{any_text, character_count, optional_count, unify_text};
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Machine};
 use crate::term::Cell;
@@ -41,8 +41,12 @@ builtins! {
     /// `Code` is the character of `Text` at `Index`, counting from 1.
     fn string_code(machine, index: Cell, text: Cell, code: Cell) {
         let index = optional_count(machine, index)?.ok_or_else(Error::instantiation)?;
-        let text = any_text(machine, text)?;
-        let found = index.checked_sub(1).and_then(|skipped| text.chars().nth(skipped));
+        let (term, text) = (text, any_text(machine, text)?);
+        let is_ascii = character_count(machine, term, &text) == text.len();
+        let found = index.checked_sub(1).and_then(|skipped| match is_ascii {
+            true => text.get(skipped..)?.chars().next(),
+            false => text.chars().nth(skipped),
+        });
         Ok(found.is_some_and(|found| machine.unify(code, Cell::int(found as i64))))
     }
 }
@@ -85,9 +89,7 @@ impl Request<'_> {
         let [whole, before, length, after, part] = args.map(|arg| machine.heap.deref(arg));
         let text = known_text::<STRINGS>(machine, whole)?.ok_or_else(Error::instantiation)?;
         let part = known_text::<STRINGS>(machine, part)?;
-        let is_ascii = whole.as_atom().is_some_and(|atom| machine.program.atoms.is_ascii(atom));
-        let total =
-            total.unwrap_or_else(|| if is_ascii { text.len() } else { text.chars().count() });
+        let total = total.unwrap_or_else(|| character_count(machine, whole, &text));
         let [before, length, after] =
             [before, length, after].map(|count| optional_count(machine, count));
         let (before, length, after) = (before?, length?, after?);
