@@ -96,3 +96,18 @@ fn redirected_output_does_not_wait_for_the_end() {
     child.kill().and_then(|()| child.wait()).unwrap();
     assert_eq!((&*line.unwrap().unwrap(), is_running), ("hello", true));
 }
+
+#[test]
+fn an_interrupted_run_cleans_up_and_dies_by_the_signal() {
+    use std::os::unix::process::ExitStatusExt;
+    let goal = "call_cleanup((shell('kill -INT $PPID'), repeat, fail), write(cleaned))";
+    let output = support::minipl(support::ROOT).args(["run", "-g", goal]).output().unwrap();
+    assert_eq!((output.status.signal(), &*output.stdout), (Some(2), &b"cleaned"[..]));
+}
+
+#[test]
+fn a_script_that_the_system_starts_gets_every_word() {
+    let command = "printf '#!%s run\\n:- initialization(main, main).\\nmain(A) :- print(A).\\n' \"$0\" > s.pl; \
+        chmod +x s.pl; ./s.pl -g x; \"$0\" run s.pl -g 'write(goal)'";
+    assert_eq!(shell(command), (0, "['-g',x]goal".into()));
+}

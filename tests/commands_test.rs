@@ -140,3 +140,49 @@ fn a_malformed_script_or_flag_changes_nothing() {
     assert_eq!(run_with(&[], &["test", "absent"], "").status, 2);
     assert_eq!(run_with(&[], &["test", "."], "").status, 2);
 }
+
+fn passes(name: &str, script: &str) -> bool {
+    support::run_with(&[(name, script)], &["test", "."], "").status == 0
+}
+
+#[test]
+fn only_the_names_of_variables_may_differ() {
+    assert!(!passes("t.plq", "?- X = 'id _100'.\nX = 'id _999'.\n"));
+    assert!(passes("t.plq", "?- X = 'id _100'.\nX = 'id _100'.\n"));
+    assert!(passes("t.plq", "?- print(f(_A, _, _A, 'id _999')).\nf(_7,_G5,_7,'id _999')\ntrue.\n"));
+    assert!(!passes("t.plq", "?- print(f(_A, _, _A)).\nf(_7,_7,_7)\ntrue.\n"));
+    // As the first release wrote it.
+    assert!(passes("t.plq", "?- X = 'id _100'.\nX = 'id _G1'.\n"));
+}
+
+#[test]
+fn an_extension_may_be_in_capitals() {
+    assert!(passes("T.PLQ", "?- true.\ntrue.\n"));
+}
+
+#[test]
+fn an_update_is_stable_and_keeps_the_encoding() {
+    let before = "?- write('/* é'), nl.\r\n\r\n/* note */\r\n?- true.\r\n";
+    let after = "?- write('/* é'), nl.\r\n/* é\r\ntrue.\r\n\r\n/* note */\r\n?- true.\r\ntrue.\r\n";
+    let forms: [fn(&str) -> Vec<u8>; 3] = [
+        |text| text.into(),
+        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    for form in forms {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("t.plq");
+        std::fs::write(&path, form(before)).unwrap();
+        for _ in 0..2 {
+            support::finish(support::minipl(&folder).args(["test", "--update", "t.plq"]), "");
+            assert_eq!(std::fs::read(&path).unwrap(), form(after));
+        }
+    }
+}
+
+#[test]
+fn tests_that_were_all_lost_to_an_error_do_not_pass() {
+    let program = ":- begin_tests(u).\ntest(a) :- a b.\n:- end_tests(u).\n";
+    assert!(!passes("t.pl", program));
+    assert_eq!(support::run(program, "(run_tests -> write(yes) ; write(no))").stdout, "no");
+}

@@ -171,3 +171,45 @@ fn an_interrupted_optimisation_shows_progress_and_gives_its_best() {
     press(session, "\x03", "the search was interrupted: this solution is not proved optimal");
     press(session, "", "Marks = [0, 1, 3, ");
 }
+
+#[test]
+fn a_goal_reads_what_is_typed_ahead_and_leaves_no_newline_behind() {
+    let state = tempfile::tempdir().unwrap();
+    let session = &mut open(state.path(), &[]);
+    exchange(session, "read(X).\rfoo.\rY is 6 * 7.\r", &["X = foo.", "Y = 42.", "?- "]);
+    exchange(session, "read(X).\r", &["|: "]);
+    exchange(session, "bar.\r", &["X = bar.", "?- "]);
+    exchange(session, "get_char(C).\rz\r", &["C = z.", "?- "]);
+}
+
+#[test]
+fn a_byte_that_is_not_utf8_does_not_end_the_session() {
+    let state = tempfile::tempdir().unwrap();
+    let session = &mut open(state.path(), &[]);
+    let mut keyboard = session.process().get_file_handle().unwrap();
+    std::io::Write::write_all(&mut keyboard, b"X = '\xe9'").unwrap();
+    exchange(session, "", &["not UTF-8", "?- "]);
+    exchange(session, "Y is 6 * 7.\r", &["Y = 42."]);
+}
+
+#[test]
+fn a_full_history_survives_a_failed_rewrite() {
+    let state = tempfile::tempdir().unwrap();
+    let file = state.path().join("minipl/history");
+    let full: String = (0..5000).map(|number| format!("X = {number}.\n")).collect();
+    std::fs::create_dir(state.path().join("minipl")).unwrap();
+    std::fs::write(&file, format!("#V2\n{full}")).unwrap();
+    let history_after = |limit: &str| {
+        let mut shell = std::process::Command::new("sh");
+        let command = format!("trap '' XFSZ; ulimit -f {limit}; exec \"$0\"");
+        shell.args(["-c", &command, env!("CARGO_BIN_EXE_minipl")]);
+        shell.env("TERM", "xterm").env("XDG_STATE_HOME", state.path());
+        let options = Options::new().strip_ansi_escape_codes(true).timeout_ms(Some(30_000));
+        let session = &mut spawn_with_options(shell, options).unwrap();
+        exchange(session, "", &["?- "]);
+        exchange(session, "Y is 6 * 7.\r", &["Y = 42."]);
+        std::fs::read_to_string(&file).unwrap()
+    };
+    assert!(history_after("8").ends_with(&full));
+    assert!(history_after("unlimited").ends_with("X = 4999.\nY is 6 * 7.\n"));
+}

@@ -181,7 +181,7 @@ impl Term {
         let names = transfer.variable_names();
         let variable_names = Some(&names);
         let options = WriteOptions { priority, max_bytes, variable_names, ..WriteOptions::SPACED };
-        Writer { heap: &heap, atoms: &atoms, operators, options }.text(term)
+        Writer { heap: &heap, atoms: &atoms, operators, options, numbered: None }.text(term)
     }
 
     /// The text for a place where operators above `priority` need brackets.

@@ -2,7 +2,8 @@
 
 use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
-use std::io::Read;
+use std::fs::Metadata;
+use std::io::{BufRead, BufReader, Read};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -183,11 +184,26 @@ fn script_position(words: &[OsString]) -> Option<usize> {
     let file =
         next_plain().filter(|&command| words[command] == "run").and_then(|_| next_plain())?;
     // Looking into a pipe would use up the start of the program.
-    std::fs::metadata(&words[file]).ok().filter(|found| found.is_file())?;
-    let mut start = [0; 2];
-    std::fs::File::open(&words[file]).ok()?.read_exact(&mut start).ok()?;
+    let found = std::fs::metadata(&words[file]).ok().filter(|found| found.is_file())?;
+    let mut first = Vec::new();
+    let opened = std::fs::File::open(&words[file]).ok()?;
+    BufReader::new(opened.take(256)).read_until(b'\n', &mut first).ok()?;
+    // The system gives a script that it starts a name with a folder in it.
+    let was_started = is_executable(&found)
+        && String::from_utf8_lossy(&first).contains("minipl")
+        && words[file].as_encoded_bytes().contains(&b'/');
     let has_goal = words.get(file + 1).is_some_and(|word| word == "-g") && words.len() > file + 2;
-    (start == *b"#!" && !has_goal).then_some(file)
+    (first.starts_with(b"#!") && (was_started || !has_goal)).then_some(file)
+}
+
+#[cfg(unix)]
+fn is_executable(file: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::mode(file) & 0o111 != 0
+}
+
+#[cfg(not(unix))]
+fn is_executable(_: &Metadata) -> bool {
+    false
 }
 
 pub fn completions(shell: clap_complete::Shell) -> String {

@@ -1,19 +1,26 @@
 //! Reading lines and keys from a terminal, with a history.
 
 use super::assist::Assistant;
+use super::type_ahead::TypeAhead;
 use rustyline::error::ReadlineError;
 use rustyline::{ColorMode, CompletionType};
-use std::path::PathBuf;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+pub const CONTROL_D: char = '\x04';
 
 pub struct Editor {
     lines: rustyline::Editor<Assistant, rustyline::history::FileHistory>,
     history: Option<PathBuf>,
+    type_ahead: TypeAhead,
 }
 
 pub enum Line {
     Text(String),
     /// Ctrl-C.
     Cancelled,
+    /// It held a byte that is not UTF-8.
+    Garbled,
     End,
 }
 
@@ -47,7 +54,9 @@ impl Editor {
         lines.set_helper(Some(Assistant::default()));
         // There is none the first time.
         history.iter().for_each(|file| _ = lines.load_history(file));
-        Some(Editor { lines, history })
+        let type_ahead = TypeAhead::default();
+        lines.bind_sequence(rustyline::Event::Any, type_ahead.handler());
+        Some(Editor { lines, history, type_ahead })
     }
 
     /// Sets the names that Tab completes.
@@ -57,18 +66,41 @@ impl Editor {
         self.lines.helper_mut().into_iter().for_each(|assistant| assistant.names = names.clone());
     }
 
-    pub fn line(&mut self, prompt: &str) -> Line {
-        match self.lines.readline(prompt) {
+    /// A line that begins as `start`, and what was typed after it before it was seen to end.
+    pub fn line(&mut self, prompt: &str, start: &str) -> (Line, String) {
+        let read = self.lines.readline_with_initial(prompt, (start, ""));
+        if let Some((text, ahead)) = self.type_ahead.take() {
+            return (Line::Text(text), ahead);
+        }
+        let line = match read {
             Ok(text) => Line::Text(text),
             Err(ReadlineError::Interrupted) => Line::Cancelled,
+            Err(ReadlineError::Io(error)) if error.kind() == ErrorKind::InvalidData => {
+                Line::Garbled
+            }
             Err(_) => Line::End,
-        }
+        };
+        (line, String::new())
     }
 
     /// Saves at once, so that no way of ending the process loses it.
     pub fn remember(&mut self, entry: &str) {
         _ = self.lines.add_history_entry(entry);
-        self.history.iter().for_each(|file| _ = self.lines.append_history(file));
+        if let Some(file) = self.history.clone() {
+            _ = self.save(&file);
+        }
+    }
+
+    /// A full history is rewritten, so that is done to a copy, which then takes the file's place.
+    fn save(&mut self, file: &Path) -> rustyline::Result<()> {
+        if !file.exists() {
+            return self.lines.append_history(file);
+        }
+        let change = |copy: &Path| {
+            std::fs::copy(file, copy)?;
+            self.lines.append_history(copy).map_err(io::Error::other)
+        };
+        Ok(super::replace_file(file, change)?)
     }
 
     pub fn wish(&self) -> Wish {

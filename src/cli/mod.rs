@@ -12,6 +12,7 @@ mod query;
 mod register;
 mod session;
 mod testing;
+mod type_ahead;
 mod watchdog;
 
 use crate::compile::ModuleId;
@@ -21,12 +22,15 @@ use crate::report::Code;
 use crate::toplevel::Parsed;
 use arguments::{Arguments, Command};
 use session::{Ended, Session, Status};
+use std::io;
+use std::path::Path;
 use std::process::ExitCode;
 
 /// Runs the command line that the process was given.
 pub fn main() -> ExitCode {
     let Arguments { options, command, files } = Arguments::from_process();
     let mut session = Session::new(&options);
+    let is_run = matches!(command, Some(Command::Run { .. }));
     let ended = match command.unwrap_or(Command::Consult { files }) {
         Command::Consult { files } => prompt::run(&mut session, &files),
         Command::Run { files, goal, arguments } => {
@@ -40,7 +44,24 @@ pub fn main() -> ExitCode {
             session.say(&arguments::completions(shell)).map(|()| Status::Success)
         }
     };
-    session.finish(ended)
+    let dies = is_run && session.was_interrupted && ended.is_err();
+    let status = session.finish(ended);
+    if dies {
+        // A shell stops its loop or its script only for a command that the signal has ended.
+        _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT);
+    }
+    status
+}
+
+/// Has `write` fill a new file, which then takes the place of the one at `path`. So a failure
+/// leaves the old one whole.
+fn replace_file(path: &Path, write: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
+    let path = path.canonicalize()?;
+    let new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    write(new.path())?;
+    new.as_file().set_permissions(path.metadata()?.permissions())?;
+    new.as_file().sync_all()?;
+    new.persist(&path).map(|_| ()).map_err(|failure| failure.error)
 }
 
 fn run(

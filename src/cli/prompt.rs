@@ -1,16 +1,16 @@
 //! The prompt, on a terminal or with piped input.
 
-use super::editor::{Editor, Line, Wish};
+use super::editor::{CONTROL_D, Editor, Line, Wish};
 use super::session::{Ended, Session, Status};
 use crate::database::SourceId;
-use crate::diagnostics::{self, Report};
+use crate::diagnostics::{self, Report, harmless};
 use crate::error::Abort;
 use crate::explain::tracer;
 use crate::load;
 use crate::machine::{Raised, Thrown};
 use crate::report::Code;
 use crate::term::{Atom, Cell};
-use crate::toplevel::{self, Entry, Layout, Question, Typed};
+use crate::toplevel::{self, Entry, Gathering, Layout, Question, Typed};
 use std::io::IsTerminal;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -75,35 +75,66 @@ impl Prompt<'_> {
 
     fn line(&mut self, prompt: &str) -> Line {
         self.session.start_clock();
-        if let Some(editor) = &mut self.editor {
-            return editor.line(prompt);
+        let mut input = self.session.machine.streams.user_input();
+        let Some(editor) = &mut self.editor else {
+            return input.read_line().ok().flatten().map_or(Line::End, Line::Text);
+        };
+        // What was typed ahead waits in standard input, for a goal that reads or else for this.
+        let waiting = input.buffered();
+        let (start, length) = match waiting.find(['\n', CONTROL_D]) {
+            Some(end) => (waiting[..=end].to_owned(), end + 1),
+            None => (waiting.to_owned(), waiting.len()),
+        };
+        input.consume(length);
+        if let Some(line) = start.strip_suffix('\n') {
+            _ = self
+                .session
+                .say_line(&format!("{prompt}{}", harmless(&line.replace('\t', "    "))));
+            return Line::Text(line.into());
         }
-        let piped = self.session.machine.streams.user_input().read_line();
-        piped.ok().flatten().map_or(Line::End, Line::Text)
+        if start == CONTROL_D.to_string() {
+            return Line::End;
+        }
+        let (line, ahead) = editor.line(prompt, start.trim_end_matches(CONTROL_D));
+        input.input.add_text(&ahead);
+        line
+    }
+
+    /// Drops what is left of a line that a goal has read from, if that is only its end.
+    fn finish_line(&mut self) {
+        let mut input = self.session.machine.streams.user_input();
+        let rest = input.buffered().split_inclusive('\n').next().unwrap_or("");
+        if input.input.position().column > 0 && rest.trim().is_empty() {
+            input.consume(rest.len());
+        }
     }
 
     /// Reads and deals with one entry. False at the end of the input.
     fn next_entry(&mut self) -> Result<bool, Ended> {
         let first_source = self.session.machine.program.db.next_source();
-        let (mut text, started, mut is_pasted) = (String::new(), Instant::now(), false);
+        let (mut lines, started, mut is_pasted) = (Gathering::default(), Instant::now(), false);
         let mode = tracer::mode(&mut self.session.machine);
         let prompt = mode.map_or("?- ".into(), |mode| format!("[{mode}] ?- "));
         let entry = loop {
-            match self.line(if text.is_empty() { &prompt } else { "|    " }) {
-                Line::Text(line) => {
-                    is_pasted |=
-                        text.is_empty() && self.editor.is_some() && started.elapsed() < PASTE_GAP;
-                    text.extend([&line, "\n"]);
-                }
+            let is_first = lines.text.is_empty();
+            let line = match self.line(if is_first { &prompt } else { "|    " }) {
+                Line::Text(line) => line + "\n",
                 Line::Cancelled => return Ok(true),
-                Line::End if text.is_empty() => return Ok(false),
-                Line::End => break Entry::Queries(vec![text.clone()]),
-            }
-            match Entry::of(&mut self.session.machine, &text) {
+                Line::Garbled => {
+                    let title = "the line is not UTF-8, and was dropped";
+                    self.session.report(Report::warning(Code::InputOutput, title));
+                    return Ok(true);
+                }
+                Line::End if is_first => return Ok(false),
+                Line::End => break Entry::Queries(vec![lines.text.clone()]),
+            };
+            is_pasted |= is_first && self.editor.is_some() && started.elapsed() < PASTE_GAP;
+            match lines.add(&mut self.session.machine, &line) {
                 Entry::Incomplete => {}
                 entry => break entry,
             }
         };
+        let text = lines.text;
         self.editor.iter_mut().for_each(|editor| editor.remember(text.trim_end()));
         self.session.machine.limits.interrupt.store(false, Relaxed);
         // A terminal that does not mark pastes sends one line by line, facts and all.
@@ -172,6 +203,7 @@ impl Prompt<'_> {
                 let closed = question.close(&mut self.session.machine);
                 self.survive(answered.and(closed), help)?;
                 self.session.asked = None;
+                self.finish_line();
             }
         }
         self.session.say_line("")
@@ -228,6 +260,7 @@ impl Prompt<'_> {
             match self.line("|: ") {
                 Line::Text(line) if line.trim() != "end_of_file." => text.extend([&line, "\n"]),
                 Line::Cancelled => return Ok(()),
+                Line::Garbled => {}
                 _ => return self.load(&text, true, true).map(|()| self.after_program = false),
             }
         }

@@ -34,6 +34,8 @@ pub struct Session {
     pub machine: Machine,
     time_limit: Option<Duration>,
     progress: Progress,
+    /// Whether Ctrl-C has stopped a goal.
+    pub was_interrupted: bool,
     /// What messages call the query under way, and its text.
     pub asked: Option<(&'static str, String)>,
 }
@@ -61,8 +63,13 @@ impl Session {
     pub fn new(options: &Options) -> Session {
         let mut machine = machine_for(options);
         let progress = Progress::of(&mut machine);
-        let mut session =
-            Session { machine, time_limit: options.time_limit, progress, asked: None };
+        let mut session = Session {
+            machine,
+            time_limit: options.time_limit,
+            progress,
+            was_interrupted: false,
+            asked: None,
+        };
         let interrupt = &session.machine.limits.interrupt;
         // A second Ctrl-C ends the process, for when it is waiting and cannot notice the first.
         _ = signal_hook::flag::register_conditional_default(
@@ -130,6 +137,7 @@ impl Session {
 
     /// The message for an exception, unless it is one that ends the process.
     pub fn describe(&mut self, raised: Raised) -> Result<Report, Ended> {
+        self.was_interrupted |= matches!(raised.thrown, Thrown::Abort(Abort::Interrupt));
         match raised.thrown {
             Thrown::Abort(Abort::Halt(status)) => Err(Ended(status as u8)),
             Thrown::Abort(Abort::ClosedPipe) => Err(Ended(0)),

@@ -11,7 +11,7 @@ use crate::syntax::Span;
 use crate::term::Set;
 use crate::toplevel::{self, script::Script};
 use imara_diff::{Algorithm, BasicLineDiffPrinter, Diff, InternedInput, UnifiedDiffConfig};
-use std::io::{self, Write};
+use std::io::{self};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -85,7 +85,11 @@ fn unreadable(path: &Path, error: &io::Error) -> Report {
 }
 
 fn is_script(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "plq")
+    has_extension(path, "plq")
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 /// Adds the tests at or under `path`. Links to folders are followed only where they are `named`.
@@ -103,8 +107,7 @@ fn gather(path: &Path, named: bool, files: &mut Vec<PathBuf>) -> io::Result<()> 
     if !named && path.metadata().is_ok_and(|found| !found.is_file()) {
         return Ok(());
     }
-    let is_prolog =
-        named || path.extension().is_some_and(|extension| extension == "pl" || extension == "plt");
+    let is_prolog = named || has_extension(path, "pl") || has_extension(path, "plt");
     if is_script(path)
         || is_prolog && stream::decode(&std::fs::read(path)?).contains("begin_tests(")
     {
@@ -150,7 +153,17 @@ impl Test<'_> {
             tell(self.session, &format!("--- {name}\n+++ what it gives now\n{diff}"));
             return Ok(Verdict::Failed);
         }
-        replace(self.path, &stream::encode_like(&bytes, &actual)).map_err(|error| {
+        if Script::parse(&mut self.machine, &actual)
+            .is_ok_and(|again| !again.has_queries_of(&script))
+        {
+            let title = format!(
+                "`{name}` was not updated: what a query writes would hide others in a comment"
+            );
+            self.session.report(Report::error(Code::BadScript, title));
+            return Ok(Verdict::Failed);
+        }
+        let bytes = stream::encode_like(&bytes, &actual);
+        super::replace_file(self.path, |new| std::fs::write(new, bytes)).map_err(|error| {
             self.session.give_up(Report::error(
                 Code::InputOutput,
                 format!("could not update `{name}`: {error}"),
@@ -165,7 +178,7 @@ impl Test<'_> {
         machine.streams.replace_user_input(stream::Input::from_text(String::new()));
         // A `.plt` file tests the `.pl` file beside it.
         let subject = Some(self.path.with_extension("pl"))
-            .filter(|subject| subject != self.path && subject.is_file());
+            .filter(|subject| !has_extension(self.path, "pl") && subject.is_file());
         let mut files = subject.iter().map(PathBuf::as_path).chain([self.path]);
         let outcome = files
             .try_for_each(|file| toplevel::consult(machine, &file.to_string_lossy()))
@@ -192,14 +205,4 @@ fn diff(before: &str, after: &str) -> String {
     diff.postprocess_lines(&lines);
     let printer = BasicLineDiffPrinter(&lines.interner);
     diff.unified_diff(&printer, UnifiedDiffConfig::default(), &lines).to_string()
-}
-
-/// Replaces a file's text all at once, so that a failure leaves the old text whole.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = path.canonicalize()?;
-    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    new.write_all(bytes)?;
-    new.as_file().set_permissions(path.metadata()?.permissions())?;
-    new.as_file().sync_all()?;
-    new.persist(&path).map(|_| ()).map_err(|failure| failure.error)
 }

@@ -46,9 +46,10 @@ use crate::compile::{Address, ModuleId, REGISTERS};
 use crate::database::{Dialect, SourceId};
 use crate::stream::Streams;
 use crate::syntax::{ReadTerm, Reader, SyntaxError, WriteOptions, Writer};
-use crate::term::{Atom, Cell, Heap, OrderedMap, Recorder, StandardOrder};
+use crate::term::{Atom, Cell, Heap, OrderedMap, Recorder, Set, StandardOrder};
 use builtin::Jump;
 use choices::Choice;
+use std::cell::RefCell;
 
 /// An engine, with the program that it runs and the streams that it reaches. Every other field is
 /// the engine's own.
@@ -60,6 +61,8 @@ pub struct Machine {
     pub arithmetic: Arithmetic,
     pub limits: Limits,
     pub reported: Reported,
+    /// The numbers that variables have been written with, while a query script needs to know.
+    pub written_variables: Option<RefCell<Set<usize>>>,
     pub tables: tables::Tables,
     pub recorder: Recorder,
     pub solver: solver::Solver,
@@ -121,6 +124,7 @@ impl Machine {
             streams: Streams::default(),
             limits: Limits::default(),
             reported: Reported::default(),
+            written_variables: None,
             tables: Default::default(),
             recorder: Recorder::default(),
             solver: Default::default(),
@@ -209,6 +213,7 @@ impl Machine {
             heap: &self.heap,
             atoms: &self.program.atoms,
             operators: self.program.db.operators(self.source_module()),
+            numbered: self.written_variables.as_ref(),
             options,
         }
     }

@@ -21,3 +21,20 @@ pub fn key_by_key<T>(read: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
 pub fn key_by_key<T>(read: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
     read()
 }
+
+/// Has a read of the terminal, which passes on each key at once, give nothing if no key is waiting.
+/// It tells whether that could be done. Whoever set the terminal so is to restore it.
+#[cfg(unix)]
+pub fn stop_waiting_for_keys() -> bool {
+    use rustix::termios::{OptionalActions, SpecialCodeIndex, tcgetattr, tcsetattr};
+    tcgetattr(io::stdin()).is_ok_and(|mut modes| {
+        modes.special_codes[SpecialCodeIndex::VMIN] = 0;
+        modes.special_codes[SpecialCodeIndex::VTIME] = 0;
+        tcsetattr(io::stdin(), OptionalActions::Now, &modes).is_ok()
+    })
+}
+
+#[cfg(not(unix))]
+pub fn stop_waiting_for_keys() -> bool {
+    false
+}

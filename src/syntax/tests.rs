@@ -32,6 +32,7 @@ impl Bench {
             atoms: &self.atoms,
             operators: Operators::of(&self.operators, self.shows_constraints),
             options,
+            numbered: None,
         }
         .text(term)
     }

@@ -4,7 +4,8 @@
 //! unless they would otherwise read as one.
 
 use super::{Fixity, Operator, Operators, chars, quoted, write_number};
-use crate::term::{Atom, Atoms, Cell, Heap, Map, Number, Term};
+use crate::term::{Atom, Atoms, Cell, Heap, Map, Number, Set, Term};
+use std::cell::RefCell;
 
 const ARGUMENT_PRIORITY: u16 = 999;
 
@@ -60,6 +61,8 @@ pub struct Writer<'a> {
     pub atoms: &'a Atoms,
     pub operators: Operators<'a>,
     pub options: WriteOptions<'a>,
+    /// Gets the number of each variable that is written as `_123`.
+    pub numbered: Option<&'a RefCell<Set<usize>>>,
 }
 
 impl Writer<'_> {
@@ -272,7 +275,12 @@ impl Printer<'_> {
         match heap.view(term) {
             Term::Var => match options.variable_names.and_then(|names| names.get(&term)) {
                 Some(name) => _ = self.token(name),
-                None => _ = self.token(&format!("_{}", term.index())),
+                None => {
+                    self.writer
+                        .numbered
+                        .inspect(|numbers| _ = numbers.borrow_mut().insert(term.index()));
+                    self.token(&format!("_{}", term.index()));
+                }
             },
             Term::Atom(name) => {
                 let is_prefix = || operators.readable(name, Fixity::Prefix).is_some();

@@ -3,7 +3,7 @@
 use crate::compile::ModuleId;
 use crate::database::{Definition, SourceId};
 use crate::machine::Machine;
-use crate::syntax::Reader;
+use crate::syntax::{Reader, seek_stop};
 use crate::term::{Atom, Cell, Functor, Term};
 
 #[derive(PartialEq, Debug)]
@@ -55,6 +55,36 @@ impl Entry {
             clauses if has_rule || clauses > 1 && facts == clauses => Entry::Program { clauses },
             _ => Entry::Queries(queries),
         }
+    }
+}
+
+/// An entry that arrives a line at a time. It is read again only once a line may have ended it.
+#[derive(Default)]
+pub struct Gathering {
+    pub text: String,
+    /// While a clause is open: the offset before which it has no full stop.
+    searched: Option<usize>,
+}
+
+impl Gathering {
+    /// `line` ends in a newline.
+    pub fn add(&mut self, machine: &mut Machine, line: &str) -> Entry {
+        self.text += line;
+        let options = machine.dialect().options;
+        if let Some(searched) = self.searched.as_mut().filter(|_| !self.text.ends_with(".\n\n"))
+            && let Err(passed) = seek_stop(
+                &mut machine.heap,
+                &mut machine.program.atoms,
+                options,
+                &self.text[*searched..],
+            )
+        {
+            *searched += passed;
+            return Entry::Incomplete;
+        }
+        let entry = Entry::of(machine, &self.text);
+        self.searched = (entry == Entry::Incomplete).then_some(0);
+        entry
     }
 }
 

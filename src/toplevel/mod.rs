@@ -8,7 +8,7 @@ mod question;
 pub mod script;
 
 pub use answer::{Answer, Layout};
-pub use entry::{Entry, Typed, is_new_fact};
+pub use entry::{Entry, Gathering, Typed, is_new_fact};
 pub use question::{Parsed, Question, consult, consult_text};
 
 use crate::machine::{Hooks, Machine, Program};

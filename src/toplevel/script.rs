@@ -1,12 +1,13 @@
 //! Query scripts: transcripts of the prompt that are run again as tests.
 
+mod names;
 mod transcript;
 
-use super::{Entry, Typed};
+use super::{Entry, Gathering, Typed};
 use crate::error::Abort;
 use crate::machine::Machine;
 use crate::stream::{Input, Output};
-use crate::term::{OrderedMap, Set};
+use crate::term::Set;
 use std::time::{Duration, Instant};
 
 const PROMPT: &str = "?-";
@@ -34,13 +35,20 @@ pub struct Malformed {
 
 /// The lines of `text`, where a block comment that has its lines to itself counts as one.
 fn lines(mut text: &str) -> impl Iterator<Item = &str> {
+    let mut follows_remark = true;
     std::iter::from_fn(move || {
         let line_end = |from: usize| text[from..].find('\n').map_or(text.len(), |at| from + at + 1);
         let opens = text.trim_start_matches([' ', '\t']).starts_with("/*");
         let close = opens.then(|| text.find("*/")).flatten();
+        // A query may write a `/*`, and then the next `*/` ends a comment of its own.
+        let opens_again = |close| {
+            text[..close].lines().skip(1).any(|line: &str| line.trim_start().starts_with("/*"))
+        };
+        let close = close.filter(|&close| follows_remark || !opens_again(close));
         let end = close.map(line_end).filter(|&end| is_remark(&text[..end])).unwrap_or(line_end(0));
         let line;
         (line, text) = text.split_at(end);
+        follows_remark = is_remark(line);
         (end > 0).then_some(line)
     })
 }
@@ -79,12 +87,12 @@ impl Script {
         let mut exchanges = Vec::new();
         while let Some(first) = lines.next() {
             let malformed = |cause| Malformed { offset: offset(first), cause };
-            let mut query = first
+            let mut line = first
                 .strip_prefix(PROMPT)
-                .ok_or(malformed("a script starts with comments or with `?- `"))?
-                .to_owned();
-            while matches!(Entry::of(machine, &query), Entry::Incomplete | Entry::Blank) {
-                query += lines
+                .ok_or(malformed("a script starts with comments or with `?- `"))?;
+            let mut query = Gathering::default();
+            while matches!(query.add(machine, line), Entry::Incomplete | Entry::Blank) {
+                line = lines
                     .next_if(|line| !line.starts_with(PROMPT))
                     .ok_or(malformed("this query has no full stop"))?;
             }
@@ -95,11 +103,15 @@ impl Script {
             );
             exchanges.push(Exchange {
                 above: std::mem::replace(&mut above, remarks.concat()),
-                query,
+                query: query.text,
                 outcome: outcome.concat(),
             });
         }
         Ok(Script { exchanges, below: above })
+    }
+
+    pub fn has_queries_of(&self, other: &Script) -> bool {
+        self.exchanges.len() == other.exchanges.len()
     }
 
     pub fn text(&self) -> String {
@@ -116,11 +128,14 @@ impl Script {
         machine.streams.replace_user_output(Output::to_memory());
         machine.streams.replace_user_error(Output::to_nowhere());
         machine.streams.replace_user_input(Input::from_text(String::new()));
+        machine.written_variables = Some(Default::default());
         for exchange in &mut script.exchanges {
             machine.limits.deadline = Some(Instant::now() + time_limit);
             let query = exchange.query.strip_prefix(' ').unwrap_or(&exchange.query);
-            let outcome = with_stable_names(&transcript::of(machine, query, &mut typed)?);
-            if essence(&outcome) != essence(&exchange.outcome) {
+            let written = transcript::of(machine, query, &mut typed)?;
+            let variables = machine.written_variables.as_ref().expect("it was set above").borrow();
+            let outcome = names::stable(&written, &variables);
+            if !names::agree(&essence(&exchange.outcome), &essence(&written), &variables) {
                 exchange.outcome = outcome.clone() + &comments_within(&exchange.outcome, &outcome);
             }
         }
@@ -132,22 +147,6 @@ impl Script {
 /// spaces at the ends of lines, which editors remove.
 fn essence(outcome: &str) -> String {
     let lines: Vec<_> = outcome.lines().map(str::trim_end).collect();
-    let text = with_stable_names(&lines.join("\n"));
+    let text = lines.join("\n");
     text.strip_suffix(" ;\nfalse.").map_or(text.clone(), |answers| format!("{answers}."))
-}
-
-/// Renames the variables that were written as `_123` to `_G1`, `_G2` and so on.
-fn with_stable_names(text: &str) -> String {
-    let is_word = |character: char| character.is_alphanumeric() || character == '_';
-    let (mut stable, mut numbers) = (String::new(), OrderedMap::default());
-    for piece in text.split_inclusive(|character| !is_word(character)) {
-        let word = piece.trim_end_matches(|character| !is_word(character));
-        let digits = word.strip_prefix("_G").or(word.strip_prefix('_')).unwrap_or("");
-        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-            stable += piece;
-        } else {
-            stable += &format!("_G{}{}", numbers.insert_full(word, ()).0 + 1, &piece[word.len()..]);
-        }
-    }
-    stable
 }
