@@ -46,3 +46,36 @@ tabled_closure(Size) :-
 
 reaches(From, To) :- reaches(From, Via), edge(Via, To).
 reaches(From, To) :- edge(From, To).
+
+partly_bound_keys(Size) :-
+    forall(between(1, Size, N), assertz(keyed(key(N, _), N))),
+    forall(between(1, Size, N), keyed(key(N, _), _)).
+
+lexicon(Size) :-
+    consult(lexicon),
+    forall(between(1, Size, N), ( atom_concat(word, N, Word), phrase(noun(_), [Word|_], _) )).
+
+ninth_argument(Size) :-
+    forall(between(1, Size, N), assertz(wide(a, a, a, a, a, a, a, a, N))),
+    forall(between(1, Size, N), wide(_, _, _, _, _, _, _, _, N)).
+
+many_indexes(Size) :-
+    functor(Row, row, 16),
+    forall(( between(1, Size, N), Row =.. [_|Fields], maplist(=(N), Fields) ), assertz(Row)),
+    forall(( between(1, Size, N), arg(_, Row, N) ), Row).
+
+sum_and_label(Size) :-
+    length(Bits, Size),
+    Bits ins 0..1,
+    Half is Size // 2,
+    sum(Bits, #=, Half),
+    label(Bits).
+
+first_fail(Size) :-
+    length(Digits, Size),
+    Digits ins 0..9,
+    labeling([ff], Digits).
+
+open_streams(Size) :-
+    findall(Stream, ( between(1, Size, _), open_string("a", Stream) ), Streams),
+    forall(member(Stream, Streams), ( get_char(Stream, a), close(Stream) )).
