@@ -81,7 +81,10 @@ fn the_strict_reader_takes_only_the_standard() {
     for text in ["f(a:-b)", "- = -", r"a = \+b", "1e10", "1_000", r"'\e'", "f()", "'a\nb'", "0''"] {
         assert!(bench.read(text, 0).is_err(), "{text}");
     }
-    assert_eq!(bench.echo("[- 1, -(1), -(1^2), -, table-in]")[0], "[-1,- (1),- (1^2),-,(table)-in]");
+    assert_eq!(
+        bench.echo("[- 1, -(1), -(1^2), -, table-in]")[0],
+        "[-1,- (1),- (1^2),-,(table)-in]"
+    );
 }
 
 const MISTAKES: &str = r"p(X) :- X <= 3. ¦ p(X) :- X != 3. ¦ p(X) :- X => 3. ¦ p :- a && b. ¦ p :- a || b.
