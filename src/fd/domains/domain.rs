@@ -16,6 +16,8 @@ impl Events {
     pub const MAX: Events = Events(4);
     /// A value between the bounds went.
     pub const HOLE: Events = Events(8);
+    /// Any change at all, for the journal.
+    pub(super) const TOUCHED: Events = Events(16);
     pub const BOUNDS: Events = Events(1 | 2 | 4);
     pub const DOMAIN: Events = Events(1 | 2 | 4 | 8);
 

@@ -1,8 +1,9 @@
 //! Which variables have changed, for those who have too many to look at them all each time.
 
-use super::{Domains, Var};
+use super::{Domains, Events, Var};
 
-/// The latest changes to domains, those of backtracking included. It is off until it is followed.
+/// The latest changes to the domains that a [`Ranking`] follows, and all that backtracking makes.
+/// It is off until there is one.
 #[derive(Clone, Default)]
 pub(super) struct Journal {
     pub is_on: bool,
@@ -20,6 +21,16 @@ impl Journal {
             self.entries.clear();
         }
         self.entries.push(x);
+    }
+}
+
+impl Domains {
+    #[cold]
+    #[inline(never)]
+    pub(super) fn record_undoing(&mut self) {
+        for &(x, _) in &self.trail[self.floor.trail..] {
+            self.journal.record(x, self.domains.len());
+        }
     }
 }
 
@@ -49,10 +60,14 @@ impl<Key: Copy + Ord> Ranking<Key> {
         mut key_of: impl FnMut(&Domains, usize) -> Key,
     ) {
         domains.journal.is_on = true;
+        domains.changed.iter().for_each(|&x| domains.journal.record(x, domains.domains.len()));
         let (Journal { entries, forgotten, .. }, leaves) = (&domains.journal, self.tree.len() / 2);
         let seen = self.seen.replace(forgotten + entries.len());
         let news = seen.and_then(|seen| entries.get(seen.checked_sub(*forgotten)?..));
         let Some(news) = news.filter(|news| news.len() < count / 16) else {
+            self.positions
+                .keys()
+                .for_each(|x| domains.domains[x.index()].watched |= Events::TOUCHED);
             (0..count)
                 .for_each(|position| self.tree[leaves + position] = key_of(domains, position));
             (1..leaves).rev().for_each(|node| self.replay(node));
@@ -60,6 +75,8 @@ impl<Key: Copy + Ord> Ranking<Key> {
         };
         for &x in news {
             let Some(&position) = self.positions.get(&x) else { continue };
+            // Backtracking may have brought back a domain from before it was followed.
+            domains.domains[x.index()].watched |= Events::TOUCHED;
             self.tree[leaves + position] = key_of(domains, position);
             (1..=leaves.ilog2()).for_each(|up| self.replay((leaves + position) >> up));
         }

@@ -282,16 +282,13 @@ impl Domains {
     /// The one place where a domain changes.
     #[inline(always)]
     fn commit(&mut self, x: Var, min: i64, max: i64, shape: Shape, events: Events) {
-        if self.journal.is_on {
-            self.journal.record(x, self.domains.len());
-        }
         let domain = &mut self.domains[x.index()];
         if domain.level != self.level {
             self.trail.push((x, *domain));
             domain.level = self.level;
         }
         (domain.min, domain.max, domain.packed_shape) = (min, max, shape.pack());
-        let events = (events | Events::FIXED.when(min == max)) & domain.watched;
+        let events = (events | Events::TOUCHED | Events::FIXED.when(min == max)) & domain.watched;
         if events.any() {
             if !domain.pending.any() {
                 self.changed.push(x);
@@ -313,6 +310,11 @@ impl Domains {
     #[inline(always)]
     pub fn next_change(&mut self) -> Option<(Var, Events)> {
         let x = self.changed.pop()?;
-        Some((x, std::mem::take(&mut self.domains[x.index()].pending)))
+        let events = std::mem::take(&mut self.domains[x.index()].pending);
+        if (events & Events::TOUCHED).any() {
+            self.journal.record(x, self.domains.len());
+            return Some((x, events & Events::DOMAIN));
+        }
+        Some((x, events))
     }
 }

@@ -10,7 +10,7 @@ pub struct Mark {
     pub vars: usize,
     pub(super) words: usize,
     pub(super) sets: usize,
-    trail: usize,
+    pub(super) trail: usize,
 }
 
 impl Domains {
@@ -30,9 +30,7 @@ impl Domains {
     #[inline]
     pub fn pop_level(&mut self, previous: Mark) {
         if self.journal.is_on {
-            self.trail[self.floor.trail..]
-                .iter()
-                .for_each(|(x, _)| self.journal.record(*x, self.domains.len()));
+            self.record_undoing();
         }
         for (x, saved) in self.trail.drain(self.floor.trail..) {
             self.domains[x.index()] = saved;

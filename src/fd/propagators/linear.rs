@@ -77,15 +77,20 @@ impl Linear {
         }
     }
 
-    /// Prunes a long sum, unless so few terms are open that they have rules of their own.
+    #[cold]
     #[inline(never)]
-    fn prune_long(&mut self, domains: &mut Domains, memo: &mut Memo) -> Option<Outcome<Status>> {
-        let terms = self.terms.iter().map(|term| (term.coefficient, term.x));
-        let long = self.long.get_or_insert_with(|| Box::new(LongSum::new(terms)));
-        (long.update(domains) > 2).then(|| {
-            memo.listens = Events::BOUNDS;
-            long.prune(domains, self.constant, self.comparison == Comparison::Equal)
-        })
+    fn propagate_long(&mut self, domains: &mut Domains, memo: &mut Memo) -> Outcome<Status> {
+        let is_long = self.terms.len() - memo.progress as usize >= LONG;
+        if is_long && self.comparison != Comparison::NotEqual {
+            let terms = self.terms.iter().map(|term| (term.coefficient, term.x));
+            let long = self.long.get_or_insert_with(|| Box::new(LongSum::new(terms)));
+            // One or two open terms have rules of their own.
+            if long.update(domains) > 2 {
+                memo.listens = Events::BOUNDS;
+                return long.prune(domains, self.constant, self.comparison == Comparison::Equal);
+            }
+        }
+        self.enforce::<i64>(true, domains, memo)
     }
 
     fn rest<N: Number>(&self, domains: &Domains) -> Rest<N> {
@@ -293,12 +298,8 @@ impl Propagator for Linear {
     }
 
     fn propagate<N: Number>(&mut self, domains: &mut Domains, memo: &mut Memo) -> Outcome<Status> {
-        if N::NARROW
-            && self.terms.len() - memo.progress as usize >= LONG
-            && self.comparison != Comparison::NotEqual
-            && let Some(outcome) = self.prune_long(domains, memo)
-        {
-            return outcome;
+        if N::NARROW && self.terms.len() >= LONG {
+            return self.propagate_long(domains, memo);
         }
         self.enforce::<N>(true, domains, memo)
     }
