@@ -53,10 +53,21 @@ impl Token {
 }
 
 /// Skips white space and comments, up to a comment that is never closed.
-#[inline]
-pub(super) fn skip_layout(mut text: &str) -> &str {
+#[inline(always)]
+pub(super) fn skip_layout(text: &str) -> &str {
+    let text = text.strip_prefix(' ').unwrap_or(text);
+    if starts_with_token(text) { text } else { skip_long_layout(text) }
+}
+
+/// A quick test, which says no when in doubt.
+#[inline(always)]
+fn starts_with_token(text: &str) -> bool {
+    text.bytes().next().is_some_and(|next| next.is_ascii_graphic() && next != b'%' && next != b'/')
+}
+
+fn skip_long_layout(mut text: &str) -> &str {
     loop {
-        if text.starts_with(|next: char| next.is_ascii_graphic() && next != '%' && next != '/') {
+        if starts_with_token(text) {
             return text;
         }
         let line_comment = recognize((char('%'), take_till(|next| next == '\n')));
@@ -113,7 +124,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn token(&mut self, first: char) -> Parsed<Kind> {
         let single = match first {
             '(' => Kind::Open(Bracket::Round),
