@@ -26,7 +26,7 @@ fn formal(error: &Error) -> String {
 fn answers_are_lazy_and_an_error_is_the_last() {
     let mut machine = Machine::new();
     let endless = machine.query("between(1, inf, X)").answers();
-    let some: Vec<u8> = endless.take(3).map(|answer| answer.unwrap().get("X").unwrap()).collect();
+    let some: Vec<u32> = endless.take(3).map(|answer| answer.unwrap().get("X").unwrap()).collect();
     assert_eq!(some, [1, 2, 3]);
     let all: Vec<_> = machine.query("member(X, [1, 0, 2]), Y is 2 / X").answers().collect();
     assert_eq!(all.len(), 2);
