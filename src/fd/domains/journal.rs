@@ -42,36 +42,52 @@ pub struct Ranking<Key> {
     tree: Vec<Key>,
     /// How much of the journal it has seen.
     seen: Option<usize>,
+    /// How many more updates it declines.
+    rest: u32,
 }
 
 impl<Key: Copy + Ord> Ranking<Key> {
+    /// Ranking afresh takes as long as several plain looks, so it comes once in this many at most.
+    const REST: u32 = 32;
+
     /// No variable may be there twice. `last` is the key of the positions that have none.
     pub fn new(vars: impl ExactSizeIterator<Item = Option<Var>>, last: Key) -> Ranking<Key> {
         let tree = vec![last; 2 * vars.len().next_power_of_two()];
         let positions = vars.enumerate().filter_map(|(position, x)| Some((x?, position))).collect();
-        Ranking { positions, tree, seen: None }
+        Ranking { positions, tree, seen: None, rest: 0 }
     }
 
     /// Asks `key_of` again for each of the `count` positions whose variable may have changed.
+    /// It declines while so much changes that a plain look at every variable is quicker.
+    #[must_use]
     pub fn update(
         &mut self,
         domains: &mut Domains,
         count: usize,
         mut key_of: impl FnMut(&Domains, usize) -> Key,
-    ) {
+    ) -> bool {
+        if self.rest > 0 {
+            self.rest -= 1;
+            return false;
+        }
         domains.journal.is_on = true;
         domains.changed.iter().for_each(|&x| domains.journal.record(x, domains.domains.len()));
         let (Journal { entries, forgotten, .. }, leaves) = (&domains.journal, self.tree.len() / 2);
         let seen = self.seen.replace(forgotten + entries.len());
         let news = seen.and_then(|seen| entries.get(seen.checked_sub(*forgotten)?..));
         let Some(news) = news.filter(|news| news.len() < count / 16) else {
+            if seen.is_some() {
+                (self.seen, self.rest) = (None, Self::REST);
+                return false;
+            }
             self.positions
                 .keys()
                 .for_each(|x| domains.domains[x.index()].watched |= Events::TOUCHED);
             (0..count)
                 .for_each(|position| self.tree[leaves + position] = key_of(domains, position));
             (1..leaves).rev().for_each(|node| self.replay(node));
-            return domains.spend(2 * count);
+            domains.spend(2 * count);
+            return true;
         };
         for &x in news {
             let Some(&position) = self.positions.get(&x) else { continue };
@@ -81,6 +97,7 @@ impl<Key: Copy + Ord> Ranking<Key> {
             (1..=leaves.ilog2()).for_each(|up| self.replay((leaves + position) >> up));
         }
         domains.spend(8 * news.len());
+        true
     }
 
     fn replay(&mut self, node: usize) {

@@ -85,7 +85,7 @@ impl Linear {
             let terms = self.terms.iter().map(|term| (term.coefficient, term.x));
             let long = self.long.get_or_insert_with(|| Box::new(LongSum::new(terms)));
             // One or two open terms have rules of their own.
-            if long.update(domains) > 2 {
+            if long.update(domains).is_some_and(|open| open > 2) {
                 memo.listens = Events::BOUNDS;
                 return long.prune(domains, self.constant, self.comparison == Comparison::Equal);
             }

@@ -25,9 +25,10 @@ impl LongSum {
         LongSum { terms, widths, low: 0, high: 0, open: 0 }
     }
 
-    /// Looks at the domains, which must be narrow, and tells how many terms are not fixed.
-    pub fn update(&mut self, domains: &mut Domains) -> usize {
-        self.widths.update(domains, self.terms.len(), |domains, position| {
+    /// Looks at the domains, which must be narrow, and tells how many terms are not fixed, unless
+    /// adding up again is quicker for now.
+    pub fn update(&mut self, domains: &mut Domains) -> Option<usize> {
+        let is_fresh = self.widths.update(domains, self.terms.len(), |domains, position| {
             let (coefficient, x, known) = &mut self.terms[position];
             let ends = [domains.get(*x).min, domains.get(*x).max].map(|end| end * *coefficient);
             let (min, max) = (ends[0].min(ends[1]), ends[0].max(ends[1]));
@@ -36,7 +37,7 @@ impl LongSum {
             *known = (min, max);
             Reverse(max - min)
         });
-        self.open
+        is_fresh.then_some(self.open)
     }
 
     /// Keeps the sum at most `constant`, and if it `is_equation` also at least that.

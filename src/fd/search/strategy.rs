@@ -177,7 +177,7 @@ impl Ranked {
     /// The position of the next variable, unless that takes a look at all of them.
     pub fn select(&mut self, domains: &mut Domains, selection: Selection) -> Option<usize> {
         let vars = &self.vars;
-        self.ranking.update(domains, vars.len(), |domains, position| {
+        let is_fresh = self.ranking.update(domains, vars.len(), |domains, position| {
             let Some(x) = vars[position].filter(|&x| !domains.is_fixed(x)) else {
                 return Ranked::FIXED;
             };
@@ -191,7 +191,7 @@ impl Ranked {
             (first, second, position as u32)
         });
         let least = self.ranking.least();
-        (least != Ranked::FIXED && least != Ranked::HUGE).then_some(least.2 as usize)
+        (is_fresh && least != Ranked::FIXED && least != Ranked::HUGE).then_some(least.2 as usize)
     }
 }
 
