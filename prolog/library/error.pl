@@ -124,7 +124,7 @@ current_type(Type, Term, error:Test) :-
 known_type(Type) :-
     member(Type,
            [ acyclic, any, atom, atomic, between(_, _), boolean, callable, char, chars, code,
-             codes, compound, constant, cyclic, float, ground, integer, list, list(_),
+             codes, compound, constant, cyclic, dict, float, ground, integer, list, list(_),
              list_or_partial_list, negative_integer, nonneg, nonvar, number, oneof(_), pair,
              positive_integer, proper_list, rational, stream, string, symbol, text, type, var
            ]).
@@ -166,6 +166,8 @@ of_type(constant, X) :-
     atomic(X).
 of_type(cyclic, X) :-
     \+ acyclic_term(X).
+of_type(dict, X) :-
+    is_dict(X).
 of_type(float, X) :-
     float(X).
 of_type(ground, X) :-

@@ -64,7 +64,14 @@ expand_clause(Module, Translate, Term, Expanded) :-
     ;   Term = (_ --> _)
     ->  call(Translate, Term, Clause),
         expand_clause(Module, Translate, Clause, Expanded)
-    ;   with_body(Term, Body, Rebuilt, NewBody)
+    ;   '$has_fields'(Term)
+    ->  '$expand_fields'(Module, Term, Plain),
+        expand_body(Module, Plain, Expanded)
+    ;   expand_body(Module, Term, Expanded)
+    ).
+
+expand_body(Module, Term, Expanded) :-
+    (   with_body(Term, Body, Rebuilt, NewBody)
     ->  expand_goal(Module:Body, NewBody),
         Expanded = Rebuilt
     ;   Expanded = Term
@@ -77,7 +84,11 @@ with_body((?- Body), Body, (?- New), New).
 
 %!  expand_goal(+Goal, -Expanded) is det.
 %   Applies goal_expansion/2,4 to Goal and the goals within it, until nothing changes.
-expand_goal(Module:Goal, Expanded) :-
+expand_goal(Module:Written, Expanded) :-
+    (   '$has_fields'(Written)
+    ->  '$expand_goal_fields'(Module, Written, Goal)
+    ;   Goal = Written
+    ),
     '$expansion_hooks'(Module, goal_expansion, Hooks),
     (   Hooks == []
     ->  Expanded = Goal

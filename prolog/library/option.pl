@@ -1,7 +1,9 @@
-% Lists of options, each written Name(Value) or Name = Value. The first of a name counts.
+% Lists of options, each written Name(Value) or Name = Value. The first of a name counts. A dict
+% may stand for such a list.
 
 :- module(option,
-          [ merge_options/3, meta_options/3, option/2, option/3, select_option/3, select_option/4
+          [ dict_options/2, merge_options/3, meta_options/3, option/2, option/3, select_option/3,
+            select_option/4
           ]).
 
 :- meta_predicate
@@ -35,6 +37,12 @@ select_option(Option, Options, Rest, Default) :-
     ).
 
 select_named(Option, Options, Found, Rest) :-
+    is_dict(Options),
+    !,
+    functor(Option, Name, 1),
+    del_dict(Name, Options, Value, Rest),
+    Found =.. [Name, Value].
+select_named(Option, Options, Found, Rest) :-
     must_be(list, Options),
     functor(Option, Name, Arity),
     select(Written, Options, Rest),
@@ -51,7 +59,12 @@ canonical(Written, Option) :-
 %!  merge_options(+New, +Old, -Merged) is det.
 %   Merged has the options of New, and those of Old whose names New lacks.
 merge_options(New, Old, Merged) :-
-    (   ( New == [] ; Old == [] )
+    (   is_dict(Old)
+    ->  put_dict(New, Old, Merged)
+    ;   is_dict(New)
+    ->  dict_options(New, Listed),
+        merge_options(Listed, Old, Merged)
+    ;   ( New == [] ; Old == [] )
     ->  append(New, Old, Both),
         maplist(canonical, Both, Merged)
     ;   append(New, Old, Both),
@@ -64,10 +77,31 @@ merge_options(New, Old, Merged) :-
 option_key(Option, Arity-Name) :-
     functor(Option, Name, Arity).
 
+%!  dict_options(?Dict, ?Options) is det.
+%   Dict and the list Options give the same values.
+dict_options(Dict, Options) :-
+    (   nonvar(Dict)
+    ->  dict_pairs(Dict, _, Pairs),
+        maplist(pair_option, Pairs, Options)
+    ;   must_be(list, Options),
+        maplist(canonical, Options, Plain),
+        maplist(pair_option, Pairs, Plain),
+        sort(1, @<, Pairs, Firsts),
+        dict_pairs(Dict, _, Firsts)
+    ).
+
+pair_option(Name-Value, Option) :-
+    Option =.. [Name, Value].
+
 %!  meta_options(:IsMeta, :Options0, -Options) is det.
 %   Qualifies with the caller's module the value of each option whose name passes IsMeta.
 meta_options(IsMeta, Module:Options0, Options) :-
-    maplist(qualified(IsMeta, Module), Options0, Options).
+    (   is_dict(Options0, Tag)
+    ->  dict_options(Options0, Listed),
+        maplist(qualified(IsMeta, Module), Listed, Qualified),
+        dict_create(Options, Tag, Qualified)
+    ;   maplist(qualified(IsMeta, Module), Options0, Options)
+    ).
 
 qualified(IsMeta, Module, Written, Option) :-
     (   canonical(Written, Plain),

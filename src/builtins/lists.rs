@@ -1,6 +1,7 @@
 //! The list predicates that are too hot for the library: length, membership and sorting.
 
 use super::arguments::{Argument, Natural, Out, OutList};
+use super::dicts::value_at;
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Machine};
 use crate::term::{Atom, Cell, Tag};
@@ -99,7 +100,8 @@ builtins! {
     }
 
     /// `Sorted` is `List` in order of the argument at position `Key`, or of whole items if that is
-    /// 0. `Order` is `@<` or `@>` to drop items with equal keys, `@=<` or `@>=` to keep them.
+    /// 0. `Order` is `@<` or `@>` to drop items with equal keys, `@=<` or `@>=` to keep them. For
+    /// dicts, `Key` is one of their keys. A list of keys leads to a part of a part.
     fn sort(machine, key: Cell, order: Atom, list: Vec<Cell>, sorted: Cell) {
         let order = match machine.program.atoms.text(order) {
             "@<" | "<" => Order::RISING_SET,
@@ -108,20 +110,21 @@ builtins! {
             "@>=" | ">=" => Order { falling: true, distinct: false },
             _ => return Err(Error::domain("order", order)),
         };
-        let path = if key.tag() == Tag::List {
-            Vec::fetch(machine, key)?
-        } else {
-            vec![Natural::fetch(machine, key)?]
-        };
-        let step = |term: Cell, &Natural(position): &Natural| match position {
-            0 => Ok(term),
+        let path = if key.tag() == Tag::List { Vec::fetch(machine, key)? } else { vec![key] };
+        for &step in path.iter().filter(|step| step.as_atom().is_none()) {
+            Natural::fetch(machine, step)?;
+        }
+        let mut step = |term: Cell, &key: &Cell| match key.as_int() {
+            Some(0) => Ok(term),
+            _ if machine.heap.as_dict(term).is_some() => value_at(machine, term, key),
             _ if !term.is_compound() => Err(Error::expected("compound", term)),
-            _ => match machine.heap.args(term).get(position - 1) {
-                Some(&argument) => Ok(machine.heap.deref(argument)),
-                None => Err(Error::existence("argument", Cell::size(position))),
-            },
+            _ => {
+                let Natural(position) = Natural::fetch(machine, key)?;
+                let argument = machine.heap.args(term).get(position - 1);
+                argument.map(|&it| machine.heap.deref(it)).ok_or_else(|| Error::existence("argument", key))
+            }
         };
-        let keyed = |item| Ok((path.iter().try_fold(item, step)?, item));
+        let keyed = |item| Ok((path.iter().try_fold(item, &mut step)?, item));
         let items = list.into_iter().map(keyed).collect::<Result<_>>()?;
         Ok(sort(machine, items, order, sorted))
     }

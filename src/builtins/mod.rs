@@ -10,6 +10,7 @@ pub mod clpfd;
 mod comparison;
 mod control;
 pub mod declarations;
+mod dicts;
 mod flags;
 mod format;
 pub mod globals;
@@ -38,6 +39,7 @@ pub const TABLES: &[&[Builtin]] = &[
     comparison::BUILTINS,
     control::BUILTINS,
     declarations::BUILTINS,
+    dicts::BUILTINS,
     flags::BUILTINS,
     format::BUILTINS,
     globals::BUILTINS,

@@ -107,6 +107,21 @@ fn term(machine: &Machine, term: Cell, names: &Map<Cell, String>) -> Result<Stri
                 continue;
             }
         };
+        if let Some(dict) = machine.heap.as_dict(term) {
+            json += r#"{"tag":"#;
+            steps.push(Step::Text("]}"));
+            for (position, &[key, value]) in dict.pairs.iter().enumerate().rev() {
+                steps.extend([
+                    Step::Text("]"),
+                    Step::Term(value),
+                    Step::Text(","),
+                    Step::Term(key),
+                ]);
+                steps.push(Step::Text(if position == 0 { "[" } else { ",[" }));
+            }
+            steps.extend([Step::Text(r#","pairs":["#), Step::Term(dict.tag)]);
+            continue;
+        }
         let mut enclose = |items: &[Cell], close| {
             steps.push(Step::Text(close));
             steps.extend(items.iter().rev().flat_map(|&item| [Step::Term(item), Step::Text(",")]));

@@ -164,7 +164,7 @@ fn expand(machine: &mut Machine, read: ReadTerm) -> Result<Option<Flow>> {
     if has_singletons && !machine.program.loader.ignores_singletons {
         messages::report(machine, Problem::Singletons { place, clause: &read });
     }
-    if !machine.program.db.has_expansions || !job(machine).expands {
+    if !(machine.program.db.has_expansions || read.has_fields) || !job(machine).expands {
         return handle(machine, read.term);
     }
     let names = bindings(machine, read.variables.iter());

@@ -3,6 +3,8 @@
 //! The parser alternates between wanting an operand and having one. Whatever is begun and waits for
 //! an operand is a frame on an explicit stack, so nesting is limited only by memory.
 
+mod dicts;
+
 use super::error::Parsed;
 use super::lexer::{Bracket, Kind, Token};
 use super::mistakes::{self, Problem};
@@ -50,6 +52,8 @@ enum Begun {
     Tail,
     Round,
     Curly,
+    /// Those of a dict, whose tag is the first operand.
+    Pairs,
 }
 
 struct Frame {
@@ -81,6 +85,7 @@ pub(super) struct Parser<'a> {
     place: Place,
     variables: Vec<Variable>,
     spans: SubtermSpans,
+    has_fields: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -109,6 +114,7 @@ impl<'a> Parser<'a> {
             place,
             variables,
             spans,
+            has_fields: false,
         }
     }
 
@@ -118,7 +124,8 @@ impl<'a> Parser<'a> {
                 let span = self.tokens[0].span.to(self.peek(0).span);
                 let term_span = span.to(self.tokens[self.next - 1].span);
                 let (variables, subterm_spans) = (self.variables, self.spans);
-                Ok(ReadTerm { term, variables, span, term_span, subterm_spans })
+                let has_fields = self.has_fields;
+                Ok(ReadTerm { term, variables, span, term_span, subterm_spans, has_fields })
             }
             Err(problem) => Err(mistakes::explain(problem, self.text, self.tokens, self.next)),
         }
@@ -131,6 +138,7 @@ impl<'a> Parser<'a> {
                 None => self.start_operand()?,
                 Some(left) => match self.operator_after(left) {
                     Some((name, operator)) => self.apply(left, name, operator),
+                    None if self.has_suffix(left) => self.suffix(left)?,
                     None => match self.stacks.frames.pop() {
                         Some(frame) => self.resume(frame, left)?,
                         None if self.peek(0).kind == Kind::End => return Ok(left.cell),
@@ -368,6 +376,7 @@ impl<'a> Parser<'a> {
                 ));
             }
             Begun::Arguments(_) | Begun::Items if self.accept(Kind::Comma) => None,
+            Begun::Pairs if self.accept(Kind::Comma) => self.key().map(|_| None)?,
             Begun::Items if self.accept(Kind::Bar) => {
                 frame.begun = Begun::Tail;
                 None
@@ -377,7 +386,7 @@ impl<'a> Parser<'a> {
             }
             Begun::Arguments(_) | Begun::Round => Some(Bracket::Round),
             Begun::Items | Begun::Tail => Some(Bracket::Square),
-            Begun::Curly => Some(Bracket::Curly),
+            Begun::Curly | Begun::Pairs => Some(Bracket::Curly),
         };
         let Some(closing) = closing else {
             self.stacks.frames.push(frame);
@@ -393,6 +402,7 @@ impl<'a> Parser<'a> {
                 self.compound(name, Some(span), first_operand, start, 0)
             }
             Begun::Curly => self.compound(Atom::CURLY, None, first_operand, start, 0),
+            Begun::Pairs => self.dict(first_operand, start)?,
             Begun::Items => self.list(first_operand, start, None),
             Begun::Tail => {
                 self.stacks.operands.pop();

@@ -86,6 +86,8 @@ pub struct ReadTerm {
     pub term_span: Span,
     /// Empty unless the options asked for them.
     pub subterm_spans: SubtermSpans,
+    /// It has a `Dict.Function`, which is yet to become a goal.
+    pub has_fields: bool,
 }
 
 impl ReadTerm {

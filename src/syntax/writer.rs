@@ -3,6 +3,8 @@
 //! What is still to be written waits on an explicit stack. Tokens go out with no space between them
 //! unless they would otherwise read as one.
 
+mod dicts;
+
 use super::{Fixity, Operator, Operators, chars, quoted, write_number};
 use crate::term::{Atom, Atoms, Cell, Heap, Map, Number, Set, Term};
 use std::cell::RefCell;
@@ -134,6 +136,8 @@ enum Step {
     Arguments(std::ops::Range<usize>, usize),
     /// What follows an item of a list.
     Tail(Cell, usize),
+    /// The key of a dict, and its colon.
+    Key(Cell),
     Infix(Atom),
     Postfix(Atom),
     Comma,
@@ -178,6 +182,7 @@ impl Printer<'_> {
                     }
                 }
                 Step::Tail(tail, depth) => self.tail(heap.deref(tail), depth),
+                Step::Key(key) => self.key(key),
                 Step::Infix(name) => self.infix(name),
                 Step::Postfix(name) => _ = self.name(name),
                 Step::Comma => self.comma(),
@@ -315,6 +320,9 @@ impl Printer<'_> {
                 self.steps.extend([Step::Close('}'), Step::Term(inner, inside)]);
             }
             (Atom::NUMBERED_VAR, &[label]) if options.numbervars && self.numbered(label) => {}
+            (Atom::DICT, _) if !options.iso && self.dict(term, depth) => {}
+            (Atom::FIELD, &[dict, field])
+                if !options.iso && !options.ignore_ops && self.field(dict, field, depth) => {}
             _ if !options.ignore_ops && self.operation(name, args, place) => {}
             _ => {
                 self.name(name);

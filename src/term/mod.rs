@@ -2,6 +2,7 @@
 
 mod atom;
 mod cell;
+mod dict;
 mod equals;
 #[allow(unsafe_code)]
 mod heap;
@@ -13,6 +14,7 @@ mod walk;
 
 pub use atom::{Atom, AtomMarks, Atoms};
 pub use cell::{BoxKind, Cell, Functor, Tag};
+pub use dict::{Dict, Pair};
 pub use heap::{Heap, Term};
 pub use number::Number;
 pub use order::StandardOrder;

@@ -102,7 +102,10 @@ impl Question {
             .help("join goals with commas")
             .into());
         }
-        let [goal] = machine.heap.args_of(first.term, Atom::QUERY).unwrap_or([first.term]);
+        let [mut goal] = machine.heap.args_of(first.term, Atom::QUERY).unwrap_or([first.term]);
+        if first.has_fields {
+            goal = machine.term("$call_with_fields", &[Atom::USER.into(), goal]);
+        }
         let variables = first
             .variables
             .iter()

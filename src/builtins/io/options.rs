@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::machine::Machine;
 use crate::term::{Atom, Cell};
 
-/// One `Name(Value)` or `Name = Value` of a list.
+/// One `Name(Value)` or `Name = Value` of a list, or a pair of a dict.
 #[derive(Clone, Copy)]
 pub struct Setting {
     name: Atom,
@@ -27,6 +27,13 @@ pub(super) fn bound_items(machine: &Machine, list: Cell) -> Result<Vec<Cell>> {
 
 pub fn settings(machine: &Machine, list: Cell, domain: &'static str) -> Result<Vec<Setting>> {
     let heap = &machine.heap;
+    if let Some(dict) = heap.as_dict(list) {
+        let setting = |[key, value]: [Cell; 2]| {
+            let name = key.as_atom().ok_or_else(|| Error::domain(domain, list))?;
+            Ok(Setting { name, value, whole: list, domain })
+        };
+        return dict.to_vec().into_iter().map(setting).collect();
+    }
     let setting = |whole| {
         let (name, value) =
             match (heap.functor(whole).map(|functor| functor.name()), heap.args(whole)) {

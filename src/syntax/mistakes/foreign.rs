@@ -102,7 +102,6 @@ impl Scene<'_> {
             Self::negation,
             Self::operator,
             Self::keyword,
-            Self::dict,
         ];
         habits.iter().find_map(|habit| habit(self))
     }
@@ -218,22 +217,6 @@ impl Scene<'_> {
                 }
                 None => mistake(span, cause, advice),
             })
-        })
-    }
-
-    fn dict(&self) -> Option<Mistake> {
-        let (tag, token) = (self.tokens[self.at.checked_sub(1)?], self.tokens[self.at]);
-        let is_tag = tag.kind == Kind::Variable || tag.name().is_some();
-        let is_field = tag.kind == Kind::Variable
-            && self.source(self.at) == "."
-            && self
-                .tokens
-                .get(self.at + 1)
-                .is_some_and(|key| key.name().is_some() && token.touches(*key))
-            && self.source(self.at + 2) != "(";
-        (tag.touches(token) && (is_tag && self.source(self.at) == "{" || is_field)).then(|| {
-            let fix = "use a term such as `point(X, Y)`, a list of pairs, or `library(assoc)`";
-            mistake(token.span, "minipl has no dicts or fields", fix)
         })
     }
 

@@ -23,6 +23,9 @@ pub(super) enum Problem {
     PriorityClash,
     BareOperator,
     MoreAfterTail,
+    KeyExpected,
+    ColonExpected,
+    DuplicateKey,
 }
 
 type Mistake = Box<SyntaxError>;
@@ -37,7 +40,9 @@ struct Scene<'a> {
 pub(super) fn explain(problem: Problem, text: &str, tokens: &[Token], at: usize) -> Mistake {
     let scene = Scene { text, tokens, at };
     let (span, shown) = (tokens[at].span, scene.show(at));
-    let recognised = scene.look_alike().or_else(|| scene.foreign());
+    let is_in_dict =
+        matches!(problem, Problem::KeyExpected | Problem::ColonExpected | Problem::DuplicateKey);
+    let recognised = scene.look_alike().or_else(|| scene.foreign().filter(|_| !is_in_dict));
     recognised.or_else(|| unbalanced_bracket(text, tokens)).unwrap_or_else(|| match problem {
         Problem::TermExpected => scene.missing_term(),
         Problem::OperatorExpected => scene.missing_operator(),
@@ -45,6 +50,19 @@ pub(super) fn explain(problem: Problem, text: &str, tokens: &[Token], at: usize)
         Problem::BareOperator => {
             SyntaxError::new("operator_clash", span, format!("the operator {shown} is an operand"))
                 .with_fix("put it in brackets")
+        }
+        Problem::KeyExpected => SyntaxError::new(
+            "dict_key_expected",
+            span,
+            format!("{shown} cannot be a key of a dict"),
+        )
+        .with_fix("a key is an atom or a small integer, as in `point{x:1, y:2}`"),
+        Problem::ColonExpected => {
+            SyntaxError::new("colon_expected", span, format!("a key is followed by {shown}"))
+                .with_fix("write `:` after a key, and a space before a sign, as in `point{x: -1}`")
+        }
+        Problem::DuplicateKey => {
+            SyntaxError::new("duplicate_key", span, format!("this dict has the key {shown} twice"))
         }
         Problem::MoreAfterTail => {
             SyntaxError::new("list_rest", span, "only the tail of the list may follow `|`")
