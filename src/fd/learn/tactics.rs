@@ -175,7 +175,7 @@ impl Tactics {
 /// Every other worker leaves proofs to its neighbour, and looks for solutions.
 fn bent(tactic: Tactic, rank: usize) -> f64 {
     match tactic {
-        _ if rank % 2 == 0 => 1.0,
+        _ if rank.is_multiple_of(2) => 1.0,
         Tactic::Mend => 4.0,
         Tactic::Search(Style::Steady) => 1.0,
         _ => 0.1,

@@ -2,6 +2,8 @@
 //!
 //! All but the lasting pairs lie in one arena, each behind a header. A pair is only its watchers.
 
+use std::ops::Range;
+
 use super::literal::SIDE_BITS;
 use super::trail::{ROOT, Reason, Step, Trail};
 use super::watchers::{MOST_WORDS, Watcher, Watchers};
@@ -9,6 +11,8 @@ use super::{Lit, Side};
 
 /// The place of a clause that has none in the arena.
 const PAIR: usize = 0;
+/// In literals.
+const LONG: usize = 200;
 
 /// Learned clauses over this few levels are kept for good, and over this few while they are used.
 const CORE_LEVELS: u8 = 2;
@@ -175,9 +179,7 @@ impl Clauses {
             if trail.is_true(other) {
                 continue;
             }
-            let open = lits[2..].iter().position(|&lit| !trail.is_false(lit));
-            trail.ticks += open.unwrap_or(length) as u64 / 2;
-            match open.map(|skipped| (skipped + 2, lits[skipped + 2])) {
+            match open_place(lits, trail).map(|found| (found, lits[found])) {
                 None => trail.set(other, Reason::Clause(place as u32))?,
                 Some((_, lit)) if trail.is_true(lit) => watchers[at - 1].blocker = lit,
                 Some((found, lit)) => {
@@ -268,6 +270,22 @@ impl Clauses {
     pub fn memory_bytes(&self) -> usize {
         2 * size_of_val(&*self.arena) + 3 * self.watcher_count * size_of::<Watcher>()
     }
+}
+
+/// The place of a literal that is neither watched nor false. A long clause is read from a changing
+/// place, or its false beginning would be read again each time that it grows.
+#[inline(always)]
+fn open_place(lits: &[Lit], trail: &mut Trail) -> Option<usize> {
+    let mut find = |places: Range<usize>| {
+        let skipped = lits[places.clone()].iter().position(|&lit| !trail.is_false(lit));
+        trail.ticks += 1 + skipped.unwrap_or(places.len()) as u64 / 2;
+        Some(places.start + skipped?)
+    };
+    if lits.len() <= LONG {
+        return find(2..lits.len());
+    }
+    let first = fastrand::Rng::with_seed((lits[0].0 ^ lits[1].0) as u64).usize(2..lits.len());
+    find(first..lits.len()).or_else(|| find(2..first))
 }
 
 fn entries(mut words: &[Lit]) -> impl Iterator<Item = (Header, &[Lit])> {
