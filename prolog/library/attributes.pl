@@ -39,8 +39,8 @@ copy_term(Term, Copy, Goals) :-
 
 % Like copy_term/3, with the store of library(chr) before the other goals.
 '$answer_goals'(Term, Copy, Goals) :-
-    (   current_predicate(chr:stored_constraints/1)
-    ->  chr:stored_constraints(Stored)
+    (   current_predicate(chr_store:constraints/1)
+    ->  chr_store:constraints(Stored)
     ;   Stored = []
     ),
     copy_term(Term-Stored, Copy-Copied, Attached),

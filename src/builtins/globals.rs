@@ -58,10 +58,10 @@ builtins! {
 
     /// `Name` is a global variable, and `Value` its value.
     fn nb_current(machine, name: Cell, value: Cell) -> Flow {
-        let names: Vec<_> = match name.as_atom() {
-            Some(name) => vec![name],
-            None => machine.globals.keys().copied().collect(),
-        };
+        if let Some(name) = name.as_atom() {
+            return Ok(value_of(machine, name).is_some_and(|it| machine.unify(value, it)).into());
+        }
+        let names: Vec<_> = machine.globals.keys().copied().collect();
         let found: Vec<_> =
             names.into_iter().filter_map(|name| Some((name, value_of(machine, name)?))).collect();
         let pairs =

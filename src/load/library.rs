@@ -117,6 +117,15 @@ fn run_directive(machine: &mut Machine, module: ModuleId, directive: Cell) -> Re
     if let Some(("module", &[_, exports])) = machine.parts(directive) {
         return modules::declare_exports(machine, module, exports);
     }
+    // A library that exports nothing is a part of another, which calls it by its module's name.
+    if let Some(("use_module", &[file, Cell::NIL])) = machine.parts(directive)
+        && let Some(("library", &[name])) = machine.parts(file)
+        && let Some((name, [])) = machine.parts(name)
+        && let Some(part) = LIBRARIES.iter().find(|library| library.name() == name)
+    {
+        load(machine, part);
+        return Ok(());
+    }
     run_builtin(machine, directive)
 }
 
