@@ -17,7 +17,7 @@ pub const BUILT_IN_LIBRARIES: &[&str] = &[
 ];
 
 /// Libraries that bring operators, or names that programs often mean for something else.
-const IMPORTED_ONLY: &[&str] = &["chr", "clpb", "record", "simplex"];
+const IMPORTED_ONLY: &[&str] = &["chr", "clpb", "persistency", "record", "settings", "simplex"];
 
 impl Embedded {
     /// The file's name without its folder and extension, which for a library is its module's.

@@ -1,6 +1,11 @@
 % Scripts and their arguments.
 
-:- module(main, [argv_options/3, main/0]).
+:- module(main, [argv_options/3, argv_options/4, argv_usage/1, main/0]).
+
+:- meta_predicate
+    argv_options(:, -, -),
+    argv_options(:, -, -, +),
+    argv_usage(:).
 
 %!  main is semidet.
 %   Calls the program's main/1 with the command line's arguments, as a list of atoms.
@@ -12,20 +17,55 @@ main :-
     ),
     user:main(Arguments).
 
-%!  argv_options(+Arguments, -Positional, -Options) is det.
+%!  argv_options(:Arguments, -Positional, -Options) is det.
+%!  argv_options(:Arguments, -Positional, -Options, +Settings) is det.
 %   Splits a command line. `--name=value` gives name(Value), `--name` and `-n` give name(true) and
 %   n(true), and `--no-name` gives name(false). All that follows `--` is positional.
-argv_options([], [], []).
-argv_options([Word|Words], Positional, Options) :-
+%
+%   If the module has facts opt_type(Flag, Name, Type), only those flags are taken, each gives
+%   Name(Value) with a Value of its Type, and `--help` writes the usage and halts. A Type is
+%   `boolean`, boolean(Default), `number`, `integer`, `nonneg`, `natural`, `float`,
+%   between(Low, High), `atom`, oneof(Atoms), `string`, `term`, term(ReadOptions), `file`,
+%   file(Access), `directory`, directory(Access) or `A|B`. Settings are on_error(`halt(Status)` or
+%   `error`), by default halt(1), and options_after_arguments(Boolean).
+argv_options(Arguments, Positional, Options) :-
+    argv_options(Arguments, Positional, Options, []).
+
+argv_options(Module:Arguments, Positional, Options, Settings) :-
+    option(on_error(Reaction), Settings, halt(1)),
+    option(options_after_arguments(Mixed), Settings, true),
+    (   current_predicate(_, Module:opt_type(_, _, _))
+    ->  Reader = '$opt_word'(Module)
+    ;   Reader = plain_options
+    ),
+    catch(split(Arguments, Reader, Mixed, Positional0, Options0),
+          error(opt_error(Fault), Context),
+          '$opt_refuse'(Reaction, error(opt_error(Fault), Context))),
+    Positional-Options = Positional0-Options0.
+
+split([], _, _, [], []).
+split([Word|Words], Reader, Mixed, Positional, Options) :-
     (   Word == '--'
     ->  Positional = Words,
         Options = []
-    ;   word_options(Word, Found)
+    ;   call(Reader, Word, Found, Words, Rest)
     ->  append(Found, Later, Options),
-        argv_options(Words, Positional, Later)
+        split(Rest, Reader, Mixed, Positional, Later)
+    ;   Mixed == false
+    ->  Positional = [Word|Words],
+        Options = []
     ;   Positional = [Word|Later],
-        argv_options(Words, Later, Options)
+        split(Words, Reader, Mixed, Later, Options)
     ).
+
+%!  argv_usage(:Level) is det.
+%   Writes the usage to standard error, from the module's opt_type/3, opt_meta(Name, Placeholder)
+%   and opt_help(Name, Text), where Name may also be help(header), help(usage) or help(footer).
+argv_usage(Module:_) :-
+    '$opt_usage'(Module).
+
+plain_options(Word, Options, Words, Words) :-
+    word_options(Word, Options).
 
 word_options(Word, [Option]) :-
     atom_concat('--', Long, Word),

@@ -41,6 +41,11 @@ pub enum Constraint {
         tasks: Vec<Task>,
         limit: Var,
     },
+    /// `flag` becomes 1 when `x` next loses a value. It rules nothing out.
+    Watch {
+        x: Var,
+        flag: Var,
+    },
 }
 
 impl Constraint {
@@ -61,7 +66,9 @@ impl Constraint {
             | Table(vars, _)
             | Circuit(vars) => vars.iter_mut().for_each(see),
             Fix(x, _) => see(x),
-            Alias { kept, dropped } => [kept, dropped].into_iter().for_each(see),
+            Alias { kept: x, dropped: y } | Watch { x, flag: y } => {
+                [x, y].into_iter().for_each(see)
+            }
             Compare(left, _, right) => in_tokens([left, right], see),
             Holds(formula) => formula.iter_mut().for_each(|part| match part {
                 Proposition::Boolean(x) | Proposition::In(x, _) => see(x),

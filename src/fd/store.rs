@@ -107,7 +107,10 @@ impl Store {
     /// The constraints on `x` that can still prune, oldest first, each under a number of its own.
     pub fn constraints_of(&self, x: Var) -> Vec<Id> {
         let mut ids = self.agenda.propagators_of(x);
-        ids.retain(|&id| !self.propagators[id as usize].is_entailed(&self.domains));
+        ids.retain(|&id| {
+            let propagator = &self.propagators[id as usize];
+            !propagator.is_silent() && !propagator.is_entailed(&self.domains)
+        });
         ids
     }
 

@@ -104,6 +104,10 @@ builtins! {
         cardinality(machine, vars, pairs, false)
     }
 
+    fn "$fd_watch"(machine, x: Var, flag: Var) {
+        machine.post_constraint(Constraint::Watch { x, flag })
+    }
+
     /// Going from each node to its item of `Successors`, counting from 1, visits all in one cycle.
     fn circuit(machine, successors: Vec<Var>) {
         machine.post_constraint(Constraint::Circuit(successors))

@@ -8,7 +8,7 @@ pub use sum::Sum;
 
 use super::propagators::{
     AllDifferent, AllDistinct, Cardinality, Circuit, Comparison, Cumulative, Element, LexLessEqual,
-    Serialized, Table,
+    Serialized, Table, Watch,
 };
 use super::{Constraint, Int, IntSet, Outcome, Poll, Store, Task, Var};
 
@@ -54,6 +54,10 @@ impl Store {
                 self.install(Serialized::new(tasks));
             }
             Constraint::Cumulative { tasks, limit } => self.add_cumulative(tasks, limit)?,
+            Constraint::Watch { x, flag } => {
+                self.domains.clamp(flag, 0, 1)?;
+                self.install(Watch { x, seen: self.domain(x), flag });
+            }
         }
         Ok(())
     }

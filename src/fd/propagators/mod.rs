@@ -32,6 +32,7 @@ mod remainder;
 mod serialized;
 mod table;
 mod times;
+mod watch;
 
 pub use self::{
     abs::Abs, all_different::AllDifferent, all_distinct::AllDistinct, cardinality::Cardinality,
@@ -40,7 +41,7 @@ pub use self::{
     less_equal::LessEqual, lex::LexLessEqual, linear::Comparison, linear::Linear, literal::Literal,
     membership::Equals, membership::Membership, not_equal::NotEqual, offset::Offset, or::Or,
     power::Power, reified::Reified, remainder::Remainder, serialized::Serialized, table::Rows,
-    table::Table, times::Times,
+    table::Table, times::Times, watch::Watch,
 };
 
 use super::agenda::{Agenda, Id, State};
@@ -91,6 +92,8 @@ pub type Visitor<'a> = &'a mut dyn FnMut(&mut Var, Events);
 
 pub trait Propagator: Clone + Send + 'static {
     const COST: Cost = Cost::Cheap;
+    /// Whether answers leave it out.
+    const IS_SILENT: bool = false;
 
     fn visit(&mut self, visitor: Visitor);
 
@@ -129,6 +132,7 @@ pub trait Installed: Send {
     fn run_wide(&mut self, domains: &mut Domains, state: &mut State) -> Outcome<Status>;
     fn export(&self) -> Primitive;
     fn is_entailed(&self, domains: &Domains) -> bool;
+    fn is_silent(&self) -> bool;
     fn inline(&self, id: Id, agenda: &mut Agenda, domains: &Domains);
     fn duplicate(&self) -> Box<dyn Installed>;
     fn post_again(self: Box<Self>, store: &mut Store) -> Outcome;
@@ -162,6 +166,10 @@ impl<P: Propagator> Installed for P {
 
     fn inline(&self, id: Id, agenda: &mut Agenda, domains: &Domains) {
         Propagator::inline(self, id, agenda, domains);
+    }
+
+    fn is_silent(&self) -> bool {
+        P::IS_SILENT
     }
 
     fn duplicate(&self) -> Box<dyn Installed> {
