@@ -1,6 +1,7 @@
 //! The constraints that `library/` leaves to the solver. It has shifted their positions to start
 //! at 1.
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -128,13 +129,13 @@ impl<'a> Arguments<'_, 'a> {
             _ => None,
         })?;
         let key = (array.as_ptr(), vars.len());
-        if !shared.contains_key(&key) {
+        if let Entry::Vacant(entry) = shared.entry(key) {
             let cells = self.ints(1)?;
             let rows =
                 cells.chunks(vars.len()).map(|row| row.iter().map(|&it| it.into()).collect());
             let rows = Rows::new(vars.len(), &rows.collect::<Vec<_>>());
             self.model.bytes += size_of_val(&array[..]);
-            shared.insert(key, (array, Arc::new(rows)));
+            entry.insert((array, Arc::new(rows)));
         }
         Ok(Primitive::Table(vars, shared[&key].1.clone()))
     }

@@ -50,7 +50,7 @@ impl Engine {
         #[cfg(test)]
         let first = causes.len();
         match reason {
-            Reason::Given => return,
+            Reason::Given => {}
             Reason::Implied(cause) => causes.push(cause),
             Reason::Clause(clause) => {
                 let others = self.clauses.lits(clause).iter().filter(|it| it.side() != lit.side());
@@ -64,7 +64,9 @@ impl Engine {
             Reason::Listed { start, end } => causes.extend(self.trail.listed(start, end)),
         }
         #[cfg(test)]
-        self.check_explanation(lit, place, &causes[first..]);
+        if !matches!(reason, Reason::Given) {
+            self.check_explanation(lit, place, &causes[first..]);
+        }
     }
 
     /// Appends true literals that cannot all be.
