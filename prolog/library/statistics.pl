@@ -1,8 +1,10 @@
 % Measuring goals.
 
-:- module(statistics, [statistics/0, time/1]).
+:- module(statistics, [call_time/2, call_time/3, statistics/0, time/1]).
 
 :- meta_predicate
+    call_time(0, -),
+    call_time(0, -, -),
     time(0).
 
 %!  time(:Goal) is nondet.
@@ -22,6 +24,28 @@ time(Goal) :-
     ;   report(Start),
         fail
     ).
+
+%!  call_time(:Goal, -Time) is nondet.
+%!  call_time(:Goal, -Time, -Result) is multi.
+%   Calls Goal. Time is a dict of the `cpu` and `wall` seconds and the `inferences` up to each
+%   solution. Result is `true`, or else `false` or throw(Ball), with which it succeeds all the same.
+call_time(Goal, Time) :-
+    usage(Start),
+    call(Goal),
+    time_since(Start, Time).
+
+call_time(Goal, Time, Result) :-
+    usage(Start),
+    (   catch(( Goal, Outcome = true ), Ball, Outcome = throw(Ball))
+    *-> true
+    ;   Outcome = false
+    ),
+    time_since(Start, Time),
+    Result = Outcome.
+
+time_since(Start, Time) :-
+    since(Start, usage(Inferences, Cpu, Wall)),
+    dict_pairs(Time, time, [cpu-Cpu, inferences-Inferences, wall-Wall]).
 
 restart(Start) :-
     usage(Usage),
