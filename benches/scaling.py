@@ -29,7 +29,6 @@ class Job(NamedTuple):
     file: str = "empty"
     lines: tuple[str, str, str] = ("", "", "")
     arguments: list[str] | None = None
-    status: int = 0
 
 
 JOBS = {
@@ -69,7 +68,7 @@ def run(command: list[str], job: Job, folder: Path) -> Cost:
         child = subprocess.Popen(command, cwd=folder, stdin=text, stdout=output, stderr=output)
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode != job.status:
+    if child.returncode != 0:
         last_words = (folder / "output").read_text()[-1000:]
         sys.exit(f"{last_words}{' '.join(command)} ended with status {child.returncode}")
     unit = 1 if sys.platform == "darwin" else 1024
