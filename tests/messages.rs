@@ -12,7 +12,7 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     ("wrong_arity", "parent(ann, bob).\nmother(X) :- parent(X), true.\n", "mother(_)"),
     ("bundled_predicate", "", "solve([], _)"),
     ("missing_file", ":- consult(nowhere).\n", "true"),
-    ("missing_library", ":- use_module(library(http/json)).\n", "true"),
+    ("missing_library", ":- use_module(library(sgml)).\n", "true"),
     (
         "unbound_in_arithmetic",
         "area(W, H, A) :-\n    A is W * H.\nroom(A) :- area(3, _, A), A > 0.\n",

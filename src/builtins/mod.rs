@@ -18,6 +18,7 @@ pub mod grammar;
 pub mod host;
 mod integers;
 pub mod io;
+mod json;
 mod lists;
 mod meta;
 mod reflection;
@@ -57,6 +58,7 @@ pub const TABLES: &[&[Builtin]] = &[
     io::streams::BUILTINS,
     io::waiting::BUILTINS,
     io::write::BUILTINS,
+    json::BUILTINS,
     lists::BUILTINS,
     meta::BUILTINS,
     reflection::BUILTINS,
