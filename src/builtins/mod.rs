@@ -22,6 +22,7 @@ mod json;
 mod lists;
 mod meta;
 mod reflection;
+mod regex;
 mod statistics;
 mod tabling;
 mod terms;
@@ -29,6 +30,13 @@ pub mod text;
 mod variables;
 
 use crate::machine::Builtin;
+
+/// The error of a predicate whose crates were left out of this build.
+#[cfg(not(feature = "regex"))]
+fn missing_feature(machine: &mut crate::machine::Machine, name: &str) -> crate::error::Error {
+    crate::error::Error::existence("feature", machine.atom(name))
+        .because(format!("minipl was built without the cargo feature `{name}`"))
+}
 
 pub const TABLES: &[&[Builtin]] = &[
     attributes::BUILTINS,
@@ -62,6 +70,7 @@ pub const TABLES: &[&[Builtin]] = &[
     lists::BUILTINS,
     meta::BUILTINS,
     reflection::BUILTINS,
+    regex::BUILTINS,
     statistics::BUILTINS,
     tabling::BUILTINS,
     terms::BUILTINS,

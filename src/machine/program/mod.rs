@@ -32,6 +32,9 @@ pub struct Program {
     pub closures: OrderedMap<Functor, Option<Closure>>,
     /// What is kept in odd places, such as flags, for the memory limit.
     pub held_bytes: usize,
+    /// The regular expressions that were compiled lately.
+    #[cfg(feature = "regex")]
+    pub patterns: Map<String, Arc<fancy_regex::Regex>>,
     pub(super) builtins: Vec<(&'static Builtin, Functor)>,
     pub(super) builtins_by_name: Map<Functor, BuiltinId>,
     /// The compiled forms of the control constructs that were called as terms.
@@ -57,6 +60,8 @@ impl Program {
             hooks,
             closures: OrderedMap::default(),
             held_bytes: 0,
+            #[cfg(feature = "regex")]
+            patterns: Map::default(),
             builtins,
             builtins_by_name,
             skeletons: Map::default(),
