@@ -13,7 +13,7 @@ include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 pub const BUILT_IN_LIBRARIES: &[&str] = &[
     "apply_macros", "backcomp", "between", "charsio", "clpz", "dcgs", "dialect", "format",
     "iso_ext", "make", "pio", "porter_stem", "portray_text", "prolog_stack", "system", "tabling",
-    "time", "http_json",
+    "time", "http_json", "md5", "sha",
 ];
 
 /// Libraries that bring operators, or names that programs often mean for something else.

@@ -11,6 +11,7 @@ mod comparison;
 mod control;
 pub mod declarations;
 mod dicts;
+mod digests;
 mod flags;
 mod format;
 pub mod globals;
@@ -32,7 +33,7 @@ mod variables;
 use crate::machine::Builtin;
 
 /// The error of a predicate whose crates were left out of this build.
-#[cfg(not(feature = "regex"))]
+#[cfg(not(all(feature = "digests", feature = "regex")))]
 fn missing_feature(machine: &mut crate::machine::Machine, name: &str) -> crate::error::Error {
     crate::error::Error::existence("feature", machine.atom(name))
         .because(format!("minipl was built without the cargo feature `{name}`"))
@@ -49,6 +50,7 @@ pub const TABLES: &[&[Builtin]] = &[
     control::BUILTINS,
     declarations::BUILTINS,
     dicts::BUILTINS,
+    digests::BUILTINS,
     flags::BUILTINS,
     format::BUILTINS,
     globals::BUILTINS,
