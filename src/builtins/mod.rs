@@ -29,6 +29,7 @@ mod tabling;
 mod terms;
 pub mod text;
 mod variables;
+mod zones;
 
 use crate::machine::Builtin;
 
@@ -82,4 +83,5 @@ pub const TABLES: &[&[Builtin]] = &[
     text::join::BUILTINS,
     text::part::BUILTINS,
     variables::BUILTINS,
+    zones::BUILTINS,
 ];

@@ -22,7 +22,7 @@ impl Ran {
 
 pub fn minipl(folder: impl AsRef<Path>) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_minipl"));
-    command.current_dir(folder).env_remove("NO_COLOR");
+    command.current_dir(folder).env_remove("NO_COLOR").env("TZ", "UTC");
     command
 }
 
