@@ -139,7 +139,8 @@ all_evaluated([Term|Terms], [Plain|Plains]) -->
         ->  function(Function, Tag, Data, Value)
         ;   get_dict(Function, Data, Value)
         )
-    ;   is_list(Data)
+    ;   is_list(Data),
+        maplist(compound, Data)
     ->  dict_create(Dict, _, Data),
         '.'(Dict, Function, Value)
     ;   must_be(dict, Data)
