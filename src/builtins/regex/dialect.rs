@@ -15,6 +15,16 @@ pub fn translate(pattern: &str, flags: &str) -> String {
                     (literal, rest) = rest.split_once("\\E").unwrap_or((rest, ""));
                     out.extend(literal.chars().map(exactly));
                 }
+                Some('g') if !rest.starts_with(['<', '\'']) => {
+                    let group;
+                    (group, rest) = match rest.strip_prefix('{') {
+                        Some(inner) => inner.split_once('}').unwrap_or(("", rest)),
+                        None => {
+                            rest.split_at(rest.find(|it| !is_in_number(it)).unwrap_or(rest.len()))
+                        }
+                    };
+                    out.extend([r"\k<", group, ">"]);
+                }
                 Some(letter) => out += &escape(letter, in_class, is_ascii),
                 None => out.push('\\'),
             },
@@ -32,6 +42,10 @@ pub fn translate(pattern: &str, flags: &str) -> String {
                 let name;
                 (name, rest) = rest.split_once(":]").unwrap_or_default();
                 out.extend(["[", name, ":]"]);
+            }
+            '(' if !in_class && let Some((group, after)) = recursion(rest) => {
+                out.extend([r"\g<", group, ">"]);
+                rest = after;
             }
             '[' | '&' | '~' | ' ' | '#' if in_class => out += &exactly(next),
             '-' if in_class && out.ends_with('-') => out += &exactly(next),
@@ -51,6 +65,18 @@ pub fn translate(pattern: &str, flags: &str) -> String {
     // The pattern may end in a comment.
     let end = if flags.contains('x') { "\n" } else { "" };
     if flags.contains('A') { format!(r"{inline}\G(?:{out}{end})") } else { inline + &out }
+}
+
+/// The group that `(?R)`, `(?1)` or `(?&name)` calls, given what follows its `(`, and the rest.
+fn recursion(text: &str) -> Option<(&str, &str)> {
+    let (inner, rest) = text.strip_prefix('?')?.split_once(')')?;
+    let is_number = !inner.is_empty() && inner.chars().all(is_in_number);
+    let group = if inner == "R" { Some("0") } else { inner.strip_prefix('&') };
+    Some((group.or(is_number.then_some(inner))?, rest))
+}
+
+fn is_in_number(character: char) -> bool {
+    character.is_ascii_digit() || matches!(character, '+' | '-')
 }
 
 fn take(text: &mut &str) -> Option<char> {

@@ -65,7 +65,11 @@ fn compiled(machine: &mut Machine, pattern: &str, flags: &str, limit: usize) -> 
     if let Some(regex) = machine.program.patterns.get(&key) {
         return Ok(regex.clone());
     }
-    let built = RegexBuilder::new(&translate(pattern, flags)).backtrack_limit(limit).build();
+    let translated = translate(pattern, flags);
+    if translated.contains(r"\g<") {
+        machine.warn_not_honoured("a pattern's recursion past 19 levels");
+    }
+    let built = RegexBuilder::new(&translated).backtrack_limit(limit).build();
     let regex = Arc::new(built.map_err(|error| bad_pattern(machine, pattern, error))?);
     if machine.program.patterns.len() == MAX_CACHED {
         machine.program.patterns.clear();
