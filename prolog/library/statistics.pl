@@ -28,7 +28,7 @@ time(Goal) :-
 %!  call_time(:Goal, -Time) is nondet.
 %!  call_time(:Goal, -Time, -Result) is multi.
 %   Calls Goal. Time is a dict of the `cpu` and `wall` seconds and the `inferences` up to each
-%   solution. Result is `true`, or else `false` or throw(Ball), with which it succeeds all the same.
+%   solution. Result is `true`, or `false` if there is none.
 call_time(Goal, Time) :-
     usage(Start),
     call(Goal),
@@ -36,8 +36,8 @@ call_time(Goal, Time) :-
 
 call_time(Goal, Time, Result) :-
     usage(Start),
-    (   catch(( Goal, Outcome = true ), Ball, Outcome = throw(Ball))
-    *-> true
+    (   call(Goal)
+    *-> Outcome = true
     ;   Outcome = false
     ),
     time_since(Start, Time),
