@@ -30,6 +30,16 @@ impl Embedded {
         IMPORTED_ONLY.contains(&self.name())
     }
 
+    /// A library's text, in parts that can be read without the others.
+    pub fn sections(&self) -> impl Iterator<Item = &'static str> {
+        let at = LIBRARIES.partition_point(|library| library.path < self.path);
+        let ends = &SECTION_ENDS[FIRST_SECTIONS[at].into()..FIRST_SECTIONS[at + 1].into()];
+        [0].iter()
+            .chain(ends)
+            .zip(ends)
+            .map(|(&start, &end)| &self.text[start as usize..end as usize])
+    }
+
     /// A library's `:- module(Name, Exports).`
     pub fn declaration(&self) -> &'static str {
         let rest = &self.text[self.text.find(":- module(").unwrap_or(0)..];
@@ -46,6 +56,8 @@ pub struct Export {
     meta_length: u8,
     arity: u8,
     library: u8,
+    /// A bit for each of its library's [`Embedded::sections`] that it needs.
+    pub sections: u64,
 }
 
 impl Export {

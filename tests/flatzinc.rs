@@ -2,9 +2,6 @@
 
 mod support;
 
-use std::io::{BufRead, BufReader, Read};
-use std::process::{Command, Stdio};
-
 use support::{Ran, finish, minipl, run_with};
 
 const PAIRS: &str = "var 1..3: x :: output_var;\nvar 1..3: y :: output_var;\n\
@@ -96,6 +93,9 @@ fn the_time_limit_leaves_the_best_so_far() {
 #[cfg(unix)]
 #[test]
 fn a_signal_to_end_is_no_error() {
+    use std::io::{BufRead, BufReader, Read};
+    use std::process::{Command, Stdio};
+
     let folder = tempfile::tempdir().unwrap();
     let goal = "solve :: int_search([cheat], input_order, indomain_max, complete) minimize cheat;";
     std::fs::write(folder.path().join("model.fzn"), pigeons(24) + goal).unwrap();

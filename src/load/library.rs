@@ -1,4 +1,4 @@
-//! The embedded libraries. One is parsed when it is first used, with the standard operators and
+//! The embedded libraries. A part of one is parsed when it is first used, with the standard operators and
 //! flags, and with no goal run: so it can be loaded in the middle of anything.
 
 use super::{modules, store};
@@ -13,7 +13,8 @@ use crate::term::{Atom, Cell, Functor, Term};
 /// Loads the library that exports `functor`, if one does.
 pub fn autoload(machine: &mut Machine, functor: Functor) -> Option<PredId> {
     let library = exporter(machine, functor)?;
-    let module = load(machine, library);
+    let export = Export::find(machine.program.atoms.text(functor.name()), functor.arity())?;
+    let module = load_sections(machine, library, export.sections);
     Some(machine.predicate(module, functor))
 }
 
@@ -25,7 +26,7 @@ pub fn exporter(machine: &mut Machine, functor: Functor) -> Option<&'static Embe
 }
 
 fn loaded(machine: &mut Machine, library: &Embedded) -> Option<ModuleId> {
-    machine.program.loader.libraries.get(library.path).copied()
+    machine.program.loader.libraries.get(library.path).map(|it| it.0)
 }
 
 /// The name of the file for `library(Name)`.
@@ -52,9 +53,23 @@ pub fn find(machine: &mut Machine, name: &str) -> Option<&'static Embedded> {
 }
 
 pub fn load(machine: &mut Machine, library: &'static Embedded) -> ModuleId {
-    if let Some(module) = loaded(machine, library) {
-        return module;
+    load_sections(machine, library, u64::MAX)
+}
+
+/// Reads the `wanted` sections that have not been read yet.
+fn load_sections(machine: &mut Machine, library: &'static Embedded, wanted: u64) -> ModuleId {
+    let known = machine.program.loader.libraries.get(library.path).copied();
+    let (module, read) = known.unwrap_or_else(|| (new_module(machine, library), 0));
+    machine.program.loader.libraries.insert(library.path, (module, read | wanted));
+    let caller = std::mem::replace(&mut machine.context, module);
+    for (_, text) in library.sections().enumerate().filter(|it| (wanted & !read) >> it.0 & 1 == 1) {
+        read_each(machine, module, text, |machine, term| add(machine, module, term));
     }
+    machine.context = caller;
+    module
+}
+
+fn new_module(machine: &mut Machine, library: &Embedded) -> ModuleId {
     // A program may have a module of its own with the library's name.
     let name = machine.program.atoms.intern(library.name());
     let is_taken = machine
@@ -66,22 +81,21 @@ pub fn load(machine: &mut Machine, library: &'static Embedded) -> ModuleId {
     let module =
         machine.program.db.module(&mut machine.program.atoms, name).unwrap_or(ModuleId::SYSTEM);
     machine.program.db[module].is_library = true;
-    machine.program.loader.libraries.insert(library.path, module);
-    let caller = std::mem::replace(&mut machine.context, module);
     machine.program.db[module].syntax = Default::default();
-    read_each(machine, module, library.text, |machine, term| {
-        match machine.heap.view(term) {
-            Term::Compound(Atom::NECK, &[directive]) => run_directive(machine, module, directive)?,
-            Term::Compound(Atom::GRAMMAR_ARROW, &[head, body]) => {
-                let term = grammar::clause_to_load(machine, head, body)?;
-                store::add_library_clause(machine, Goal { module, term })?;
-            }
-            _ => store::add_library_clause(machine, Goal { module, term })?,
-        }
-        Ok(())
-    });
-    machine.context = caller;
     module
+}
+
+fn add(machine: &mut Machine, module: ModuleId, term: Cell) -> Result<()> {
+    let term = match machine.heap.view(term) {
+        Term::Compound(Atom::NECK, &[directive]) => {
+            return run_directive(machine, module, directive);
+        }
+        Term::Compound(Atom::GRAMMAR_ARROW, &[head, body]) => {
+            grammar::clause_to_load(machine, head, body)?
+        }
+        _ => term,
+    };
+    store::add_library_clause(machine, Goal { module, term }).map(|_| ())
 }
 
 /// Shows `visit` each term of a library's text, with the library's own operators in force.
@@ -143,6 +157,40 @@ fn run_builtin(machine: &mut Machine, goal: Cell) -> Result<()> {
 mod tests {
     use super::*;
     use crate::embedded::EXPORTS;
+
+    #[test]
+    fn an_export_brings_all_of_its_library_that_it_calls() {
+        let mut split = 0;
+        for export in EXPORTS.iter().filter(|it| it.library().sections().count() > 1) {
+            let (machine, library) = (&mut crate::toplevel::new_machine(), export.library());
+            let module = load_sections(machine, library, export.sections);
+            let (mut names, mut heads) =
+                (vec![machine.program.atoms.intern(export.name())], Vec::new());
+            for (at, text) in library.sections().enumerate().skip(1) {
+                read_each(machine, module, text, |machine, term| {
+                    if export.sections >> at & 1 == 0 {
+                        let neck = machine.parts(term).filter(|it| [":-", "-->"].contains(&it.0));
+                        heads.extend(
+                            machine
+                                .heap
+                                .functor(neck.map_or(term, |it| it.1[0]))
+                                .map(Functor::name),
+                        );
+                        return Ok(());
+                    }
+                    let mut pending = vec![term];
+                    while let Some(part) = pending.pop() {
+                        names.extend(machine.heap.functor(part).map(Functor::name));
+                        pending.extend(machine.parts(part).map_or(&[][..], |it| it.1));
+                    }
+                    Ok(())
+                });
+            }
+            assert!(!heads.iter().any(|head| names.contains(head)), "{}", export.name());
+            split += usize::from(!heads.is_empty());
+        }
+        assert!(split > 100, "only {split} exports do without a part of their library");
+    }
 
     #[test]
     fn the_index_holds_what_each_library_exports_and_defines() {

@@ -20,8 +20,8 @@ pub struct Loader {
     pub halt_goals: VecDeque<Record>,
     /// What names are relative to while no file is being loaded, if not the working folder.
     pub folder: Option<PathBuf>,
-    /// The embedded libraries that are loaded, by path.
-    pub libraries: Map<&'static str, ModuleId>,
+    /// The embedded libraries that are loaded, by path, with a bit for each section that is.
+    pub libraries: Map<&'static str, (ModuleId, u64)>,
     pub rehearsal: Option<Rehearsal>,
     pub ignores_singletons: bool,
     pub ignores_discontiguous: bool,

@@ -1,9 +1,13 @@
 //! Lists the Prolog files under `prolog/`, so that each is embedded without being named twice, and
 //! indexes what the libraries export, so that none is parsed to find that out.
 
+mod sections;
+
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, error, fs};
+
+use sections::Sections;
 
 type Result<T> = std::result::Result<T, Box<dyn error::Error>>;
 
@@ -43,11 +47,21 @@ fn embed(code: &mut String, table: &str, root: &Path, paths: &[String]) -> Resul
 }
 
 fn index_exports(code: &mut String, root: &Path, libraries: &[String]) -> Result<()> {
-    let mut exports = Vec::new();
-    for (library, path) in libraries.iter().enumerate() {
-        let text = fs::read_to_string(root.join(path))?;
-        let specifications: Vec<_> = specified(&text).collect();
-        for (name, arity) in exported(&text) {
+    let texts = libraries.iter().map(|path| fs::read_to_string(root.join(path)));
+    let texts = texts.collect::<std::io::Result<Vec<String>>>()?;
+    let (mut exports, mut ends, mut firsts) = (Vec::new(), Vec::<usize>::new(), vec![0]);
+    for (library, (path, text)) in libraries.iter().zip(&texts).enumerate() {
+        let specifications: Vec<_> = specified(text).collect();
+        // What is called by its module's name may be any of its predicates.
+        let qualifier = path.trim_start_matches("prolog/library/").replace(".pl", ":");
+        let names: Vec<&str> = exported(text).map(|export| export.0).collect();
+        let sections = match texts.iter().any(|other| other.contains(&qualifier)) {
+            true => Sections::whole(text),
+            false => Sections::of(text, &names),
+        };
+        ends.extend(&sections.ends);
+        firsts.push(ends.len());
+        for (name, arity) in exported(text) {
             let found =
                 specifications.iter().find(|(other, modes)| *other == name && modes.len() == arity);
             exports.push((
@@ -55,19 +69,22 @@ fn index_exports(code: &mut String, root: &Path, libraries: &[String]) -> Result
                 arity,
                 library,
                 found.map_or(String::new(), |(_, modes)| modes.join(" ")),
+                sections.needed_by(name),
             ));
         }
     }
     exports.sort();
     let mut names = String::new();
     writeln!(code, "pub static EXPORTS: &[Export] = &[")?;
-    for (name, arity, library, meta) in exports {
+    for (name, arity, library, meta, sections) in exports {
         let (start, end) = (names.len(), names.len() + name.len());
         let fields = format!("meta_length: {}, arity: {arity}, library: {library}", meta.len());
-        writeln!(code, "Export {{ name: ({start}, {end}), {fields} }},")?;
+        writeln!(code, "Export {{ name: ({start}, {end}), {fields}, sections: {sections} }},")?;
         names.extend([name, meta]);
     }
-    Ok(writeln!(code, "];\nstatic EXPORT_NAMES: &str = {names:?};")?)
+    writeln!(code, "];\nstatic EXPORT_NAMES: &str = {names:?};")?;
+    writeln!(code, "static SECTION_ENDS: &[u32] = &{ends:?};")?;
+    Ok(writeln!(code, "static FIRST_SECTIONS: &[u16] = &{firsts:?};")?)
 }
 
 /// The `Name/Arity` and `Name//Arity` items of a library's export list. A test in `load::library`
