@@ -43,27 +43,28 @@ impl<'a> Sections<'a> {
         let (mut defined, mut mentioned) = (Vec::new(), Vec::new());
         for (&start, &end) in [0].iter().chain(&ends).zip(&ends) {
             let (mut heads, mut names) = (BTreeSet::new(), BTreeSet::new());
+            let mut is_declaration = false;
             for mut line in text[start..end].lines().filter(|it| !it.trim_start().starts_with('%'))
             {
-                let is_declaration =
-                    [":- module(", ":- meta_predicate"].iter().any(|it| line.starts_with(it));
-                if !(line.is_empty() || line.starts_with(' ') || is_declaration) {
-                    let name = head(line)?;
-                    heads.insert(name);
-                    line = &line[name.len()..];
+                if !(line.is_empty() || line.starts_with(' ')) {
+                    is_declaration =
+                        [":- module(", ":- meta_predicate"].iter().any(|it| line.starts_with(it));
+                    if !is_declaration {
+                        let name = head(line)?;
+                        heads.insert(name);
+                        line = &line[name.len()..];
+                    }
                 }
-                names.extend(line.split(|char| !is_in_name(char)));
+                names.extend(line.split(|char| !is_in_name(char)).filter(|_| !is_declaration));
             }
             defined.push(heads);
             mentioned.push(names);
         }
-        let is_called = |name: &&str| mentioned.iter().any(|names| names.contains(name));
+        let is_called = |name: &&str| {
+            exports.contains(name) || mentioned.iter().any(|names| names.contains(name))
+        };
         let is_closed = defined.iter().flatten().all(is_called)
             && exports.iter().all(|name| defined.iter().any(|heads| heads.contains(name)));
-        // The declarations mention every export, and call none.
-        if defined[0].is_empty() {
-            mentioned[0].clear();
-        }
         is_closed.then_some(Sections { ends, defined, mentioned })
     }
 

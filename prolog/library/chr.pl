@@ -21,7 +21,12 @@
 %!  chr_option(+Name, +Value) is det.
 %!  chr_type(+Definition) is det.
 %   Advises the compiler, which finds out for itself what it needs. Types are not checked.
-chr_option(_, _).
+chr_option(Name, Value) :-
+    (   Name == semantics,
+        Value \== refined
+    ->  '$not_honoured'('a `semantics` other than `refined`')
+    ;   true
+    ).
 
 chr_type(_).
 

@@ -189,6 +189,7 @@ mod tests {
             assert!(!heads.iter().any(|head| names.contains(head)), "{}", export.name());
             split += usize::from(!heads.is_empty());
         }
+        assert!(Export::find("append", 3).unwrap().sections.count_ones() < 5);
         assert!(split > 100, "only {split} exports do without a part of their library");
     }
 

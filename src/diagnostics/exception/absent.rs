@@ -21,9 +21,7 @@ impl Circumstances<'_> {
                 Report::error(Code::MissingLibrary, format!("minipl has no `{shown}`")).help(
                     match meant {
                         Some(meant) => format!("did you mean `library({meant})`?"),
-                        None => {
-                            "the libraries that it has need no importing: try without this".into()
-                        }
+                        None => "docs/predicates.md in the manual lists those that it has".into(),
                     },
                 )
             }
