@@ -29,7 +29,8 @@ class Run:
 
     @property
     def objective(self) -> int | None:
-        found = re.search(r"^_objective = (-?\d+);", self.solutions[-1], re.M) if self.solutions else None
+        last = self.solutions[-1] if self.solutions else ""
+        found = re.search(r"^_objective = (-?\d+);", last, re.MULTILINE)
         return int(found[1]) if found else None
 
     def __str__(self) -> str:
