@@ -67,7 +67,7 @@ def main() -> int:
     parser.add_argument("--seconds", type=float, default=8, help="the time limit of each run")
     parser.add_argument("--annotated", action="store_true", help="have minipl follow search annotations")
     parser.add_argument("--must-prove", action="store_true", help="also fail if minipl does not finish")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     faults = ours_proved = theirs_proved = 0
     with tempfile.TemporaryDirectory() as folder:
         register = [arguments.minipl.resolve(), "flatzinc", "--register", folder]
