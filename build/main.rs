@@ -5,6 +5,7 @@ mod sections;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, error, fs};
 
 use sections::Sections;
@@ -13,6 +14,7 @@ type Result<T> = std::result::Result<T, Box<dyn error::Error>>;
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=prolog");
+    link_unwinder_in();
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let libraries = prolog_files(&root, "prolog/library")?;
     let programs = [prolog_files(&root, "prolog")?, prolog_files(&root, "prolog/examples")?];
@@ -21,6 +23,22 @@ fn main() -> Result<()> {
     embed(&mut code, "PROGRAMS", &root, &programs.concat())?;
     index_exports(&mut code, &root, &libraries)?;
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("embedded.rs"), code)?)
+}
+
+/// The command starts a twentieth sooner without GCC's shared library, of which it needs only this.
+fn link_unwinder_in() {
+    let target = env::var("TARGET").unwrap_or_default();
+    let is_native = target.ends_with("linux-gnu") && env::var("HOST").is_ok_and(|it| it == target);
+    if is_native
+        && env::var("PROFILE").is_ok_and(|profile| profile == "release")
+        && env::var_os("CARGO_FEATURE_CLI").is_some()
+        && !env::var("CARGO_ENCODED_RUSTFLAGS").is_ok_and(|flags| flags.contains("crt-static"))
+        && let Ok(found) = Command::new("cc").arg("-print-file-name=libgcc_eh.a").output()
+        && let path = String::from_utf8_lossy(&found.stdout).trim()
+        && Path::new(path).is_absolute()
+    {
+        println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,{path},--no-whole-archive");
+    }
 }
 
 /// The paths, from the root, of the `.pl` files in `folder`.

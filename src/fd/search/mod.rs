@@ -176,10 +176,24 @@ impl<'a> Search<'a> {
     }
 
     /// Propagates, and tells whether to pause.
-    #[inline]
+    #[inline(always)]
     fn settle(&mut self, store: &mut Store, observer: &mut impl Observer) -> Outcome<bool> {
         let seen = store.fixed.len();
         store.propagate(&mut |store| observer.go_on(store))?;
+        if observer.is_watching() || store.fixed[seen..].iter().any(|&x| observer.is_awaited(x)) {
+            return self.attend(store, seen, observer);
+        }
+        Ok(false)
+    }
+
+    /// Sees to what waits on the variables that were fixed since there were `seen`.
+    #[cold]
+    fn attend(
+        &mut self,
+        store: &Store,
+        seen: usize,
+        observer: &mut impl Observer,
+    ) -> Outcome<bool> {
         let (mut has_goal, mut is_clash) = (false, false);
         for &x in &store.fixed[seen..] {
             if let Some(waiting) = observer.waiting(x) {
@@ -227,7 +241,8 @@ impl<'a> Search<'a> {
         store.tally.nodes += 1;
         store.push_level();
         let step = branch.take(&mut store.domains);
-        self.open.push(Choice { position, value, fixed_before: store.fixed.len() });
+        // A clone reads the fields as they were written, where a move would stall the processor.
+        self.open.push(Choice { position, value: value.clone(), fixed_before: store.fixed.len() });
         Some(step)
     }
 
@@ -290,9 +305,10 @@ impl<'a> Search<'a> {
     }
 
     /// Drops the newest choice, with its level.
-    #[inline]
+    #[inline(always)]
     fn undo_choice(&mut self, store: &mut Store) -> Option<Choice> {
-        let choice = self.open.pop()?;
+        let choice = self.open.last()?.clone();
+        self.open.truncate(self.open.len() - 1);
         store.undo_level();
         store.truncate_fixed(choice.fixed_before);
         Some(choice)

@@ -59,6 +59,11 @@ pub trait Observer {
 
     fn waiting(&self, x: Var) -> Option<Waiting>;
 
+    /// Whether [`Observer::waiting`] has anything to say.
+    fn is_awaited(&self, x: Var) -> bool {
+        self.waiting(x).is_some()
+    }
+
     /// How many bytes are free for the store and the learner together.
     fn room(&self) -> usize;
 

@@ -43,6 +43,12 @@ impl Observer for Host<'_> {
         (machine.attributes(cell) != Cell::NIL).then(|| machine.waiting_for(cell))
     }
 
+    #[inline(always)]
+    fn is_awaited(&self, x: Var) -> bool {
+        let cell = self.machine.solver.unbound_cell(&self.machine.heap, x);
+        cell.is_some_and(|cell| self.machine.attributes(cell) != Cell::NIL)
+    }
+
     fn room(&self) -> usize {
         self.machine.limits.memory().saturating_sub(self.machine.memory_in_use())
     }
