@@ -12,17 +12,20 @@ use crate::term::{Atom, Cell, Functor, Term};
 
 /// Loads the library that exports `functor`, if one does.
 pub fn autoload(machine: &mut Machine, functor: Functor) -> Option<PredId> {
-    let library = exporter(machine, functor)?;
-    let export = Export::find(machine.program.atoms.text(functor.name()), functor.arity())?;
-    let module = load_sections(machine, library, export.sections);
+    let export = export(machine, functor)?;
+    let module = load_sections(machine, export.library(), export.sections);
     Some(machine.predicate(module, functor))
 }
 
 /// The library that exports `functor`, unless that still waits to be imported.
 pub fn exporter(machine: &mut Machine, functor: Functor) -> Option<&'static Embedded> {
-    let library =
-        Export::find(machine.program.atoms.text(functor.name()), functor.arity())?.library();
-    (!library.needs_import() || loaded(machine, library).is_some()).then_some(library)
+    export(machine, functor).map(Export::library)
+}
+
+fn export(machine: &mut Machine, functor: Functor) -> Option<&'static Export> {
+    let export = Export::find(machine.program.atoms.text(functor.name()), functor.arity())?;
+    let library = export.library();
+    (!library.needs_import() || loaded(machine, library).is_some()).then_some(export)
 }
 
 fn loaded(machine: &mut Machine, library: &Embedded) -> Option<ModuleId> {

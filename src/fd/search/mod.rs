@@ -307,6 +307,7 @@ impl<'a> Search<'a> {
     /// Drops the newest choice, with its level.
     #[inline(always)]
     fn undo_choice(&mut self, store: &mut Store) -> Option<Choice> {
+        // Cloned and not popped, for the reason that `descend` gives.
         let choice = self.open.last()?.clone();
         self.open.truncate(self.open.len() - 1);
         store.undo_level();

@@ -86,7 +86,6 @@ fn rename(constraint: &mut Constraint, scope: &[Var]) {
         }
         Constraint::LexChain(lists) => lists.iter_mut().for_each(all),
         Constraint::Serialized(tasks) => tasks.iter_mut().for_each(|(start, _)| one(start)),
-        Constraint::Watch { x, flag } => [x, flag].into_iter().for_each(one),
         Constraint::Cumulative { tasks, .. } => tasks
             .iter_mut()
             .flat_map(|it| [&mut it.start, &mut it.duration, &mut it.usage])

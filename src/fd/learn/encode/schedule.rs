@@ -156,11 +156,7 @@ impl Encoder<'_> {
     }
 
     pub(super) fn add_cumulative(&mut self, tasks: &[Task], limit: Var) -> Held {
-        let activity = |task: &Task| {
-            let [start, duration, end, usage] = task.vars().map(|x| self.view(x));
-            Ok(Activity { start: start?, duration: duration?, end: end?, usage: usage? })
-        };
-        let mut tasks: Vec<Activity> = tasks.iter().map(activity).collect::<Held<_>>()?;
+        let mut tasks = self.activities(tasks)?;
         let capacity = self.view(limit)?;
         tasks.retain(|task| self.model.bounds(task.usage).1 > 0);
         let trail = &self.model.engine.trail;

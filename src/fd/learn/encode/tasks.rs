@@ -18,7 +18,7 @@ impl Encoder<'_> {
         Ok(Activity { start: start?, duration: duration?, end: end?, usage: usage? })
     }
 
-    fn activities(&mut self, tasks: &[Task]) -> Held<Vec<Activity>> {
+    pub(super) fn activities(&mut self, tasks: &[Task]) -> Held<Vec<Activity>> {
         tasks.iter().map(|task| self.activity(task)).collect()
     }
 
