@@ -23,6 +23,23 @@ fn formal(error: &Error) -> String {
 }
 
 #[test]
+fn fractions_and_dicts_go_in_and_come_out() {
+    let third = Term::rational(2, -6).unwrap();
+    assert_eq!(third.view(), View::Rational((-1).into(), 3.into()));
+    assert_eq!(Term::rational(4, 2).unwrap(), 2.into());
+    assert!(Term::rational(1, 0).is_err() && Term::rational(0.5, 2).is_err());
+
+    let given = Term::dict(Term::atom("point"), [("y", third), ("x", 1.into())]);
+    assert_eq!(given.to_string(), "point{x:1, y: -1r3}");
+    let mut machine = Machine::new();
+    let query = machine.query("Half is In.y / 2, Out = In.put(x, Half)").bind("In", &given);
+    let out: Term = query.once().unwrap().unwrap().get("Out").unwrap();
+    let View::Dict(tag, [[key, value], _]) = out.view() else { panic!("{out}") };
+    assert_eq!((tag, key), (&"point".into(), &"x".into()));
+    assert_eq!(value, &Term::rational(-1, 6).unwrap());
+}
+
+#[test]
 fn answers_are_lazy_and_an_error_is_the_last() {
     let mut machine = Machine::new();
     let endless = machine.query("between(1, inf, X)").answers();

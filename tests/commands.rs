@@ -74,6 +74,13 @@ fn json_keeps_numbers_and_variables_apart() {
 }
 
 #[test]
+fn json_gives_a_fraction_in_its_two_parts() {
+    let (_, line) = query(&["--json", "-q", "X is -2 rdiv 6"]);
+    let answer: serde_json::Value = serde_json::from_str(&line).unwrap();
+    assert_eq!(answer["bindings"]["X"], json!({"numerator": "-1", "denominator": "3"}));
+}
+
+#[test]
 fn json_has_standard_output_to_itself() {
     let goal = "write(user_output, b), tell(user), write(c), told, write(d)";
     let ran = run_with(&[("p.pl", ":- write(a).")], &["query", "p.pl", "--json", "-q", goal], "");

@@ -206,7 +206,7 @@ of_type(positive_integer, X) :-
 of_type(proper_list, X) :-
     is_list(X).
 of_type(rational, X) :-
-    integer(X).
+    rational(X).
 of_type(stream, X) :-
     is_stream(X).
 of_type(string, X) :-

@@ -124,6 +124,9 @@ kind(Term, style(Objects, Null, True, False, _), Kind) :-
     ->  Kind = word(false)
     ;   ( integer(Term) ; float(Term), abs(Term) < inf )
     ->  Kind = word(Term)
+    ;   rational(Term)
+    ->  Float is float(Term),
+        Kind = word(Float)
     ;   is_list(Term)
     ->  Kind = array(Term)
     ;   ( string(Term) ; atom(Term) )

@@ -4,13 +4,15 @@ use super::transfer::ToHeap;
 use super::{Error, FromTerm};
 use crate::machine::Limits;
 use crate::syntax::{OperatorTable, Operators, WriteOptions, Writer};
-use crate::term::{Atoms, Heap, Number, Set};
+use crate::term::{Atoms, Heap, Number, Ratio, Set};
 use dashu_int::IBig;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 /// A term with sharing can spell a text of any length.
 const MAX_DISPLAYED_BYTES: usize = 16 << 20;
+const DICT: &str = "$dict";
 
 /// A Prolog term: immutable, cheap to clone, and tied to no machine.
 ///
@@ -38,6 +40,7 @@ pub(super) enum Value {
     Integer(i64),
     Float(f64),
     Big(Arc<IBig>),
+    Ratio(Arc<Ratio>),
     Atom(Arc<str>),
     String(Arc<str>),
     Var(Arc<str>),
@@ -72,6 +75,10 @@ pub enum View<'term> {
     List(&'term [Term]),
     /// A name and its arguments. A list that does not end in `[]` is a chain of `"."`.
     Compound(&'term str, &'term [Term]),
+    /// A fraction in lowest terms: its numerator, and its denominator, which is above 1.
+    Rational(Term, Term),
+    /// A dict: its tag, and each key with its value, in the standard order of the keys.
+    Dict(&'term Term, &'term [[Term; 2]]),
 }
 
 impl Term {
@@ -99,6 +106,30 @@ impl Term {
         }
     }
 
+    /// The fraction of two integers, in lowest terms: an integer if it is whole.
+    pub fn rational(
+        numerator: impl Into<Term>,
+        denominator: impl Into<Term>,
+    ) -> Result<Term, Error> {
+        let integer = |term: &Term| match &term.0 {
+            Value::Integer(value) => Ok(IBig::from(*value)),
+            Value::Big(value) => Ok((**value).clone()),
+            _ => Err(Error::mismatch("integer", "an integer", term)),
+        };
+        let denominator = denominator.into();
+        match Ratio::new(integer(&numerator.into())?, integer(&denominator)?) {
+            Some(value) => Ok(Term::number(value.into())),
+            None => Err(Error::mismatch("nonzero", "a denominator other than 0", &denominator)),
+        }
+    }
+
+    /// A dict whose keys are atoms. Of several values for one key, the last counts.
+    pub fn dict<'key>(tag: Term, pairs: impl IntoIterator<Item = (&'key str, Term)>) -> Term {
+        let sorted: BTreeMap<_, _> = pairs.into_iter().collect();
+        let parts = sorted.into_iter().flat_map(|(key, value)| [Term::atom(key), value]);
+        Term::node(Some(DICT.into()), std::iter::once(tag).chain(parts).collect())
+    }
+
     /// A proper list.
     pub fn list(items: impl IntoIterator<Item = impl Into<Term>>) -> Term {
         Term::node(None, items.into_iter().map(Into::into).collect())
@@ -121,10 +152,17 @@ impl Term {
             Value::Integer(value) => View::Integer(*value),
             Value::Float(value) => View::Float(*value),
             Value::Big(value) => View::BigInteger(value.to_string()),
+            Value::Ratio(value) => {
+                let (top, bottom) = (**value).clone().into_parts();
+                View::Rational(Term::number(top.into()), Term::number(bottom.into()))
+            }
             Value::Atom(name) => View::Atom(name),
             Value::String(text) => View::String(text),
             Value::Var(name) => View::Var(name),
             Value::Node(node) => match &node.name {
+                Some(name) if &**name == DICT && node.parts.len() % 2 == 1 => {
+                    View::Dict(&node.parts[0], node.parts[1..].as_chunks().0)
+                }
                 Some(name) => View::Compound(name, &node.parts),
                 None => View::List(&node.parts),
             },
@@ -142,6 +180,7 @@ impl Term {
             Number::Int(value) => Value::Integer(value),
             Number::Big(value) => Value::Big(value.into()),
             Number::Float(value) => Value::Float(value),
+            Number::Ratio(value) => Value::Ratio(value.into()),
         })
     }
 
@@ -166,6 +205,7 @@ impl Term {
         match &self.0 {
             Value::Integer(_) | Value::Float(_) => None,
             Value::Big(value) => of(value),
+            Value::Ratio(value) => of(value),
             Value::Atom(text) | Value::String(text) | Value::Var(text) => of(text),
             Value::Node(node) => of(node),
         }
@@ -218,6 +258,7 @@ impl PartialEq for Term {
                     left.to_bits() == right.to_bits() || left.is_nan() && right.is_nan()
                 }
                 (Value::Big(left), Value::Big(right)) => left == right,
+                (Value::Ratio(left), Value::Ratio(right)) => left == right,
                 (Value::Atom(left), Value::Atom(right))
                 | (Value::String(left), Value::String(right))
                 | (Value::Var(left), Value::Var(right)) => left == right,

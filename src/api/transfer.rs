@@ -53,6 +53,7 @@ impl ToHeap {
                 Value::Integer(value) => heap.integer(*value),
                 Value::Float(value) => heap.float(*value),
                 Value::Big(value) => heap.number(&Number::Big((**value).clone())),
+                Value::Ratio(value) => heap.number(&(**value).clone().into()),
                 Value::Atom(name) => atoms.intern(name).into(),
                 Value::String(text) => heap.string(text),
                 Value::Var(_) if !may_share => heap.new_var(),

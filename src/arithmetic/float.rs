@@ -39,7 +39,7 @@ impl Lenience {
 
 pub fn from(number: &Number) -> Result<f64> {
     match number.to_f64() {
-        value if value.is_infinite() && matches!(number, Number::Big(_)) => Err(overflow()),
+        value if value.is_infinite() && !matches!(number, Number::Float(_)) => Err(overflow()),
         value => Ok(value),
     }
 }

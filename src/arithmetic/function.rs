@@ -1,6 +1,6 @@
-//! The evaluable functions: their names, and what each does with integers and floats.
+//! The evaluable functions: their names, and what each does with each kind of number.
 
-use super::{Arithmetic, float, integer};
+use super::{Arithmetic, float, integer, rational};
 use crate::error::Result;
 use crate::term::Number;
 use std::cmp::Ordering;
@@ -38,14 +38,14 @@ functions!(Unary {
     Sqrt "sqrt", Exp "exp", Log "log", Log2 "log2", Log10 "log10", Sin "sin", Cos "cos", Tan "tan",
     Cot "cot", Asin "asin", Acos "acos", Atan "atan", Acot "acot", Sinh "sinh", Cosh "cosh",
     Tanh "tanh", Asinh "asinh", Acosh "acosh", Atanh "atanh", Lgamma "lgamma", Erf "erf",
-    Erfc "erfc",
+    Erfc "erfc", Rational "rational", Rationalize "rationalize",
 });
 
 functions!(Binary {
     Add "+" | "plus", Subtract "-", Multiply "*", Divide "/", Quotient "//", Div "div", Mod "mod",
     Rem "rem", Min "min", Max "max", Power "**", IntegerPower "^", ShiftLeft "<<", ShiftRight ">>",
     And "/\\", Or "\\/", Xor "xor", Gcd "gcd", Lcm "lcm", GetBit "getbit", Atan2 "atan2" | "atan",
-    LogBase "log", CopySign "copysign", NextToward "nexttoward",
+    LogBase "log", CopySign "copysign", NextToward "nexttoward", RationalDivide "rdiv",
 });
 
 /// An evaluable function.
@@ -165,9 +165,17 @@ impl Arithmetic {
         match (function, operand) {
             (Plus, _) => Ok(operand.clone()),
             (Random, _) => integer::random_below(&mut self.random, operand),
-            (Complement | Successor | Msb | Lsb | Popcount | Numerator | Denominator, _) => {
-                integer::unary(function, operand)
+            (Rational | Rationalize, &Number::Float(value)) => {
+                rational::from_float(function, value)
             }
+            (Rational | Rationalize, _) => Ok(operand.clone()),
+            (Complement | Successor | Msb | Lsb | Popcount, _) => integer::unary(function, operand),
+            (Numerator | Denominator, _)
+            | (
+                Negate | Abs | Sign | Round | Truncate | Floor | Ceiling | IntegerPart
+                | FractionalPart,
+                Number::Ratio(_),
+            ) => rational::unary(function, operand),
             (
                 Negate | Abs | Sign | Round | Truncate | Floor | Ceiling | IntegerPart
                 | FractionalPart,
@@ -185,6 +193,18 @@ impl Arithmetic {
             return Ok(Number::Int(result));
         }
         let has_float = matches!(left, Number::Float(_)) || matches!(right, Number::Float(_));
+        let has_fraction = matches!(left, Number::Ratio(_)) || matches!(right, Number::Ratio(_));
+        let is_rational = match function {
+            RationalDivide => true,
+            Add | Subtract | Multiply => has_fraction && !has_float,
+            Divide => (has_fraction || self.rationals.preferred) && !has_float && !self.iso,
+            Power | IntegerPower => has_fraction || self.rationals.preferred && !self.iso,
+            CopySign => matches!(left, Number::Ratio(_)),
+            _ => false,
+        };
+        if is_rational {
+            return self.on_rationals(function, left, right);
+        }
         let on_floats = match function {
             Min => return Ok(extreme(Ordering::Less, left, right).clone()),
             Max => return Ok(extreme(Ordering::Greater, left, right).clone()),
@@ -200,7 +220,7 @@ impl Arithmetic {
     }
 }
 
-/// The operand that lies in direction `side`; of an equal integer and float, the float.
+/// The operand that lies in direction `side`; of two that are equal, a float.
 fn extreme<'a>(side: Ordering, left: &'a Number, right: &'a Number) -> &'a Number {
     match left.compare(right) {
         Some(Ordering::Equal) if matches!(right, Number::Float(_)) => right,

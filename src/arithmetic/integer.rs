@@ -2,12 +2,12 @@
 
 use super::{Arithmetic, Binary, Unary, float};
 use crate::error::{Error, Result};
-use crate::term::Number;
+use crate::term::{Number, Ratio};
 use dashu_int::fast_div::ConstDivisor;
 use dashu_int::ops::{Abs, BitTest, DivRem, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
-fn integer(number: &Number) -> Result<IBig> {
+pub fn integer(number: &Number) -> Result<IBig> {
     number.to_integer().ok_or_else(|| Error::type_("integer", number))
 }
 
@@ -35,7 +35,6 @@ pub fn unary(function: Unary, operand: &Number) -> Result<Number> {
         Unary::Msb => count(positive(operand)?.bit_len() - 1),
         Unary::Lsb => count(positive(operand)?.trailing_zeros().unwrap_or(0)),
         Unary::Popcount => count(natural(operand)?.count_ones()),
-        Unary::Denominator => integer(operand).map(|_| IBig::ONE)?,
         Unary::FractionalPart => IBig::ZERO,
         // Rounding an integer, in any direction.
         _ => integer(operand)?,
@@ -79,16 +78,16 @@ pub fn binary(
             let (value, bit) = (natural(left)?, usize::try_from(natural(right)?));
             u8::from(bit.is_ok_and(|bit| value.bit(bit))).into()
         }
-        Min | Max | Atan2 | LogBase | CopySign | NextToward => {
+        Min | Max | Atan2 | LogBase | CopySign | NextToward | RationalDivide => {
             unreachable!("{function:?} does not need integers")
         }
     }))
 }
 
 impl Arithmetic {
-    fn check_size(&self, bits: f64) -> Result<()> {
+    pub(super) fn check_size(&self, bits: f64) -> Result<()> {
         if bits > self.max_bits as f64 {
-            return Err(Error::out_of_memory().because("the integer would be too large"));
+            return Err(Error::out_of_memory().because("the number would be too large"));
         }
         Ok(())
     }
@@ -110,14 +109,10 @@ fn divide(x: IBig, y: IBig) -> Result<Number> {
     if top.is_finite() && bottom.is_finite() {
         return Ok(Number::Float(top / bottom));
     }
-    // Scales the operands so that their quotient has a float's precision and fits one.
-    let scale = 128 + y.bit_len() as i64 - x.bit_len() as i64;
-    let scaled = if scale >= 0 { (x << scale as usize) / y } else { x / (y << -scale as usize) };
-    let exponent = (-scale).clamp(-5000, 5000) as i32;
-    float::checked(libm::scalbn(scaled.to_f64().value(), exponent), &[])
+    float::checked(Ratio::quotient(&x, &y), &[])
 }
 
-fn power(arithmetic: &Arithmetic, base: IBig, exponent: IBig) -> Result<Number> {
+pub fn power(arithmetic: &Arithmetic, base: IBig, exponent: IBig) -> Result<Number> {
     let magnitude = (&base).unsigned_abs();
     if magnitude.is_one() {
         return Ok(if exponent.bit(0) { base } else { IBig::ONE }.into());

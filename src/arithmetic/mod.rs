@@ -4,6 +4,7 @@ mod float;
 mod function;
 mod integer;
 mod patience;
+mod rational;
 
 pub use function::{Binary, Function, Unary};
 
@@ -18,6 +19,7 @@ pub struct Arithmetic {
     /// Whether `/` and `**` always give floats.
     pub iso: bool,
     pub lenience: float::Lenience,
+    pub rationals: rational::Rationals,
     /// No integer may grow past this, so that a hopeless request is refused before it starts.
     pub max_bits: u64,
     pub patience: patience::Patience,
@@ -44,6 +46,7 @@ impl Arithmetic {
             random: fastrand::Rng::new(),
             iso: false,
             lenience: Default::default(),
+            rationals: Default::default(),
             max_bits: u64::MAX,
             patience: Default::default(),
             started: Instant::now(),

@@ -75,6 +75,9 @@ const CHANGEABLE: &[&str] = &[
     "encoding",
     "optimise",
     "prefer_rationals",
+    "rational_syntax",
+    "max_rational_size",
+    "max_rational_size_action",
     "back_quotes",
     "var_prefix",
     "character_escapes",
@@ -115,7 +118,7 @@ fn get(machine: &mut Machine, name: Atom) -> Option<Cell> {
         return Some(machine.heap.restore(value));
     }
     let (iso, syntax) = (machine.program.flags.iso, machine.dialect().options.flags);
-    let floats = machine.arithmetic.lenience;
+    let (floats, rationals) = (machine.arithmetic.lenience, machine.arithmetic.rationals);
     let word = match machine.program.atoms.text(name) {
         "max_integer" => return Some(machine.heap.integer(i64::MAX)),
         "min_integer" => return Some(machine.heap.integer(i64::MIN)),
@@ -147,6 +150,11 @@ fn get(machine: &mut Machine, name: Atom) -> Option<Cell> {
         "float_undefined" if floats.undefined => "nan",
         "float_overflow" | "float_zero_div" | "float_undefined" => "error",
         "float_rounding" => "to_nearest",
+        "prefer_rationals" if rationals.preferred => "true",
+        "rational_syntax" => "compatibility",
+        "max_rational_size" => return rationals.max_size.map(Cell::size),
+        "max_rational_size_action" if rationals.overflow_to_float => "float",
+        "max_rational_size_action" => "error",
         "unknown" => ["error", "warning", "fail"]
             [machine.program.db.unknown(machine.source_module()) as usize],
         "iso" if iso => "true",
@@ -218,8 +226,18 @@ fn set(machine: &mut Machine, flag: Cell, value: Cell, may_create: bool) -> Resu
             }
             machine.limits.stacks = Some(bytes as usize);
         }
-        ("prefer_rationals", "false") => {}
-        ("prefer_rationals", "true") => return Err(bad_value().because("there are no rationals")),
+        ("prefer_rationals", "true" | "false") => {
+            machine.arithmetic.rationals.preferred = word == "true"
+        }
+        ("max_rational_size", "infinite") => machine.arithmetic.rationals.max_size = None,
+        ("max_rational_size", _) => {
+            let bytes = value.as_int().and_then(|bytes| bytes.try_into().ok());
+            machine.arithmetic.rationals.max_size = Some(bytes.ok_or_else(bad_value)?)
+        }
+        ("max_rational_size_action", "error" | "float") => {
+            machine.arithmetic.rationals.overflow_to_float = word == "float"
+        }
+        ("prefer_rationals" | "max_rational_size_action", _) => return Err(bad_value()),
         ("unknown" | "iso" | "occurs_check" | "var_prefix" | "character_escapes", _)
         | ("float_overflow" | "float_zero_div" | "float_undefined", _) => return Err(bad_value()),
         ("debug" | "char_conversion", word) if !["on", "off", "true", "false"].contains(&word) => {

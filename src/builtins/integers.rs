@@ -4,7 +4,7 @@ use super::arguments::{Argument, Out};
 use crate::arithmetic::{Binary, Function};
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Goal, Machine};
-use crate::term::{Cell, Number};
+use crate::term::{Cell, Number, Ratio, Term};
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
 
@@ -55,6 +55,14 @@ builtins! {
         let operands = [dividend.into(), divisor.into()];
         Ok(unify_result(machine, quotient, Binary::Div, &operands)?
             && unify_result(machine, remainder, Binary::Mod, &operands)?)
+    }
+
+    /// `Term` is the rational `Numerator rdiv Denominator`, in lowest terms.
+    fn rational(machine, term: Cell, numerator: Cell, denominator: Cell) {
+        let Term::Number(number) = machine.heap.view(term) else { return Ok(false) };
+        Ok(number.to_ratio().map(Ratio::into_parts).is_some_and(|(top, bottom)| {
+            unify_integer(machine, numerator, top) && unify_integer(machine, denominator, bottom)
+        }))
     }
 
     /// `Root^N + Remainder` is `Integer`, with `Root` as far from zero as can be.

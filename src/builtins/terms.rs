@@ -132,9 +132,9 @@ builtins! {
         Ok(!machine.heap.is_cyclic(term))
     }
 
-    /// `Term` is an integer: there are no other rationals.
+    /// `Term` is an integer or a fraction, such as `1r3`.
     fn rational(machine, term: Cell) {
-        Ok(TypeTest::Integer.holds(&machine.heap, term))
+        Ok(TypeTest::Number.holds(&machine.heap, term) && machine.heap.as_float(term).is_none())
     }
 }
 

@@ -154,6 +154,10 @@ fn term(machine: &Machine, term: Cell, names: &Map<Cell, String>) -> Result<Stri
             }
             Term::Number(Number::Int(value)) => format!(r#"{{"integer":"{value}"}}"#),
             Term::Number(Number::Big(value)) => format!(r#"{{"integer":"{value}"}}"#),
+            Term::Number(Number::Ratio(value)) => {
+                let (top, bottom) = value.into_parts();
+                format!(r#"{{"numerator":"{top}","denominator":"{bottom}"}}"#)
+            }
             Term::Number(Number::Float(value)) if value.is_finite() => {
                 format!(r#"{{"float":{value:?}}}"#)
             }

@@ -149,7 +149,10 @@ impl TypeTest {
             (Tag::Boxed, TypeTest::Number) => heap.box_kind(term) != Some(BoxKind::String),
             (Tag::Boxed, TypeTest::Float) => heap.box_kind(term) == Some(BoxKind::Float),
             (Tag::Boxed, TypeTest::Integer) => {
-                !matches!(heap.box_kind(term), Some(BoxKind::Float | BoxKind::String))
+                matches!(
+                    heap.box_kind(term),
+                    Some(BoxKind::PositiveInteger | BoxKind::NegativeInteger)
+                )
             }
             (tag, _) => self.holds_for(tag),
         }

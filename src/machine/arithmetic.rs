@@ -78,7 +78,9 @@ impl Machine {
     fn apply(&mut self, function: Function, operands: &[Number], at: Address) -> OrDivert<Cell> {
         let value = self.compute(function, operands);
         let value = value.map_err(|error| self.raise_in_arithmetic(error, at, None))?;
-        if matches!(value, Number::Big(_)) {
+        if matches!(&value, Number::Big(_))
+            || matches!(&value, Number::Ratio(value) if value.bit_len() > 1 << 10)
+        {
             // One such step can take long and fill much.
             self.request_safe_point();
         }

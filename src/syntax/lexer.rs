@@ -1,7 +1,7 @@
 //! Text to tokens, a clause at a time.
 
 use super::error::Parsed;
-use super::{ReadOptions, Span, SyntaxError, chars, mistakes, number, quoted};
+use super::{Operators, ReadOptions, Span, SyntaxError, chars, mistakes, number, quoted};
 use crate::term::{Atom, Atoms, Cell, Heap};
 use nom::Parser;
 use nom::branch::alt;
@@ -84,6 +84,8 @@ pub(super) struct Lexer<'a> {
     pub heap: &'a mut Heap,
     pub atoms: &'a mut Atoms,
     pub options: ReadOptions,
+    /// Those in force, if the tokens are to be parsed.
+    pub operators: Option<Operators<'a>>,
     pub text: &'a str,
     pub rest: &'a str,
     /// Where the first quoted text that holds a line break opens: the suspect, if anything fails.
@@ -189,8 +191,21 @@ impl<'a> Lexer<'a> {
             let span = Span::new(start, self.offset());
             return Err(SyntaxError::new("float_overflow", span, "this is too large for a float"));
         };
+        if let Some(at) = self.operator_within(&self.rest[..self.rest.len() - rest.len()])
+            && let Some(before) = number::parse_number(&self.rest[..at], false)
+        {
+            self.advance(at);
+            return Ok(Kind::Number(self.heap.number(&before)));
+        }
         self.rest = rest;
         Ok(Kind::Number(self.heap.number(&number)))
+    }
+
+    /// Where a fraction such as `1r3` is a number and an operator of the program's own.
+    #[inline]
+    fn operator_within(&mut self, number: &str) -> Option<usize> {
+        let at = number.bytes().position(|byte| byte == b'r').filter(|_| !number.contains('\''))?;
+        self.operators?.is_operator(self.atoms.intern(&number[at..])).then_some(at)
     }
 
     fn quoted(&mut self, quote: char) -> Parsed<Kind> {
@@ -237,7 +252,8 @@ fn scan(
     mut visit: impl FnMut(Span),
 ) -> bool {
     let top = heap.top();
-    let mut lexer = Lexer { heap, atoms, options, text, rest: text, long_quote: None };
+    let mut lexer =
+        Lexer { heap, atoms, options, operators: None, text, rest: text, long_quote: None };
     let is_whole = loop {
         let start = lexer.offset();
         lexer.rest = skip_layout(lexer.rest);

@@ -1,8 +1,9 @@
 //! Numbers as text.
 
+use super::chars::is_alphanumeric;
 use super::lexer::skip_layout;
 use super::quoted::{self, Lexed};
-use crate::term::Number;
+use crate::term::{Number, Ratio};
 use dashu_int::IBig;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while1};
@@ -29,6 +30,7 @@ pub(super) fn negated(number: Number) -> Number {
         Number::Int(value) => Number::from(-i128::from(value)),
         Number::Big(value) => Number::from(-value),
         Number::Float(value) => Number::Float(-value),
+        Number::Ratio(value) => value.negated().into(),
     }
 }
 
@@ -36,13 +38,14 @@ pub(super) fn negated(number: Number) -> Number {
 #[inline]
 pub(super) fn unsigned_number(text: &str, iso: bool) -> Lexed<'_, Number> {
     let (rest, whole) = digit1(text)?;
-    if !rest.starts_with(['.', '\'', '_', 'e', 'E', 'x', 'o', 'b']) {
+    if !rest.starts_with(['.', '\'', '_', 'e', 'E', 'x', 'o', 'b', 'r']) {
         return Ok((rest, integer(whole, 10)));
     }
     alt((
         preceded(tag("0'"), |text| character_code(text, iso)),
         |text| with_radix(text, iso),
         |text| float(text, iso),
+        |text| fraction(text, iso),
         |text| digits(text, 10, iso),
     ))
     .parse(text)
@@ -80,6 +83,17 @@ fn integer(digits: &str, radix: u32) -> Number {
     )
 }
 
+/// As in `1r3`. A name that merely starts like a denominator is left alone.
+fn fraction(text: &str, iso: bool) -> Lexed<'_, Number> {
+    let (rest, top) = digits(text, 10, iso)?;
+    let (rest, bottom) = digits(rest.strip_prefix('r').unwrap_or_default(), 10, iso)?;
+    let parts = top.to_integer().zip(bottom.to_integer());
+    match parts.and_then(|(top, bottom)| Ratio::new(top, bottom)) {
+        Some(value) if !iso && !rest.starts_with(is_alphanumeric) => Ok((rest, value.into())),
+        _ => fail().parse(text),
+    }
+}
+
 fn float(text: &str, iso: bool) -> Lexed<'_, Number> {
     let special = (value(f64::INFINITY, tag("1.0Inf")), value(f64::NAN, tag("1.5NaN")));
     if let found @ Ok(_) = alt(special).map(Number::Float).parse(text) {
@@ -102,6 +116,7 @@ pub fn write_number(out: &mut String, number: &Number) {
     _ = match *number {
         Number::Int(value) => write!(out, "{value}"),
         Number::Big(ref value) => write!(out, "{value}"),
+        Number::Ratio(ref value) => write!(out, "{value}"),
         Number::Float(value) if value.is_nan() => write!(out, "1.5NaN"),
         Number::Float(value) if value.is_infinite() => write!(out, "{:?}Inf", value.signum()),
         Number::Float(value) if value == 0.0 || (1e-4..1e15).contains(&value.abs()) => {

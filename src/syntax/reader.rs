@@ -122,7 +122,15 @@ impl Reader {
         };
         let top = heap.top();
         self.tokens.clear();
-        let mut lexer = Lexer { heap, atoms, options, text, rest, long_quote: None };
+        let mut lexer = Lexer {
+            heap,
+            atoms,
+            options,
+            operators: Some(operators),
+            text,
+            rest,
+            long_quote: None,
+        };
         let lexed = lexer.clause(&mut self.tokens);
         let (end, long_quote) = (lexer.offset(), lexer.long_quote);
         let tokens = &self.tokens[..];

@@ -15,7 +15,7 @@ pub enum Tag {
     /// Points at a head and a tail. `'.'/2` is never a `Struct`.
     List = 3,
     Atom = 4,
-    /// Points at the header of a float, a big integer or a string.
+    /// Points at the header of a float, a big integer, a fraction or a string.
     Boxed = 5,
     /// A functor or a box's header: part of the heap's layout, never a term.
     Header = 6,
@@ -29,6 +29,8 @@ pub enum BoxKind {
     PositiveInteger,
     NegativeInteger,
     String,
+    /// Its header has the two bits of a float's, and is told apart by its length.
+    Ratio,
 }
 
 /// One word of a term. Equal cells are identical terms; the converse holds for atoms, small
@@ -83,7 +85,7 @@ impl Cell {
     }
 
     pub(super) const fn box_header(kind: BoxKind, bytes: usize) -> Cell {
-        Cell((bytes as u64) << 6 | (kind as u64) << 4 | BOX_HEADER)
+        Cell((bytes as u64) << 6 | (kind as u64 & 3) << 4 | BOX_HEADER)
     }
 
     #[inline(always)]
@@ -169,7 +171,8 @@ impl Cell {
 
     pub(super) const fn box_kind(self) -> BoxKind {
         match self.0 >> 4 & 3 {
-            0 => BoxKind::Float,
+            0 if self.box_bytes() == 8 => BoxKind::Float,
+            0 => BoxKind::Ratio,
             1 => BoxKind::PositiveInteger,
             2 => BoxKind::NegativeInteger,
             _ => BoxKind::String,

@@ -5,7 +5,7 @@
 //! the top. Backtracking unbinds what points past the top that it restores, and the collector moves
 //! every live pointer.
 
-use super::{Atom, BoxKind, Cell, Functor, Number, Tag};
+use super::{Atom, BoxKind, Cell, Functor, Number, Ratio, Tag};
 use dashu_int::{IBig, Sign, UBig};
 
 /// A dereferenced term, ready for `match`.
@@ -28,6 +28,7 @@ pub struct Heap {
 
 /// A string of this many bytes has the number of its characters after them, in eight more.
 const LONG_STRING: usize = 64;
+const FLOAT_HEADER: Cell = Cell::box_header(BoxKind::Float, 8);
 
 impl Heap {
     /// An attributed variable is three cells: itself, its attributes and its solver variable.
@@ -149,11 +150,18 @@ impl Heap {
 
     fn view_box(&self, boxed: Cell) -> Term<'_> {
         let (cells, bytes) = (self.box_cells(boxed), self.box_bytes(boxed));
-        let integer = |sign| IBig::from_parts(sign, UBig::from_le_bytes(bytes)).into();
+        let integer = |sign, bytes| IBig::from_parts(sign, UBig::from_le_bytes(bytes));
         match cells[0].box_kind() {
             BoxKind::Float => Term::Number(Number::Float(f64::from_bits(cells[1].bits()))),
-            BoxKind::PositiveInteger => Term::Number(integer(Sign::Positive)),
-            BoxKind::NegativeInteger => Term::Number(integer(Sign::Negative)),
+            BoxKind::PositiveInteger => Term::Number(integer(Sign::Positive, bytes).into()),
+            BoxKind::NegativeInteger => Term::Number(integer(Sign::Negative, bytes).into()),
+            BoxKind::Ratio => {
+                let length = cells[1].bits() as i64;
+                let (top, bottom) = bytes[8..].split_at(length.unsigned_abs() as usize);
+                let top = integer(Sign::from(length < 0), top);
+                let value = Ratio::in_lowest_terms(top, integer(Sign::Positive, bottom));
+                Term::Number(Number::Ratio(value.into()))
+            }
             BoxKind::String => {
                 let bytes = &bytes[..bytes.len() - if bytes.len() < LONG_STRING { 0 } else { 8 }];
                 debug_assert!(bytes.len() > 1 << 12 || std::str::from_utf8(bytes).is_ok());
@@ -177,7 +185,7 @@ impl Heap {
     /// The value of a dereferenced float.
     #[inline]
     pub fn as_float(&self, term: Cell) -> Option<f64> {
-        let is_float = self.box_kind(term) == Some(BoxKind::Float);
+        let is_float = term.tag() == Tag::Boxed && self.get(term.index()) == FLOAT_HEADER;
         is_float.then(|| f64::from_bits(self.get(term.index() + 1).bits()))
     }
 
@@ -292,7 +300,7 @@ impl Heap {
 
     #[inline]
     pub fn float(&mut self, value: f64) -> Cell {
-        self.extend(&[Cell::box_header(BoxKind::Float, 8), Cell::from_bits(value.to_bits())]);
+        self.extend(&[FLOAT_HEADER, Cell::from_bits(value.to_bits())]);
         Cell::pointer(Tag::Boxed, self.top() - 2)
     }
 
@@ -302,7 +310,19 @@ impl Heap {
             Number::Int(value) => self.integer(*value),
             Number::Big(value) => self.big_integer(value),
             Number::Float(value) => self.float(*value),
+            Number::Ratio(value) => self.fraction(value),
         }
+    }
+
+    /// The numerator's length in bytes, with its sign, and then the two magnitudes.
+    #[inline(never)]
+    fn fraction(&mut self, value: &Ratio) -> Cell {
+        let [top, bottom] = [value.numerator(), value.denominator()].map(|it| it.as_sign_words().1);
+        let length = size_of_val(top) as i64;
+        let mut bytes = Vec::with_capacity(8 + size_of_val(top) + size_of_val(bottom));
+        bytes.extend(if value.is_negative() { -length } else { length }.to_ne_bytes());
+        top.iter().chain(bottom).for_each(|word| bytes.extend(word.to_le_bytes()));
+        self.boxed(BoxKind::Ratio, &bytes)
     }
 
     fn big_integer(&mut self, value: &IBig) -> Cell {
@@ -356,7 +376,8 @@ mod tests {
     #[test]
     fn boxes_give_back_their_values() {
         let mut heap = Heap::default();
-        for number in [Number::Int(i64::MIN), Number::from(i128::MAX), Number::Float(-0.5)] {
+        let fraction = Ratio::exactly(-1e-40).into();
+        for number in [Number::Int(i64::MIN), i128::MAX.into(), Number::Float(-0.5), fraction] {
             let cell = heap.number(&number);
             assert_eq!(heap.view(cell), Term::Number(number));
         }

@@ -9,6 +9,7 @@ mod heap;
 mod list;
 mod number;
 mod order;
+mod ratio;
 mod record;
 mod walk;
 
@@ -18,6 +19,7 @@ pub use dict::{Dict, Pair};
 pub use heap::{Heap, Term};
 pub use number::Number;
 pub use order::StandardOrder;
+pub use ratio::Ratio;
 pub use record::{Layout, Record, Recorder};
 pub use walk::Visited;
 

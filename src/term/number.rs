@@ -1,15 +1,30 @@
 //! Numbers, apart from how the heap stores them.
 
+use super::Ratio;
 use dashu_int::IBig;
 use std::cmp::Ordering;
 
-/// An integer of any size, or a float.
+/// From here on, every float is a whole number.
+const ALL_WHOLE: f64 = (1u64 << 52) as f64;
+
+/// An integer of any size, a fraction or a float.
 #[derive(Clone, PartialEq, Debug)]
 pub enum Number {
     Int(i64),
     /// Never a value that fits `Int`: build it with `Number::from`.
     Big(IBig),
     Float(f64),
+    /// Never a whole number: build it with `Number::from`.
+    Ratio(Box<Ratio>),
+}
+
+impl From<Ratio> for Number {
+    fn from(value: Ratio) -> Number {
+        match value.denominator().is_one() {
+            true => value.into_parts().0.into(),
+            false => Number::Ratio(value.into()),
+        }
+    }
 }
 
 impl From<IBig> for Number {
@@ -25,21 +40,30 @@ impl From<i128> for Number {
 }
 
 impl Number {
-    /// The nearest float: an infinity for an integer that is too large.
+    /// The nearest float: an infinity for a number that is too large.
     pub fn to_f64(&self) -> f64 {
         match self {
             Number::Int(value) => *value as f64,
             Number::Big(value) => value.to_f64().value(),
             Number::Float(value) => *value,
+            Number::Ratio(value) => value.to_f64(),
         }
     }
 
-    /// The integer, unless this is a float.
+    /// The integer, if this is one.
     pub fn to_integer(&self) -> Option<IBig> {
         match self {
             Number::Int(value) => Some(IBig::from(*value)),
             Number::Big(value) => Some(value.clone()),
-            Number::Float(_) => None,
+            Number::Float(_) | Number::Ratio(_) => None,
+        }
+    }
+
+    /// The exact value, unless this is a float.
+    pub fn to_ratio(&self) -> Option<Ratio> {
+        match self {
+            Number::Ratio(value) => Some((**value).clone()),
+            _ => self.to_integer().map(Ratio::from),
         }
     }
 
@@ -54,7 +78,8 @@ impl Number {
         Number::from(if value < 0.0 { -magnitude } else { magnitude })
     }
 
-    /// Compares by value, exactly. There is no answer for a NaN.
+    /// Compares by value, exactly, except that a fraction equals the float that is nearest to it
+    /// where floats have fractions. There is no answer for a NaN.
     pub fn compare(&self, other: &Number) -> Option<Ordering> {
         match (self, other) {
             (Number::Int(left), Number::Int(right)) => Some(left.cmp(right)),
@@ -62,10 +87,14 @@ impl Number {
             (Number::Float(_), _) => other.compare(self).map(Ordering::reverse),
             (_, Number::Float(right)) if !right.is_finite() => 0.0.partial_cmp(right),
             (_, Number::Float(right)) => match self.to_f64().partial_cmp(right) {
+                order if matches!(self, Number::Ratio(_)) && right.abs() < ALL_WHOLE => order,
                 // Rounding may have hidden a difference.
                 Some(Ordering::Equal) => self.compare(&Number::truncated(*right)),
                 unequal => unequal,
             },
+            (Number::Ratio(_), _) | (_, Number::Ratio(_)) => {
+                Some(self.to_ratio()?.compare(&other.to_ratio()?))
+            }
             _ => Some(self.to_integer().cmp(&other.to_integer())),
         }
     }

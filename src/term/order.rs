@@ -82,13 +82,14 @@ impl StandardOrder<'_> {
     }
 
     fn compare_numbers(self, left: &Number, right: &Number) -> Ordering {
-        let is_integer = |number: &Number| !matches!(number, Number::Float(_));
+        let is_exact = |number: &Number| !matches!(number, Number::Float(_));
         let is_ordinary = |number: &Number| !number.to_f64().is_nan();
-        let by_type = is_integer(left).cmp(&is_integer(right));
+        let by_type = is_exact(left).cmp(&is_exact(right));
         if self.floats_first && by_type.is_ne() {
             return by_type;
         }
-        let by_value = left.compare(right).unwrap_or(is_ordinary(left).cmp(&is_ordinary(right)));
+        let by_value =
+            left.compare(right).unwrap_or_else(|| is_ordinary(left).cmp(&is_ordinary(right)));
         by_value.then(by_type).then_with(|| left.to_f64().total_cmp(&right.to_f64()))
     }
 }

@@ -1,6 +1,6 @@
 //! Numbers as the directives of `format/2` lay them out.
 
-use crate::term::Number;
+use crate::term::{Number, Ratio};
 use dashu_int::IBig;
 
 /// A float has no digits but zeros beyond this many decimals.
@@ -21,11 +21,16 @@ pub fn integer(value: &IBig, decimals: usize, groups: Option<(usize, char)>) -> 
     if decimals > 0 { out + "." + fraction } else { out }
 }
 
-/// `~f`: exact for integers of any size.
+/// `~f`: exact for rationals of any size.
 pub fn fixed(number: &Number, decimals: usize) -> String {
     if let Some(value) = number.to_integer() {
         let point = if decimals > 0 { "." } else { "" };
         return format!("{value}{point}{}", "0".repeat(decimals));
+    }
+    if let Number::Ratio(value) = number {
+        let rounded = shifted(value, decimals as isize).round();
+        let lost_sign = if value.is_negative() && rounded.is_zero() { "-" } else { "" };
+        return lost_sign.to_string() + &integer(&rounded, decimals, None);
     }
     let (value, exact) = (number.to_f64(), decimals.min(EXACT_DECIMALS));
     not_finite(number).unwrap_or_else(|| format!("{value:.exact$}") + &"0".repeat(decimals - exact))
@@ -56,21 +61,28 @@ pub fn general(number: &Number, significant: usize) -> String {
 }
 
 fn split_exponent(number: &Number, decimals: usize) -> (String, isize) {
-    if let Number::Big(value) = number {
-        let exponent = |value: &IBig| value.to_string().trim_start_matches('-').len() - 1;
-        let half =
-            exponent(value).checked_sub(decimals + 1).map(|zeros| IBig::from(10).pow(zeros) * 5);
-        let rounded = value + value.signum() * half.unwrap_or(IBig::ZERO);
-        let mut digits = rounded.to_string() + &"0".repeat(decimals);
-        let point = 1 + usize::from(digits.starts_with('-'));
-        digits.truncate(point + decimals);
-        digits.insert_str(point, if decimals > 0 { "." } else { "" });
-        return (digits, exponent(&rounded) as isize);
+    if let (Number::Big(_) | Number::Ratio(_), Some(value)) = (number, number.to_ratio()) {
+        let length = |value: &IBig| value.to_string().trim_start_matches('-').len() as isize;
+        // The first guess is at most two too low.
+        let mut exponent = length(value.numerator()) - length(value.denominator()) - 1;
+        loop {
+            let digits = shifted(&value, decimals as isize - exponent).round();
+            if length(&digits) <= decimals as isize + 1 {
+                return (integer(&digits, decimals, None), exponent);
+            }
+            exponent += 1;
+        }
     }
     let (value, exact) = (number.to_f64(), decimals.min(EXACT_DECIMALS));
     let text = format!("{value:.exact$e}");
     let (digits, exponent) = text.split_once('e').expect("a finite float has an exponent");
     (digits.to_string() + &"0".repeat(decimals - exact), exponent.parse().expect("an integer"))
+}
+
+/// `value` with its point moved `places` to the right.
+fn shifted(value: &Ratio, places: isize) -> Ratio {
+    let [up, down] = [places, -places].map(|places| IBig::from(10).pow(places.max(0) as usize));
+    value.times(&Ratio::in_lowest_terms(up, down))
 }
 
 fn not_finite(number: &Number) -> Option<String> {

@@ -274,7 +274,9 @@ fn write_byte(machine: &mut Machine, stream: Option<Cell>, byte: Cell) -> Result
 fn write_spaces(machine: &mut Machine, stream: Option<Cell>, count: Cell) -> Result<bool> {
     let port = Port::output(machine, stream, Content::Text)?;
     let count = match machine.evaluate(count)? {
-        float @ Number::Float(_) => return Err(Error::type_("integer", &float)),
+        other @ (Number::Float(_) | Number::Ratio(_)) => {
+            return Err(Error::type_("integer", &other));
+        }
         integer => integer.to_f64() as usize,
     };
     machine.ensure_room(count)?;

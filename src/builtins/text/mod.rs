@@ -9,7 +9,7 @@ pub mod part;
 use crate::error::{Error, Result};
 use crate::machine::Machine;
 use crate::syntax::{TextAs, write_number};
-use crate::term::{Cell, Term};
+use crate::term::{Cell, Number, Term};
 use std::borrow::Cow;
 
 /// The text of an atom, a string or a number.
@@ -149,10 +149,12 @@ fn match_text(machine: &mut Machine, term: Cell, text: &str, form: TextAs) -> Re
 pub fn optional_count(machine: &Machine, term: Cell) -> Result<Option<usize>> {
     match machine.heap.view(term) {
         Term::Var => Ok(None),
-        Term::Number(number) if machine.heap.as_float(term).is_none() => match number.to_f64() {
-            ..0.0 => Err(Error::domain("not_less_than_zero", term)),
-            count => Ok(Some((count as usize).min(Cell::MAX_INT as usize))),
-        },
+        Term::Number(number) if matches!(number, Number::Int(_) | Number::Big(_)) => {
+            match number.to_f64() {
+                ..0.0 => Err(Error::domain("not_less_than_zero", term)),
+                count => Ok(Some((count as usize).min(Cell::MAX_INT as usize))),
+            }
+        }
         _ => Err(Error::type_("integer", term)),
     }
 }
