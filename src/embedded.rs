@@ -17,7 +17,8 @@ pub const BUILT_IN_LIBRARIES: &[&str] = &[
 ];
 
 /// Libraries that bring operators, or names that programs often mean for something else.
-const IMPORTED_ONLY: &[&str] = &["chr", "clpb", "persistency", "record", "settings", "simplex"];
+const IMPORTED_ONLY: &[&str] =
+    &["chr", "clpb", "clpq", "clpr", "persistency", "record", "settings", "simplex"];
 
 impl Embedded {
     /// The file's name without its folder and extension, which for a library is its module's.
@@ -62,11 +63,14 @@ pub struct Export {
 
 impl Export {
     pub fn find(name: &str, arity: usize) -> Option<&'static Export> {
+        Export::each(name, arity).first()
+    }
+
+    /// Libraries that must be imported may share a name, as `clpq` and `clpr` do.
+    pub fn each(name: &str, arity: usize) -> &'static [Export] {
         let key = |export: &Export| (export.name(), export.arity());
-        EXPORTS
-            .binary_search_by(|export| key(export).cmp(&(name, arity)))
-            .ok()
-            .map(|at| &EXPORTS[at])
+        let rest = &EXPORTS[EXPORTS.partition_point(|export| key(export) < (name, arity))..];
+        &rest[..rest.iter().take_while(|export| key(export) == (name, arity)).count()]
     }
 
     pub fn name(&self) -> &'static str {

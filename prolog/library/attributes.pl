@@ -69,7 +69,12 @@ conjunction([First|Rest], Goal) :-
 % A hook may bind variables and remove attributes, so the caller must backtrack over this.
 residual_goals(Term, Variables, Goals) :-
     '$constraints'(Term, Variables, Constraints),
-    variables_goals(Variables, Goals, Constraints).
+    variables_goals(Variables, Others, Constraints),
+    (   member(Variable, Variables),
+        get_attr(Variable, clpqr, _)
+    ->  '$projected_goals'(Term-Others, Goals, Others)
+    ;   Goals = Others
+    ).
 
 variables_goals([]) -->
     [].

@@ -123,7 +123,8 @@ restricted(Nodes, Values, Level, Low, High, Diagram) :-
 
 % '$bdd_forced'(+Diagram, -Values)
 %
-% Values has the Level-Bit pairs that all solutions share. It fails if there is no solution.
+% Values has Level-Value for each level that in all solutions is one bit, or else equals other
+% levels. Value is that bit, or the first of those levels. It fails if there is no solution.
 
 '$bdd_forced'(Diagram, Values) :-
     '$bdd_fold'(forced, none, [], Diagram, Values),
@@ -134,5 +135,39 @@ forced(Level, Low, High, Values) :-
     ->  Values = [Level-1|High]
     ;   High == none
     ->  Values = [Level-0|Low]
-    ;   ord_intersection(Low, High, Values)
+    ;   common(Low, High, Bits, Varying),
+        (   Varying == []
+        ->  Values = Bits
+        ;   keysort([(0-1)-Level|Varying], Sorted),
+            group_pairs_by_key(Sorted, Classes),
+            foldl(equal_levels, Classes, Unsorted, Bits),
+            keysort(Unsorted, Values)
+        )
     ).
+
+% Of the levels in both lists, Bits have the same bit, and Varying has (LowValue-HighValue)-Level.
+common(Low, High, Bits, Varying) :-
+    (   Low = [LowLevel-A|Lows],
+        High = [HighLevel-B|Highs]
+    ->  (   LowLevel @< HighLevel
+        ->  common(Lows, High, Bits, Varying)
+        ;   LowLevel @> HighLevel
+        ->  common(Low, Highs, Bits, Varying)
+        ;   integer(A),
+            A == B
+        ->  Bits = [LowLevel-A|More],
+            common(Lows, Highs, More, Varying)
+        ;   Varying = [(A-B)-LowLevel|More],
+            common(Lows, Highs, Bits, More)
+        )
+    ;   Bits-Varying = []-[]
+    ).
+
+equal_levels(_-[First|Others]) -->
+    (   { Others == [] }
+    ->  []
+    ;   foldl(equal_level(First), [First|Others])
+    ).
+
+equal_level(First, Level) -->
+    [Level-First].

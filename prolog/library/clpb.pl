@@ -13,7 +13,8 @@
           ]).
 
 %!  sat(+Formula) is semidet.
-%   Formula is true. Each variable that has only one value left is bound.
+%   Formula is true. Each variable that has only one value left is bound, and those that must be
+%   equal are unified.
 sat(Formula) :-
     known_about(Formula, group(Known, Members, Formulas)),
     diagram(Formula, Stated),
@@ -205,13 +206,27 @@ substitute(Level-Value, Diagram0, Diagram) :-
 
 store(group(Whole, Members, Formulas)) :-
     holds_for_all_atoms(Whole),
-    '$bdd_forced'(Whole, Forced),
-    '$bdd_restrict'(Forced, Whole, Diagram),
+    '$bdd_forced'(Whole, Known),
+    partition(is_bit, Known, Bits, Classes),
+    convlist(alias(Members), Classes, Aliases),
+    '$bdd_restrict'(Bits, Whole, Restricted),
+    pairs_keys(Aliases, Merged),
+    foldl('$bdd_exists', Merged, Restricted, Diagram),
+    append(Bits, Aliases, Unsorted),
+    keysort(Unsorted, Forced),
     partition(is_forced(Forced), Members, Fixed, Free),
     maplist(attach(group(Diagram, Free, Formulas)), Free),
     maplist(detach, Fixed),
     sort(Fixed, Sorted),
     Sorted = Forced.
+
+is_bit(_-Value) :-
+    integer(Value).
+
+% A variable that equals an atom stays a variable.
+alias(Members, Level-First, Level-Variable) :-
+    Level \== First,
+    memberchk(First-Variable, Members).
 
 % Atoms come before all other levels.
 holds_for_all_atoms(Diagram) :-

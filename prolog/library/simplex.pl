@@ -1,18 +1,31 @@
 % Linear programs. Import it with use_module(library(simplex)). A variable is a ground term, and is
-% never negative. A sum is a list of Coefficient*Variable and Variable. The arithmetic is exact, and
-% a result that is not whole is given as a float.
+% never negative. A sum is a list of Coefficient*Variable and Variable. The arithmetic is exact. A
+% result that is not whole is given as a float, unless the problem has a fraction in it or the flag
+% `prefer_rationals` is on.
 %
-% A number is kept as a fraction N/D. A row of the tableau is row(Basic, [Constant|Coefficients]):
-% an equation in integers, whose coefficient is positive in the column numbered Basic.
+% A state is problem(Kind, Limits, Integrals), or solved(Problem, Goal, Solution, Prices). Kind is
+% `exact` or floats(Tolerance), and each of Limits is Name-limit(Terms, Relation, Constant).
 
 :- module(simplex,
-          [ assignment/2, constraint/3, constraint/4, constraint_add/4, gen_state/1, maximize/3,
-            minimize/3, objective/2, transportation/4, variable_value/3
+          [ assignment/2, constraint/3, constraint/4, constraint_add/4, gen_state/1,
+            gen_state_clpr/1, gen_state_clpr/2, maximize/3, minimize/3, objective/2, shadow_price/3,
+            transportation/4, variable_value/3
           ]).
 
 %!  gen_state(-State) is det.
 %   State has no constraints.
-gen_state(problem([], [])).
+gen_state(problem(exact, [], [])).
+
+%!  gen_state_clpr(-State) is det.
+%   Like gen_state/1, for results that are all floats, but for those of integral variables.
+gen_state_clpr(State) :-
+    gen_state_clpr([], State).
+
+%!  gen_state_clpr(+Options, -State) is det.
+%   Like gen_state_clpr/1. With eps(E), a value within E of an integer counts as integral.
+gen_state_clpr(Options, problem(floats(Tolerance), [], [])) :-
+    option(eps(Tolerance), Options, 1.0e-6),
+    must_be(between(0, 0.5), Tolerance).
 
 %!  constraint(+Constraint, +State0, -State) is det.
 %   Adds `Sum =< Number`, `Sum >= Number`, `Sum = Number` or integral(Variable).
@@ -20,24 +33,29 @@ constraint(Constraint, State0, State) :-
     constraint(_, Constraint, State0, State).
 
 %!  constraint(+Name, +Constraint, +State0, -State) is det.
-%   Like constraint/3, with a Name for constraint_add/4.
-constraint(Name, Constraint, State0, problem(Limits, Integrals)) :-
+%   Like constraint/3, with a Name for constraint_add/4 and shadow_price/3.
+constraint(Name, Constraint, State0, problem(Kind, Limits, Integrals)) :-
     must_be(ground, Constraint),
-    problem(State0, Limits0, Integrals0),
+    problem(State0, problem(Kind, Limits0, Integrals0)),
     (   Constraint = integral(Variable)
     ->  Limits-Integrals = Limits0-[Variable|Integrals0]
     ;   Constraint =.. [Relation, Sum, Number],
-        slack(Relation, _)
+        relation(Relation, _, _)
     ->  terms(Sum, Terms),
-        fraction(Number, Constant),
+        Constant is Number,
         Limits-Integrals = [Name-limit(Terms, Relation, Constant)|Limits0]-Integrals0
     ;   domain_error(linear_constraint, Constraint)
     ).
 
+% The difference of the two sides, times Sign, is compared with zero.
+relation(=<, =<, 1).
+relation(=, =, 1).
+relation(>=, =<, -1).
+
 %!  constraint_add(+Name, +Sum, +State0, -State) is det.
 %   Adds Sum to the left side of the constraint called Name.
-constraint_add(Name, Sum, State0, problem(Limits, Integrals)) :-
-    problem(State0, Limits0, Integrals),
+constraint_add(Name, Sum, State0, problem(Kind, Limits, Integrals)) :-
+    problem(State0, problem(Kind, Limits0, Integrals)),
     terms(Sum, Added),
     (   select(Found-limit(Old, Relation, Constant), Limits0,
                Found-limit(New, Relation, Constant), Limits),
@@ -46,9 +64,9 @@ constraint_add(Name, Sum, State0, problem(Limits, Integrals)) :-
     ;   existence_error(constraint, Name)
     ).
 
-problem(State, Limits, Integrals) :-
+problem(State, Problem) :-
     must_be(nonvar, State),
-    (   ( State = problem(Limits, Integrals) ; State = solved(problem(Limits, Integrals), _, _) )
+    (   ( State = Problem ; State = solved(Problem, _, _, _) )
     ->  true
     ;   type_error(simplex_state, State)
     ).
@@ -59,38 +77,72 @@ terms(Sum, Terms) :-
 
 term(Item, Variable-Coefficient) :-
     (   Item = Number*Variable
-    ->  fraction(Number, Coefficient)
-    ;   Variable-Coefficient = Item-1/1
+    ->  Coefficient is Number
+    ;   Variable-Coefficient = Item-1
     ).
 
 %!  maximize(+Sum, +State0, -State) is semidet.
 %   State is a solution in which Sum is greatest. It fails if there is none, or no greatest.
 maximize(Sum, State0, State) :-
-    optimize(1, Sum, State0, State).
+    optimize(-1, Sum, State0, State).
 
 %!  minimize(+Sum, +State0, -State) is semidet.
 %   Like maximize/3, for the least Sum.
 minimize(Sum, State0, State) :-
-    optimize(-1, Sum, State0, State).
+    optimize(1, Sum, State0, State).
 
 %!  objective(+Solved, -Value) is det.
 %   Value is that of the sum that was made greatest or least.
 objective(Solved, Value) :-
-    solution(Solved, Fraction, _),
-    fraction_number(Fraction, Value).
+    solution(Solved, solution(Form, Exact, _)),
+    result(Form, Exact, Value).
 
 %!  variable_value(+Solved, +Variable, -Value) is det.
 %   Variable has Value in the solution.
 variable_value(Solved, Variable, Value) :-
-    solution(Solved, _, Values),
-    coefficient(Values, Variable, Fraction),
-    fraction_number(Fraction, Value).
+    solution(Solved, solution(Form, _, Values)),
+    (   get_assoc(Variable, Values, Exact)
+    ->  true
+    ;   Exact = 0
+    ),
+    (   Form == floats,
+        Solved = solved(problem(_, _, Integrals), _, _, _),
+        memberchk(Variable, Integrals)
+    ->  Value is round(Exact)
+    ;   result(Form, Exact, Value)
+    ).
 
-solution(State, Objective, Values) :-
+%!  shadow_price(+Solved, +Name, -Price) is semidet.
+%   The objective grows by Price for each unit that is added to the right side of the constraint
+%   called Name, while integral variables keep their values.
+shadow_price(Solved, Name, Price) :-
+    solution(Solved, solution(Form, _, Values)),
+    Solved = solved(problem(_, Named, Integrals), Goal, _, _),
+    (   arg(4, Solved, unknown)
+    ->  pairs_values(Named, Limits),
+        prices(Goal, Limits, Integrals, Values, Found),
+        nb_setarg(4, Solved, Found)
+    ;   true
+    ),
+    arg(4, Solved, Prices),
+    nth1(Place, Named, Own-_),
+    Own == Name,
+    !,
+    nth1(Place, Prices, Exact),
+    result(Form, Exact, Price).
+
+solution(State, Solution) :-
     must_be(nonvar, State),
-    (   State = solved(_, Objective, Values)
+    (   State = solved(_, _, Solution, _)
     ->  true
     ;   domain_error(solved_state, State)
+    ).
+
+result(Form, Exact, Number) :-
+    (   Form \== floats,
+        ( integer(Exact) ; Form == fractions ; current_prolog_flag(prefer_rationals, true) )
+    ->  Number = Exact
+    ;   Number is float(Exact)
     ).
 
 %!  transportation(+Supplies, +Demands, +Costs, -Amounts) is semidet.
@@ -118,177 +170,87 @@ assignment(Costs, Choices) :-
     findall(1, member(_, Costs), Ones),
     transportation(Ones, Ones, Costs, Choices).
 
-optimize(Sign, Sum, State, solved(problem(Named, Integrals), Objective, Values)) :-
-    problem(State, Named, Integrals),
+% Sign times the sum is made least.
+optimize(Sign, Sum, State, solved(Problem, Sign-Terms, solution(Form, Objective, Values), unknown)) :-
+    Problem = problem(Kind, Named, Integrals),
+    problem(State, Problem),
     terms(Sum, Terms),
-    pairs_values(Named, Limits),
-    findall(Variable, ( member(limit(Some, _, _), [limit(Terms, _, _)|Limits]),
-                        member(Variable-_, Some)
-                      ), Mentioned),
+    pairs_values(Named, Newest),
+    reverse(Newest, Limits),
+    findall(Term, ( member(limit(Some, _, _), [limit(Terms, _, _)|Limits]), member(Term, Some) ), All),
+    pairs_keys_values(All, Mentioned, Coefficients),
     list_to_set(Mentioned, Variables),
-    branch(goal(Sign, Terms, Variables, Integrals), Limits, none, best(Objective, Values)).
-
-% Branch and bound: a variable that should be whole is pushed off its value, to either side.
-branch(Goal, Limits, Best0, Best) :-
-    Goal = goal(Sign, Terms, Variables, Integrals),
-    (   relaxed(Sign, Terms, Variables, Limits, Values),
-        foldl(add_term(Values), Terms, 0/1, N/D),
-        \+ ( Best0 = best(BestN/BestD, _), Sign*N*BestD =< Sign*BestN*D )
-    ->  (   member(Variable-Numerator/Denominator, Values),
-            Denominator > 1,
-            memberchk(Variable, Integrals)
-        ->  Below is Numerator // Denominator,
-            Above is Below + 1,
-            branch(Goal, [limit([Variable-1/1], =<, Below/1)|Limits], Best0, Best1),
-            branch(Goal, [limit([Variable-1/1], >=, Above/1)|Limits], Best1, Best)
-        ;   Best = best(N/D, Values)
+    (   Kind = floats(Tolerance)
+    ->  Form = floats
+    ;   Tolerance = 0,
+        (   ( member(Number, Coefficients) ; member(limit(_, _, Number), Limits) ),
+            rational(Number),
+            \+ integer(Number)
+        ->  Form = fractions
+        ;   Form = plain
         )
-    ;   Best = Best0
-    ).
-
-add_term(Values, Variable-N1/D1, Sum0, Sum) :-
-    coefficient(Values, Variable, N2/D2),
-    add((N1*N2)/(D1*D2), Sum0, Sum).
-
-% The best solution in fractions. A row that has no slack to start from is basic in no column
-% (0), and the sum of such rows is a penalty, which outweighs any gain.
-relaxed(Sign, Terms, Variables, Limits, Values) :-
-    length(Limits, Count),
-    length(Variables, Width),
-    findall(Row, ( nth1(Place, Limits, Limit), row(Variables, Place/Count, Limit, Row) ), Rows),
-    findall(0, between(1, Count, _), NoSlacks),
-    maplist(coefficient(Terms), Variables, Worth),
-    whole([0/1|Worth], NoSlacks, Unsigned),
-    maplist(times(Sign), Unsigned, Gains),
-    maplist(times(0), Gains, Zeros),
-    foldl(penalise, Rows, Zeros, Penalties),
-    improve(Penalties, Gains, Rows, Final),
-    findall(Variable-Value, basic_value(Final, Width, Variables, Variable, Value), Values).
-
-row(Variables, Place/Count, limit(Terms, Relation, Constant), row(Basic, Cells)) :-
-    maplist(coefficient(Terms), Variables, Coefficients),
-    slack(Relation, Slack),
-    findall(Cell, ( between(1, Count, At), ( At =:= Place -> Cell = Slack ; Cell = 0 ) ), Slacks),
-    whole([Constant|Coefficients], Slacks, Unsigned),
-    (   Constant = N/_,
-        ( N < 0 ; N =:= 0, Slack < 0 )
-    ->  Sign = -1
-    ;   Sign = 1
     ),
-    maplist(times(Sign), Unsigned, Cells),
-    length(Variables, Width),
-    Basic is max(Sign*Slack, 0) * (Width + Place).
+    findall(Limit, ( member(Variable, Variables), Limit = limit([Variable-1], >=, 0) ), Signs),
+    append(Signs, Limits, Whole),
+    least(Sign-Terms, Variables, Whole, Integrals-Tolerance, Least-Numbers),
+    Objective is Sign*Least,
+    pairs_keys_values(Pairs, Variables, Numbers),
+    list_to_assoc(Pairs, Values).
 
-slack(=<, 1).
-slack(=, 0).
-slack(>=, -1).
+least(Sign-Terms, Variables, Limits, Integrals-Tolerance, Best) :-
+    maplist('$tableau_unknown', Variables, Unknowns),
+    pairs_keys_values(Pairs, Variables, Unknowns),
+    list_to_assoc(Pairs, Table),
+    maplist(post(Table), Limits),
+    row(Table, Sign, Terms, 0, Objective),
+    maplist(own_row(Table), Variables, Shown),
+    intersection(Variables, Integrals, Whole),
+    maplist(own_row(Table), Whole, Wholes),
+    '$least_whole'(Objective, Wholes, Tolerance, is_list, Shown, Best).
 
-penalise(row(Basic, Cells), Penalties0, Penalties) :-
-    (   Basic =:= 0
-    ->  maplist(plus, Cells, Penalties0, Penalties)
-    ;   Penalties = Penalties0
-    ).
+post(Table, limit(Terms, Stated, Constant)) :-
+    relation(Stated, Relation, Sign),
+    row(Table, Sign, Terms, Constant, Row),
+    '$tableau_post'(Relation, Row, _).
 
-% Taking the first column and row that will do keeps this from going in circles.
-improve([Unmet|Penalties], [Gained|Gains], Rows, Final) :-
-    (   entering(Penalties, Gains, 1, Column)
-    ->  foldl(tighter(Column), Rows, none, row(Leaving, Pivot)),
-        maplist(eliminate(Column, Pivot), [[Unmet|Penalties], [Gained|Gains]], [Left, Next]),
-        selectchk(row(Leaving, Pivot), Rows, Others),
-        maplist(eliminate_in_row(Column, Pivot), Others, Changed),
-        improve(Left, Next, [row(Column, Pivot)|Changed], Final)
-    ;   Unmet =:= 0,
-        Final = Rows
-    ).
+own_row(Table, Variable, row(0, [Unknown-1])) :-
+    get_assoc(Variable, Table, Unknown).
 
-entering([Penalty|Penalties], [Gain|Gains], Here, Column) :-
-    (   Penalty-Gain @> 0-0
-    ->  Column = Here
-    ;   Next is Here + 1,
-        entering(Penalties, Gains, Next, Column)
-    ).
+row(Table, Sign, Terms, Constant, Row) :-
+    maplist(exact_term(Table), Terms, Exact),
+    Offset is -rationalize(Constant),
+    '$row_sum'([Sign-row(Offset, Exact)], Row).
 
-tighter(Column, row(Basic, Cells), Best0, Best) :-
-    nth0(Column, Cells, Cell),
-    (   Cell > 0,
-        \+ ( Best0 = row(BestBasic, BestCells),
-             nth0(Column, BestCells, BestCell),
-             Cells-BestCells = [Constant|_]-[BestConstant|_],
-             Looser is Constant*BestCell - BestConstant*Cell,
-             Looser-Basic @>= 0-BestBasic
-           )
-    ->  Best = row(Basic, Cells)
-    ;   Best = Best0
-    ).
+exact_term(Table, Variable-Coefficient, Unknown-Exact) :-
+    get_assoc(Variable, Table, Unknown),
+    Exact is rationalize(Coefficient).
 
-eliminate_in_row(Column, Pivot, row(Basic, Cells0), row(Basic, Cells)) :-
-    eliminate(Column, Pivot, Cells0, Cells).
+% Prices solve the dual program, whose variables are the places of Limits. The tableau cannot give
+% them, as it forgets an equation once that has eliminated a variable.
+prices(Sign-Terms, Limits, Integrals, Values, Prices) :-
+    findall(limit([Variable-1], =, Value),
+            ( member(Variable, Integrals), get_assoc(Variable, Values, Value) ),
+            Kept),
+    append(Limits, Kept, All),
+    findall(Place-Constant, nth1(Place, All, limit(_, _, Constant)), Worth),
+    findall(Dual, dual_limit(Sign-Terms, All, Dual), Duals),
+    pairs_keys(Worth, Places),
+    Opposite is -Sign,
+    least(Opposite-Worth, Places, Duals, []-0, _-Prices).
 
-eliminate(Column, Pivot, Cells0, Cells) :-
-    nth0(Column, Cells0, Unwanted),
-    (   Unwanted =:= 0
-    ->  Cells = Cells0
-    ;   nth0(Column, Pivot, Scale),
-        foldl(cross(Scale, Unwanted), Cells0, Pivot, Large, 0, Common),
-        Divisor is max(Common, 1),
-        maplist(divided(Divisor), Large, Cells)
-    ).
-
-cross(Scale, Unwanted, Cell0, PivotCell, Cell, Common0, Common) :-
-    Cell is Cell0*Scale - PivotCell*Unwanted,
-    Common is gcd(Common0, Cell).
-
-basic_value(Rows, Width, Variables, Variable, Value) :-
-    between(1, Width, Column),
-    memberchk(row(Column, [Constant|Cells]), Rows),
-    nth1(Column, Variables, Variable),
-    nth1(Column, Cells, Cell),
-    add(Constant/Cell, 0/1, Value).
-
-times(Factor, Number, Product) :-
-    Product is Factor*Number.
-
-divided(Divisor, Number, Quotient) :-
-    Quotient is Number // Divisor.
-
-coefficient(Terms, Variable, Coefficient) :-
-    findall(Part, member(Variable-Part, Terms), Parts),
-    foldl(add, Parts, 0/1, Coefficient).
-
-add(N1/D1, N2/D2, N/D) :-
-    Numerator is N1*D2 + N2*D1,
-    Common is gcd(Numerator, D1*D2),
-    N is Numerator // Common,
-    D is D1*D2 // Common.
-
-% Cells is a multiple of Fractions in integers, followed by Tail.
-whole(Fractions, Tail, Cells) :-
-    foldl(common_denominator, Fractions, 1, Common),
-    findall(Cell, ( member(N/D, Fractions), Cell is N*Common // D ), Cells, Tail).
-
-common_denominator(_/D, Common0, Common) :-
-    Common is lcm(Common0, D).
-
-% A float stands for the first convergent of its continued fraction that rounds to it.
-fraction(Expression, Fraction) :-
-    Number is Expression,
-    (   integer(Number)
-    ->  Fraction = Number/1
-    ;   convergent(Number, Number, 0/1, 1/0, Fraction)
-    ).
-
-convergent(Float, Rest, N0/D0, N1/D1, Fraction) :-
-    Whole is floor(Rest),
-    N is Whole*N1 + N0,
-    D is Whole*D1 + D0,
-    (   ( float(N / D) =:= Float ; Rest =:= Whole )
-    ->  Fraction = N/D
-    ;   Next is 1 / (Rest - Whole),
-        convergent(Float, Next, N1/D1, N/D, Fraction)
-    ).
-
-fraction_number(N/D, Number) :-
-    (   D =:= 1
-    ->  Number = N
-    ;   Number is N / D
-    ).
+dual_limit(Sign-_, Limits, limit([Place-Factor], =<, 0)) :-
+    nth1(Place, Limits, limit(_, Stated, _)),
+    relation(Stated, =<, Side),
+    Factor is Sign*Side.
+dual_limit(Sign-Terms, Limits, limit(Column, Relation, Cost)) :-
+    findall(Variable-(Place-Coefficient),
+            ( nth0(Place, [limit(Terms, _, _)|Limits], limit(Some, _, _)),
+              member(Variable-Coefficient, Some)
+            ),
+            Entries),
+    keysort(Entries, Sorted),
+    group_pairs_by_key(Sorted, Columns),
+    relation(Relation, =<, Sign),
+    member(_-Whole, Columns),
+    aggregate_all(sum(rationalize(Part)), member(0-Part, Whole), Cost),
+    exclude(subsumes_term(0-_), Whole, Column).

@@ -24,6 +24,7 @@ mod lists;
 mod meta;
 mod reflection;
 mod regex;
+mod rows;
 mod statistics;
 mod tabling;
 mod terms;
@@ -74,6 +75,7 @@ pub const TABLES: &[&[Builtin]] = &[
     meta::BUILTINS,
     reflection::BUILTINS,
     regex::BUILTINS,
+    rows::BUILTINS,
     statistics::BUILTINS,
     tabling::BUILTINS,
     terms::BUILTINS,

@@ -4,7 +4,7 @@ use super::locate::{self, Written};
 use super::{Place, Report, atom_text, listed, manual, name_of, suggest};
 use crate::compile::{ModuleId, PredId};
 use crate::database::SourceId;
-use crate::embedded::{Export, PROGRAMS};
+use crate::embedded::{Embedded, Export, PROGRAMS};
 use crate::machine::{Frame, Machine};
 use crate::report::Code;
 use crate::syntax::{Span, chars};
@@ -293,9 +293,10 @@ impl<'a> Call<'a> {
 
     fn not_imported(&mut self) -> Option<String> {
         let name = self.machine.program.atoms.text(self.functor.name());
-        let library = Export::find(name, self.functor.arity())?.library();
-        let directive = format!(":- use_module(library({})).", library.name());
-        library.needs_import().then(|| format!("a library has it: import that with `{directive}`"))
+        let libraries = Export::each(name, self.functor.arity()).iter().map(Export::library);
+        let directive = |library: &Embedded| format!(":- use_module(library({})).", library.name());
+        let directives = listed(libraries.filter(|it| it.needs_import()).map(directive), "or");
+        (!directives.is_empty()).then(|| format!("a library has it: import that with {directives}"))
     }
 
     fn library_with_other_arity(&mut self) -> Option<String> {

@@ -271,9 +271,13 @@ fn load_file(
         library_name(machine, spec)?.filter(|it| file.is_none() && library::exists(it))
     {
         let library = library::find(machine, &name);
-        // Otherwise its predicates are found when they are first called.
-        let is_needed =
-            |text: &str| imports.renames_any() || imports.reexport || text.contains("op(");
+        // Otherwise its predicates are found when they are first called. Two libraries have `{}/1`.
+        let is_needed = |text: &str| {
+            imports.renames_any()
+                || imports.reexport
+                || text.contains("op(")
+                || text.contains("{}/1")
+        };
         if let Some(library) = library.filter(|library| is_needed(library.declaration())) {
             let from = library::load(machine, library);
             modules::import(machine, from, module, &imports);

@@ -23,9 +23,10 @@ pub fn exporter(machine: &mut Machine, functor: Functor) -> Option<&'static Embe
 }
 
 fn export(machine: &mut Machine, functor: Functor) -> Option<&'static Export> {
-    let export = Export::find(machine.program.atoms.text(functor.name()), functor.arity())?;
-    let library = export.library();
-    (!library.needs_import() || loaded(machine, library).is_some()).then_some(export)
+    let exports = Export::each(machine.program.atoms.text(functor.name()), functor.arity());
+    exports
+        .iter()
+        .find(|it| !it.library().needs_import() || loaded(machine, it.library()).is_some())
 }
 
 fn loaded(machine: &mut Machine, library: &Embedded) -> Option<ModuleId> {
@@ -203,13 +204,14 @@ mod tests {
             let module = load(machine, library);
             for functor in machine.program.db[module].exports.clone() {
                 let name = crate::diagnostics::name_of(machine, functor);
-                let indexed = exporter(machine, functor).map(|found| found.path);
-                assert_eq!(indexed, Some(library.path), "{name}");
+                let indexed =
+                    Export::each(machine.program.atoms.text(functor.name()), functor.arity());
+                let export =
+                    indexed.iter().find(|it| it.library().path == library.path).expect(&name);
+                assert!(indexed.len() == 1 || library.needs_import(), "{name} is exported twice");
                 let pred = machine.predicate(module, functor);
                 assert!(machine.program.db[pred].procedure().is_some(), "{name} is not defined");
-                let export =
-                    Export::find(machine.program.atoms.text(functor.name()), functor.arity());
-                let indexed = crate::compile::MetaSpec::parse(export.unwrap().meta());
+                let indexed = crate::compile::MetaSpec::parse(export.meta());
                 assert_eq!(indexed, machine.program.db[pred].meta, "{name}");
                 count += 1;
             }

@@ -41,7 +41,7 @@ well_known_atoms! {
     ONCE "once", IGNORE "ignore", FORALL "forall", FINDALL "findall", CUT_TO "$cut", MARK "$mark",
     TRACE "trace", ARG "arg", ATT "att", WAKE "$wake", INTERPRET "$interpret",
     USER "user", SYSTEM "system", END_OF_FILE "end_of_file", NUMBERED_VAR "$VAR",
-    NO_VALUE "$no_value", DIF "dif", WAITING "waiting", DICT "$dict", FIELD "$dot",
+    NO_VALUE "$no_value", DIF "dif", WAITING "waiting", DICT "$dict", FIELD "$dot", ROW "row",
 }
 
 impl Atom {

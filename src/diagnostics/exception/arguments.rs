@@ -5,7 +5,7 @@ use crate::diagnostics::{Place, Report, listed, locate, manual, suggest};
 use crate::error::Cause;
 use crate::report::Code;
 use crate::syntax::{Span, Variable};
-use crate::term::{Atom, Cell, Set, Term};
+use crate::term::{Atom, Cell, Number, Set, Term};
 
 /// The types and domains whose names do not speak for themselves.
 const WANTED: &[(&str, &str)] = &[
@@ -21,6 +21,10 @@ const WANTED: &[(&str, &str)] = &[
     ("clpfd_domain", "a domain such as `1..9`"),
     ("clpb_expr", "a formula over 0 and 1"),
     ("clpb_variable", "0 or 1"),
+    ("clpq_expression clpr_expression", "an expression of numbers and variables"),
+    ("clpq_constraint clpr_constraint", "a comparison such as `X + Y =< 10`"),
+    ("rational", "an integer or a fraction"),
+    ("real", "a number"),
     ("linear_constraint", "a constraint such as `[2*x, y] =< 10`"),
     ("scalar_product_relation", "a constraint such as `#=`"),
     ("consistent_labeling_options", "options that do not contradict each other"),
@@ -204,6 +208,7 @@ impl Circumstances<'_> {
     fn advice(&self, kind: &str, culprit: Cell) -> Option<&'static str> {
         let shape = match (self.machine.heap.view(culprit), self.machine.parts(culprit)) {
             (Term::String(_), _) => "string",
+            (Term::Number(Number::Ratio(_)), _) if kind == "integer" => "fraction",
             (Term::Number(_), _) => "number",
             (_, Some((name, [_, ..]))) => name,
             _ => "atom",
@@ -232,6 +237,8 @@ impl Circumstances<'_> {
             ("mod" | "rem" | "//" | "div", "integer", "number") => {
                 "`/` can give a float: divide with `//`, or round with `truncate/1`"
             }
+            (_, "integer", "fraction") => "round it first, with `truncate/1` or `round/1`",
+            (_, "rational", "number") => "`rationalize/1` turns a float into a fraction",
             ("consult" | ".", "source_sink", _)
                 if self
                     .written()

@@ -125,6 +125,16 @@ impl Scene<'_> {
                 .replaced_by("");
         }
         let fix = match (previous.kind, token.kind) {
+            (Kind::Number(_), Kind::Name(_))
+                if previous.touches(token)
+                    && let Some(Ok(under)) =
+                        self.source(at).strip_prefix('r').map(str::parse::<u64>) =>
+            {
+                match under {
+                    0 => "a fraction cannot have 0 under it",
+                    _ => "a fraction such as `1r3` is two decimal integers, and `--iso` has none",
+                }
+            }
             (Kind::Number(_), Kind::Name(_) | Kind::Variable) if previous.touches(token) => {
                 "a name cannot start with a digit, and a product needs `*`"
             }

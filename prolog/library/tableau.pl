@@ -1,0 +1,520 @@
+% An incremental simplex tableau, for library(clpq), library(clpr) and library(simplex). It is exact
+% for rationals, and allows for rounding in floats.
+%
+% An unknown is a variable that is never bound. Its attribute, which setarg/3 changes, is
+% node(Row, Value, Low, High, Holes, Users, Owner):
+%
+%   - Row is `none` for a parameter, and otherwise row(Constant, Terms), where Terms pairs parameters
+%     with coefficients. An unknown that has no Terms is fixed.
+%   - The Values of all unknowns meet all rows and bounds. A parameter need not be at a bound.
+%   - Low and High are numbers or `none`. Holes are values that it may not take, so a strict bound is
+%     a bound with a hole at it.
+%   - Users has each unknown whose row has this parameter, and perhaps some that no longer do.
+%
+% Every equation that the bounds imply is found at once, and eliminates a parameter. So what is left
+% has an interior, and a hole matters only when its unknown is fixed.
+
+:- module(tableau,
+          [ '$tableau_unknown'/2, '$tableau_post'/3, '$tableau_least'/3, '$tableau_vertex'/1,
+            '$tableau_value'/2, '$tableau_row'/2, '$tableau_limit'/3, '$tableau_pivot'/2,
+            '$tableau_quotient'/3, '$tableau_compare'/3
+          ]).
+
+attribute_goals(_) -->
+    [].
+
+% '$tableau_unknown'(+Owner, -Unknown)
+
+'$tableau_unknown'(Owner, Unknown) :-
+    put_attr(Unknown, tableau, node(none, 0, none, none, [], [], Owner)).
+
+'$tableau_quotient'(Dividend, Divisor, Quotient) :-
+    (   ( float(Dividend) ; float(Divisor) )
+    ->  Quotient is Dividend / Divisor
+    ;   Quotient is Dividend rdiv Divisor
+    ).
+
+% '$tableau_compare'(?Order, +A, +B)
+%
+% Floats that differ only by rounding are equal.
+
+'$tableau_compare'(Order, A, B) :-
+    (   ( float(A) ; float(B) ),
+        abs(A - B) =< 1.0e-10 + 1.0e-13*abs(A)
+    ->  Order = (=)
+    ;   A < B
+    ->  Order = (<)
+    ;   A > B
+    ->  Order = (>)
+    ;   Order = (=)
+    ).
+
+% A Way is 1 for up or -1 for down.
+is_past(1, A, B) :-
+    '$tableau_compare'(>, A, B).
+is_past(-1, A, B) :-
+    '$tableau_compare'(<, A, B).
+
+bound(1, node(_, _, _, High, _, _, _), High).
+bound(-1, node(_, _, Low, _, _, _, _), Low).
+
+way(Number, Way) :-
+    (   Number > 0
+    ->  Way = 1
+    ;   Way = -1
+    ).
+
+% '$tableau_row'(+Unknown, -Row)
+%
+% Row is Unknown in terms of parameters.
+
+'$tableau_row'(Unknown, Row) :-
+    get_attr(Unknown, tableau, Node),
+    arg(1, Node, Own),
+    (   Own == none
+    ->  Row = row(0, [Unknown-1])
+    ;   Row = Own
+    ).
+
+expanded(row(Constant, Terms), Row) :-
+    scaled_rows(Terms, Parts),
+    '$row_sum'([1-row(Constant, [])|Parts], Row).
+
+scaled_rows([], []).
+scaled_rows([Unknown-Factor|Terms], [Factor-Row|Parts]) :-
+    '$tableau_row'(Unknown, Row),
+    scaled_rows(Terms, Parts).
+
+% '$tableau_value'(+Row, -Value)
+
+'$tableau_value'(row(Constant, Terms), Value) :-
+    add_values(Terms, Constant, Value).
+
+add_values([], Sum, Sum).
+add_values([Unknown-Factor|Terms], Sum0, Sum) :-
+    get_attr(Unknown, tableau, Node),
+    arg(2, Node, Value),
+    Sum1 is Sum0 + Factor*Value,
+    add_values(Terms, Sum1, Sum).
+
+% '$tableau_limit'(+Unknown, -Relation, -Number)
+%
+% Unknown is in Relation to Number, for each of its bounds and holes.
+
+'$tableau_limit'(Unknown, Relation, Number) :-
+    get_attr(Unknown, tableau, node(_, _, Low, High, Holes, _, _)),
+    (   member(Number-Loose-Strict, [Low-(>=)-(>), High-(=<)-(<)]),
+        Number \== none,
+        (   is_among(Number, Holes)
+        ->  Relation = Strict
+        ;   Relation = Loose
+        )
+    ;   Relation = (=\=),
+        member(Number, Holes),
+        \+ is_among(Number, [Low, High])
+    ).
+
+is_among(Number, Others) :-
+    member(Other, Others),
+    Other \== none,
+    '$tableau_compare'(=, Number, Other),
+    !.
+
+% '$tableau_post'(+Relation, +Row, -Fixed)
+%
+% Row, over any unknowns, is =, =\=, =< or < zero. Fixed has Owner-Value for each unknown that this
+% leaves with one value.
+
+'$tableau_post'(Relation, Stated, Fixed) :-
+    expanded(Stated, Row),
+    post(Relation, Stated, Row, Fixed, []).
+
+post(Relation, Stated, row(Constant, Terms)) -->
+    (   { Terms == [] }
+    ->  { '$tableau_compare'(Order, Constant, 0),
+          holds(Relation, Order)
+        }
+    ;   { Relation == (=),
+          last_loose(Terms, none, Loose),
+          Loose \== none
+        }
+    ->  { solved_for(Loose, row(Constant, Terms), Definition),
+          '$tableau_value'(Definition, Value),
+          set_value(Loose, Value)
+        },
+        replace(Loose, Definition)
+    ;   { (   member(row(Offset, [Unknown-Factor]), [Stated, row(Constant, Terms)])
+          ->  '$tableau_quotient'(Offset, Factor, Negated),
+              Limit is -Negated,
+              way(Factor, Way)
+          ;   slack(row(0, Terms), Unknown),
+              Limit is -Constant,
+              Way = 1
+          )
+        },
+        relate(Relation, Unknown, Way, Limit)
+    ).
+
+holds(=, =).
+holds(<, <).
+holds(=<, Order) :-
+    Order \== (>).
+holds(=\=, Order) :-
+    Order \== (=).
+
+% The newest parameter that nothing constrains.
+last_loose([], Loose, Loose).
+last_loose([Parameter-_|Terms], Loose0, Loose) :-
+    get_attr(Parameter, tableau, Node),
+    (   Node = node(_, _, none, none, _, [], _)
+    ->  last_loose(Terms, Parameter, Loose)
+    ;   last_loose(Terms, Loose0, Loose)
+    ).
+
+slack(Row, Unknown) :-
+    '$tableau_value'(Row, Value),
+    put_attr(Unknown, tableau, node(Row, Value, none, none, [], [], none)),
+    enlist_in_row(Row, Unknown).
+
+% An inequality keeps Unknown from going past Limit in the given Way.
+relate(=, Unknown, _, Limit) -->
+    equate(Unknown-Limit).
+relate(=\=, Unknown, _, Limit) -->
+    { get_attr(Unknown, tableau, Node),
+      arg(5, Node, Holes),
+      setarg(5, Node, [Limit|Holes])
+    }.
+relate(<, Unknown, Way, Limit) -->
+    relate(=\=, Unknown, Way, Limit),
+    relate(=<, Unknown, Way, Limit).
+relate(=<, Unknown, Way, Limit) -->
+    { get_attr(Unknown, tableau, Node),
+      Back is -Way,
+      bound(Way, Node, Old),
+      bound(Back, Node, Opposite)
+    },
+    (   { Old \== none,
+          \+ is_past(Way, Old, Limit)
+        }
+    ->  { set_bound(Way, Node, Old) }
+    ;   { Opposite \== none,
+          \+ is_past(Way, Limit, Opposite)
+        }
+    ->  equate(Unknown-Limit)
+    ;   { climb(Unknown, Back, Limit, 0, Outcome) },
+        (   { Outcome = held(Tight) }
+        ->  foldl(equate, Tight)
+        ;   { set_bound(Way, Node, Limit) }
+        )
+    ).
+
+set_bound(Way, Node, Limit) :-
+    Position is (7 + Way) >> 1,
+    setarg(Position, Node, Limit),
+    arg(5, Node, Holes),
+    (   Holes == []
+    ->  true
+    ;   exclude(lies_past(Way, Limit), Holes, Within),
+        setarg(5, Node, Within)
+    ).
+
+lies_past(Way, Limit, Number) :-
+    Limit \== none,
+    is_past(Way, Number, Limit).
+
+% If Unknown can lie on both sides of Target, then fixing it implies no other equation among the
+% bounds. If it cannot, the bounds that hold it back must all be met exactly.
+equate(Unknown-Target) -->
+    { get_attr(Unknown, tableau, Node),
+      Node = node(Row, Value, Low, High, _, _, _),
+      '$tableau_compare'(Order, Value, Target)
+    },
+    (   { Row = row(_, []) }
+    ->  { Order == (=) }
+    ;   { \+ lies_past(-1, Low, Target),
+          \+ lies_past(1, High, Target),
+          setarg(3, Node, none),
+          setarg(4, Node, none),
+          cross(Order, Unknown, Target, Outcome)
+        },
+        (   { Outcome = held(Tight) }
+        ->  foldl(equate, Tight)
+        ;   fix(Unknown, Target)
+        )
+    ).
+
+cross(<, Unknown, Target, Outcome) :-
+    climb(Unknown, 1, Target, 0, Outcome).
+cross(>, Unknown, Target, Outcome) :-
+    climb(Unknown, -1, Target, 0, Outcome).
+cross(=, Unknown, Target, Outcome) :-
+    climb(Unknown, 1, Target, 0, Up),
+    (   Up == passed
+    ->  climb(Unknown, -1, Target, 0, Outcome)
+    ;   Outcome = Up
+    ).
+
+fix(Unknown, Target) -->
+    { get_attr(Unknown, tableau, Node),
+      arg(1, Node, Row)
+    },
+    (   { Row = row(Constant, Terms) }
+    ->  { Offset is Constant - Target,
+          foldl(least_used, Terms, none, _-Parameter),
+          solved_for(Parameter, row(Offset, Terms), Definition)
+        },
+        define(Node, row(Target, [])),
+        replace(Parameter, Definition)
+    ;   replace(Unknown, row(Target, []))
+    ).
+
+least_used(Parameter-_, Best0, Best) :-
+    get_attr(Parameter, tableau, Node),
+    arg(6, Node, Users),
+    length(Users, Count),
+    (   Best0 = Fewest-_,
+        Fewest < Count
+    ->  Best = Best0
+    ;   Best = Count-Parameter
+    ).
+
+% Where Row is zero, Parameter is Definition.
+solved_for(Parameter, Row, Definition) :-
+    (   Row = row(Constant, [_-Factor])
+    ->  '$tableau_quotient'(Constant, Factor, Negated),
+        Value is -Negated,
+        Definition = row(Value, [])
+    ;   '$row_coefficient'(Row, Parameter, Factor),
+        '$tableau_quotient'(-1, Factor, Scale),
+        '$row_sum'([Scale-Row, 1-row(0, [Parameter-1])], Definition)
+    ).
+
+% '$tableau_pivot'(+Unknown, +Parameter)
+%
+% Unknown, whose row has Parameter, becomes a parameter in its place.
+
+'$tableau_pivot'(Unknown, Parameter) :-
+    get_attr(Unknown, tableau, Node),
+    arg(1, Node, row(Constant, Terms)),
+    solved_for(Parameter, row(Constant, [Unknown-(-1)|Terms]), Definition),
+    setarg(1, Node, none),
+    replace(Parameter, Definition, _, []).
+
+replace(Parameter, Definition) -->
+    { get_attr(Parameter, tableau, Node),
+      arg(6, Node, Users),
+      setarg(6, Node, []),
+      enlist_in_row(Definition, Parameter)
+    },
+    define(Node, Definition),
+    substitute(Users, Parameter, Definition).
+
+substitute([], _, _) -->
+    [].
+substitute([User|Users], Parameter, Definition) -->
+    { get_attr(User, tableau, Node),
+      arg(1, Node, Old)
+    },
+    (   { '$row_substitute'(Old, Parameter, Definition, Row, Gained) }
+    ->  { enlist(Gained, User) },
+        define(Node, Row)
+    ;   []
+    ),
+    substitute(Users, Parameter, Definition).
+
+define(Node, Row) -->
+    { setarg(1, Node, Row) },
+    (   { Row = row(Value, []) }
+    ->  { Node = node(_, _, _, _, Holes, _, Owner),
+          \+ ( Holes \== [], is_among(Value, Holes) ),
+          setarg(2, Node, Value)
+        },
+        [Owner-Value]
+    ;   []
+    ).
+
+enlist_in_row(row(_, Terms), User) :-
+    pairs_keys(Terms, Parameters),
+    enlist(Parameters, User).
+
+enlist([], _).
+enlist([Parameter|Parameters], User) :-
+    get_attr(Parameter, tableau, Node),
+    arg(6, Node, Users),
+    setarg(6, Node, [User|Users]),
+    enlist(Parameters, User).
+
+set_value(Unknown, Value) :-
+    get_attr(Unknown, tableau, Node),
+    setarg(2, Node, Value).
+
+% '$tableau_least'(+Row, -Objective, -Least)
+%
+% Moves to where Row is least, holes aside. It fails if Row has no lower bound. Objective is a row
+% that equals Row, and is quicker to minimise again.
+
+'$tableau_least'(Row, Objective, Least) :-
+    (   Row = row(0, [Unknown-1])
+    ->  true
+    ;   expanded(Row, Expanded),
+        slack(Expanded, Unknown)
+    ),
+    Objective = row(0, [Unknown-1]),
+    climb(Unknown, -1, none, 0, _),
+    '$tableau_value'(Objective, Least).
+
+% The primal simplex method: moves Unknown in the given Way towards Target, which may be `none`.
+% The Outcome is `passed` if it can go past Target, and it has then come at least that far. It is
+% held(Tight) if it stops just there, because of the Parameter-Bound pairs in Tight.
+climb(Unknown, Way, Target, Stalls, Outcome) :-
+    get_attr(Unknown, tableau, Node),
+    arg(2, Node, Value),
+    (   lies_past(Way, Target, Value)
+    ->  Outcome = passed
+    ;   '$tableau_row'(Unknown, row(_, Terms)),
+        bound(Way, Node, Own),
+        (   \+ ( Own \== none, '$tableau_compare'(=, Value, Own) ),
+            entering(Terms, Way, Stalls, none, best(_, Parameter, Factor, Push))
+        ->  column(Parameter, Column),
+            first_stop(Parameter, Column, Push, Stop),
+            (   Target \== none,
+                Gap is Target - Value,
+                \+ ( Stop = stop(Room, _, _),
+                     Reach is Value + Room*Push*Factor,
+                     \+ is_past(Way, Reach, Target)
+                   )
+            ->  '$tableau_quotient'(Gap, Factor, Step),
+                move(Parameter, Column, Step),
+                setarg(2, Node, Target),
+                Outcome = passed
+            ;   advance(Parameter, Column, Push, Stop),
+                (   arg(1, Stop, Room),
+                    '$tableau_compare'(=, Room, 0)
+                ->  Stalled is Stalls + 1
+                ;   Stalled = 0
+                ),
+                climb(Unknown, Way, Target, Stalled, Outcome)
+            )
+        ;   Target == none
+        ->  Outcome = best
+        ;   '$tableau_compare'(=, Value, Target),
+            maplist(tight(Way), Terms, Tight),
+            Outcome = held(Tight)
+        )
+    ).
+
+tight(Way, Parameter-Factor, Parameter-Bound) :-
+    get_attr(Parameter, tableau, Node),
+    push(Way, Factor, Push),
+    bound(Push, Node, Bound).
+
+push(Way, Factor, Push) :-
+    (   Factor > 0
+    ->  Push = Way
+    ;   Push is -Way
+    ).
+
+% Of the parameters that can help, one that moves no other row, or else the steepest. After many
+% steps that gained nothing it is the oldest, which is Bland's rule against going in circles.
+entering([], _, _, Best, Best).
+entering([Parameter-Factor|Terms], Way, Stalls, Best0, Best) :-
+    get_attr(Parameter, tableau, Node),
+    Node = node(_, Value, _, _, _, Users, _),
+    push(Way, Factor, Push),
+    bound(Push, Node, Bound),
+    (   ( Bound == none ; is_past(Push, Bound, Value) )
+    ->  (   Stalls > 50
+        ->  Cost = Parameter
+        ;   Users = [_]
+        ->  Cost is -inf
+        ;   Cost is -abs(Factor)
+        ),
+        (   Best0 = best(Lowest, _, _, _),
+            Lowest @=< Cost
+        ->  Best1 = Best0
+        ;   Best1 = best(Cost, Parameter, Factor, Push)
+        )
+    ;   Best1 = Best0
+    ),
+    entering(Terms, Way, Stalls, Best1, Best).
+
+% The rows that have Parameter. Its list of users is put right on the way.
+column(Parameter, Column) :-
+    get_attr(Parameter, tableau, Node),
+    arg(6, Node, Listed),
+    sort(Listed, Distinct),
+    entries(Distinct, Parameter, Users, Column),
+    setarg(6, Node, Users).
+
+entries([], _, [], []).
+entries([User|Listed], Parameter, Users, Column) :-
+    get_attr(User, tableau, Node),
+    arg(1, Node, Row),
+    (   '$row_coefficient'(Row, Parameter, Factor)
+    ->  Users = [User|MoreUsers],
+        Column = [entry(User, Node, Factor)|MoreEntries],
+        entries(Listed, Parameter, MoreUsers, MoreEntries)
+    ;   entries(Listed, Parameter, Users, Column)
+    ).
+
+% Stop is `none`, or stop(Room, Unknown, Bound): Parameter can move by Room before Unknown is at Bound.
+first_stop(Parameter, Column, Push, Stop) :-
+    get_attr(Parameter, tableau, Node),
+    nearest([entry(Parameter, Node, 1)|Column], Push, none, Stop).
+
+nearest([], _, Stop, Stop).
+nearest([entry(Unknown, Node, Factor)|Column], Push, Stop0, Stop) :-
+    push(Push, Factor, Way),
+    bound(Way, Node, Bound),
+    (   Bound \== none,
+        arg(2, Node, Value),
+        Gap is (Bound - Value) * Push,
+        '$tableau_quotient'(Gap, Factor, Distance),
+        Room is max(Distance, 0),
+        \+ ( Stop0 = stop(Least, _, _), Least =< Room )
+    ->  nearest(Column, Push, stop(Room, Unknown, Bound), Stop)
+    ;   nearest(Column, Push, Stop0, Stop)
+    ).
+
+advance(Parameter, Column, Push, stop(Room, Unknown, Bound)) :-
+    Step is Room * Push,
+    move(Parameter, Column, Step),
+    set_value(Unknown, Bound),
+    (   Unknown == Parameter
+    ->  true
+    ;   '$tableau_pivot'(Unknown, Parameter)
+    ).
+
+move(Parameter, Column, Step) :-
+    (   Step =:= 0
+    ->  true
+    ;   get_attr(Parameter, tableau, Node),
+        shift_values([entry(Parameter, Node, 1)|Column], Step)
+    ).
+
+shift_values([], _).
+shift_values([entry(_, Node, Factor)|Column], Step) :-
+    arg(2, Node, Old),
+    New is Old + Factor*Step,
+    setarg(2, Node, New),
+    shift_values(Column, Step).
+
+% '$tableau_vertex'(+Rows)
+%
+% Moves each parameter of Rows until a bound stops it, if one does. An optimum stays one.
+
+'$tableau_vertex'(Rows) :-
+    maplist(expanded, Rows, Expanded),
+    term_variables(Expanded, Parameters),
+    maplist(move_to_bound, Parameters).
+
+move_to_bound(Parameter) :-
+    get_attr(Parameter, tableau, node(_, Value, Low, High, _, _, _)),
+    (   \+ is_among(Value, [Low, High]),
+        column(Parameter, Column),
+        member(Push, [-1, 1]),
+        first_stop(Parameter, Column, Push, Stop),
+        Stop \== none
+    ->  advance(Parameter, Column, Push, Stop)
+    ;   true
+    ).
