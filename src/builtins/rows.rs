@@ -1,4 +1,4 @@
-//! Sparse rows, the inner loop of `tableau.pl`. A row is `row(Constant, [Key-Coefficient, ...])`,
+//! Sparse rows, the inner loop of `linear_tableau.pl`. A row is `row(Constant, [Key-Coefficient, ...])`,
 //! with no key twice and no coefficient zero. A result has its keys in the standard order. What is
 //! given need not, as a copy's variables may be of any age.
 

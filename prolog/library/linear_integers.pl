@@ -1,6 +1,6 @@
 % The least value of a row of the tableau, where some other rows must be whole.
 
-:- module(branch_and_bound,
+:- module(linear_integers,
           [ '$least_whole'/6
           ]).
 

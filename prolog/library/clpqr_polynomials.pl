@@ -4,7 +4,7 @@
 % a variable or product(Factors), and Factors pairs bases with whole exponents. A base is a variable,
 % or an expression that cannot be multiplied out. The Domain is `clpq` or `clpr`.
 
-:- module(polynomials,
+:- module(clpqr_polynomials,
           [ '$polynomial'/3, '$polynomial_expression'/2, '$polynomial_number'/3,
             '$polynomial_inverse'/4
           ]).

@@ -5,7 +5,7 @@
 % Fourier-Motzkin elimination removes the hidden ones. A fact is fact(Age, Relation, Row), which
 % compares Row with zero, or fact(Age, defines(Key), Row).
 
-:- module(projection,
+:- module(clpqr_projection,
           [ '$dump'/3, '$projected_goals'/3
           ]).
 
@@ -51,11 +51,11 @@ groups(Term) -->
     foldl(group, Variables).
 
 mark_target(Variable, Position, Next) :-
-    put_attr(Variable, projection, target(Position)),
+    put_attr(Variable, clpqr_projection, target(Position)),
     Next is Position + 1.
 
 group(Variable) -->
-    (   { get_attr(Variable, projection, target(_)),
+    (   { get_attr(Variable, clpqr_projection, target(_)),
           get_attr(Variable, clpqr, real(Domain, _, _))
         }
     ->  { term_attvars(Variable, Reached),
@@ -75,8 +75,8 @@ is_in(Domain, Variable) :-
     get_attr(Variable, clpqr, real(Domain, _, _)).
 
 take_target(Variable, Position-Variable) :-
-    get_attr(Variable, projection, target(Position)),
-    del_attr(Variable, projection).
+    get_attr(Variable, clpqr_projection, target(Position)),
+    del_attr(Variable, clpqr_projection).
 
 take_waiting(Variable) -->
     { get_attr(Variable, clpqr, real(_, _, Waiting)),
@@ -103,7 +103,7 @@ linear_goals(Domain, Targets, Delayed, Orderings, Reached, Goals) :-
     foldl(fact_goal(Domain, Names), Facts, Goals, Delayed).
 
 is_unknown(Variable) :-
-    get_attr(Variable, tableau, _).
+    get_attr(Variable, linear_tableau, _).
 
 % While the facts are read, an unknown has the attribute key(Key, Rank). Of the unknowns in a row,
 % the one of the lowest rank is to be defined by the others.
@@ -125,15 +125,15 @@ unknown(Variable, Unknown) :-
     get_attr(Variable, clpqr, real(_, Unknown, _)).
 
 hide(Unknown, Number, Next) :-
-    put_attr(Unknown, projection, key(hidden(Number), 0)),
+    put_attr(Unknown, clpqr_projection, key(hidden(Number), 0)),
     Next is Number + 1.
 
 show(Unknown, Previous, Position) :-
     Position is Previous + 1,
-    put_attr(Unknown, projection, key(Position, last)).
+    put_attr(Unknown, clpqr_projection, key(Position, last)).
 
 is_shown(Unknown) :-
-    get_attr(Unknown, projection, key(Key, _)),
+    get_attr(Unknown, clpqr_projection, key(Key, _)),
     integer(Key).
 
 is_shown_parameter(Unknown) :-
@@ -158,13 +158,13 @@ rank(Orderings) :-
 position(Variable, Position) :-
     unknown(Variable, Unknown),
     is_shown(Unknown),
-    get_attr(Unknown, projection, key(Position, _)).
+    get_attr(Unknown, clpqr_projection, key(Position, _)).
 
 rank_in(Order, Variable) :-
     (   position(Variable, Position),
         nth1(Rank, Order, Position)
     ->  unknown(Variable, Unknown),
-        put_attr(Unknown, projection, key(Position, Rank))
+        put_attr(Unknown, clpqr_projection, key(Position, Rank))
     ;   true
     ).
 
@@ -176,10 +176,10 @@ rearrange(Shown) :-
     ).
 
 pivot_down(Unknown) :-
-    get_attr(Unknown, projection, key(_, Rank)),
+    get_attr(Unknown, clpqr_projection, key(_, Rank)),
     '$tableau_row'(Unknown, row(_, Terms)),
     member(Parameter-_, Terms),
-    get_attr(Parameter, projection, key(_, Lower)),
+    get_attr(Parameter, clpqr_projection, key(_, Lower)),
     Lower @< Rank,
     !,
     '$tableau_pivot'(Unknown, Parameter).
@@ -199,7 +199,7 @@ fact(Age, Unknown, fact(Age, Relation, Row)) :-
     maplist(keyed, Terms, Keyed),
     (   is_shown(Unknown),
         \+ is_shown_parameter(Unknown),
-        get_attr(Unknown, projection, key(Key, _)),
+        get_attr(Unknown, clpqr_projection, key(Key, _)),
         Relation = defines(Key),
         '$row_sum'([1-row(Constant, Keyed)], Row)
     ;   Terms \== [],
@@ -214,7 +214,7 @@ fact(Age, Unknown, fact(Age, Relation, Row)) :-
     ).
 
 keyed(Unknown-Factor, Key-Factor) :-
-    get_attr(Unknown, projection, key(Key, _)).
+    get_attr(Unknown, clpqr_projection, key(Key, _)).
 
 mirror(<, >).
 mirror(>, <).

@@ -14,7 +14,7 @@
 % Every equation that the bounds imply is found at once, and eliminates a parameter. So what is left
 % has an interior, and a hole matters only when its unknown is fixed.
 
-:- module(tableau,
+:- module(linear_tableau,
           [ '$tableau_unknown'/2, '$tableau_post'/3, '$tableau_least'/3, '$tableau_vertex'/1,
             '$tableau_value'/2, '$tableau_row'/2, '$tableau_limit'/3, '$tableau_pivot'/2,
             '$tableau_quotient'/3, '$tableau_compare'/3
@@ -26,7 +26,7 @@ attribute_goals(_) -->
 % '$tableau_unknown'(+Owner, -Unknown)
 
 '$tableau_unknown'(Owner, Unknown) :-
-    put_attr(Unknown, tableau, node(none, 0, none, none, [], [], Owner)).
+    put_attr(Unknown, linear_tableau, node(none, 0, none, none, [], [], Owner)).
 
 '$tableau_quotient'(Dividend, Divisor, Quotient) :-
     (   ( float(Dividend) ; float(Divisor) )
@@ -69,7 +69,7 @@ way(Number, Way) :-
 % Row is Unknown in terms of parameters.
 
 '$tableau_row'(Unknown, Row) :-
-    get_attr(Unknown, tableau, Node),
+    get_attr(Unknown, linear_tableau, Node),
     arg(1, Node, Own),
     (   Own == none
     ->  Row = row(0, [Unknown-1])
@@ -92,7 +92,7 @@ scaled_rows([Unknown-Factor|Terms], [Factor-Row|Parts]) :-
 
 add_values([], Sum, Sum).
 add_values([Unknown-Factor|Terms], Sum0, Sum) :-
-    get_attr(Unknown, tableau, Node),
+    get_attr(Unknown, linear_tableau, Node),
     arg(2, Node, Value),
     Sum1 is Sum0 + Factor*Value,
     add_values(Terms, Sum1, Sum).
@@ -102,7 +102,7 @@ add_values([Unknown-Factor|Terms], Sum0, Sum) :-
 % Unknown is in Relation to Number, for each of its bounds and holes.
 
 '$tableau_limit'(Unknown, Relation, Number) :-
-    get_attr(Unknown, tableau, node(_, _, Low, High, Holes, _, _)),
+    get_attr(Unknown, linear_tableau, node(_, _, Low, High, Holes, _, _)),
     (   member(Number-Loose-Strict, [Low-(>=)-(>), High-(=<)-(<)]),
         Number \== none,
         (   is_among(Number, Holes)
@@ -165,7 +165,7 @@ holds(=\=, Order) :-
 % The newest parameter that nothing constrains.
 last_loose([], Loose, Loose).
 last_loose([Parameter-_|Terms], Loose0, Loose) :-
-    get_attr(Parameter, tableau, Node),
+    get_attr(Parameter, linear_tableau, Node),
     (   Node = node(_, _, none, none, _, [], _)
     ->  last_loose(Terms, Parameter, Loose)
     ;   last_loose(Terms, Loose0, Loose)
@@ -173,14 +173,14 @@ last_loose([Parameter-_|Terms], Loose0, Loose) :-
 
 slack(Row, Unknown) :-
     '$tableau_value'(Row, Value),
-    put_attr(Unknown, tableau, node(Row, Value, none, none, [], [], none)),
+    put_attr(Unknown, linear_tableau, node(Row, Value, none, none, [], [], none)),
     enlist_in_row(Row, Unknown).
 
 % An inequality keeps Unknown from going past Limit in the given Way.
 relate(=, Unknown, _, Limit) -->
     equate(Unknown-Limit).
 relate(=\=, Unknown, _, Limit) -->
-    { get_attr(Unknown, tableau, Node),
+    { get_attr(Unknown, linear_tableau, Node),
       arg(5, Node, Holes),
       setarg(5, Node, [Limit|Holes])
     }.
@@ -188,7 +188,7 @@ relate(<, Unknown, Way, Limit) -->
     relate(=\=, Unknown, Way, Limit),
     relate(=<, Unknown, Way, Limit).
 relate(=<, Unknown, Way, Limit) -->
-    { get_attr(Unknown, tableau, Node),
+    { get_attr(Unknown, linear_tableau, Node),
       Back is -Way,
       bound(Way, Node, Old),
       bound(Back, Node, Opposite)
@@ -225,7 +225,7 @@ lies_past(Way, Limit, Number) :-
 % If Unknown can lie on both sides of Target, then fixing it implies no other equation among the
 % bounds. If it cannot, the bounds that hold it back must all be met exactly.
 equate(Unknown-Target) -->
-    { get_attr(Unknown, tableau, Node),
+    { get_attr(Unknown, linear_tableau, Node),
       Node = node(Row, Value, Low, High, _, _, _),
       '$tableau_compare'(Order, Value, Target)
     },
@@ -255,7 +255,7 @@ cross(=, Unknown, Target, Outcome) :-
     ).
 
 fix(Unknown, Target) -->
-    { get_attr(Unknown, tableau, Node),
+    { get_attr(Unknown, linear_tableau, Node),
       arg(1, Node, Row)
     },
     (   { Row = row(Constant, Terms) }
@@ -269,7 +269,7 @@ fix(Unknown, Target) -->
     ).
 
 least_used(Parameter-_, Best0, Best) :-
-    get_attr(Parameter, tableau, Node),
+    get_attr(Parameter, linear_tableau, Node),
     arg(6, Node, Users),
     length(Users, Count),
     (   Best0 = Fewest-_,
@@ -294,14 +294,14 @@ solved_for(Parameter, Row, Definition) :-
 % Unknown, whose row has Parameter, becomes a parameter in its place.
 
 '$tableau_pivot'(Unknown, Parameter) :-
-    get_attr(Unknown, tableau, Node),
+    get_attr(Unknown, linear_tableau, Node),
     arg(1, Node, row(Constant, Terms)),
     solved_for(Parameter, row(Constant, [Unknown-(-1)|Terms]), Definition),
     setarg(1, Node, none),
     replace(Parameter, Definition, _, []).
 
 replace(Parameter, Definition) -->
-    { get_attr(Parameter, tableau, Node),
+    { get_attr(Parameter, linear_tableau, Node),
       arg(6, Node, Users),
       setarg(6, Node, []),
       enlist_in_row(Definition, Parameter)
@@ -312,7 +312,7 @@ replace(Parameter, Definition) -->
 substitute([], _, _) -->
     [].
 substitute([User|Users], Parameter, Definition) -->
-    { get_attr(User, tableau, Node),
+    { get_attr(User, linear_tableau, Node),
       arg(1, Node, Old)
     },
     (   { '$row_substitute'(Old, Parameter, Definition, Row, Gained) }
@@ -339,13 +339,13 @@ enlist_in_row(row(_, Terms), User) :-
 
 enlist([], _).
 enlist([Parameter|Parameters], User) :-
-    get_attr(Parameter, tableau, Node),
+    get_attr(Parameter, linear_tableau, Node),
     arg(6, Node, Users),
     setarg(6, Node, [User|Users]),
     enlist(Parameters, User).
 
 set_value(Unknown, Value) :-
-    get_attr(Unknown, tableau, Node),
+    get_attr(Unknown, linear_tableau, Node),
     setarg(2, Node, Value).
 
 % '$tableau_least'(+Row, -Objective, -Least)
@@ -367,7 +367,7 @@ set_value(Unknown, Value) :-
 % The Outcome is `passed` if it can go past Target, and it has then come at least that far. It is
 % held(Tight) if it stops just there, because of the Parameter-Bound pairs in Tight.
 climb(Unknown, Way, Target, Stalls, Outcome) :-
-    get_attr(Unknown, tableau, Node),
+    get_attr(Unknown, linear_tableau, Node),
     arg(2, Node, Value),
     (   lies_past(Way, Target, Value)
     ->  Outcome = passed
@@ -404,7 +404,7 @@ climb(Unknown, Way, Target, Stalls, Outcome) :-
     ).
 
 tight(Way, Parameter-Factor, Parameter-Bound) :-
-    get_attr(Parameter, tableau, Node),
+    get_attr(Parameter, linear_tableau, Node),
     push(Way, Factor, Push),
     bound(Push, Node, Bound).
 
@@ -418,7 +418,7 @@ push(Way, Factor, Push) :-
 % steps that gained nothing it is the oldest, which is Bland's rule against going in circles.
 entering([], _, _, Best, Best).
 entering([Parameter-Factor|Terms], Way, Stalls, Best0, Best) :-
-    get_attr(Parameter, tableau, Node),
+    get_attr(Parameter, linear_tableau, Node),
     Node = node(_, Value, _, _, _, Users, _),
     push(Way, Factor, Push),
     bound(Push, Node, Bound),
@@ -440,7 +440,7 @@ entering([Parameter-Factor|Terms], Way, Stalls, Best0, Best) :-
 
 % The rows that have Parameter. Its list of users is put right on the way.
 column(Parameter, Column) :-
-    get_attr(Parameter, tableau, Node),
+    get_attr(Parameter, linear_tableau, Node),
     arg(6, Node, Listed),
     sort(Listed, Distinct),
     entries(Distinct, Parameter, Users, Column),
@@ -448,7 +448,7 @@ column(Parameter, Column) :-
 
 entries([], _, [], []).
 entries([User|Listed], Parameter, Users, Column) :-
-    get_attr(User, tableau, Node),
+    get_attr(User, linear_tableau, Node),
     arg(1, Node, Row),
     (   '$row_coefficient'(Row, Parameter, Factor)
     ->  Users = [User|MoreUsers],
@@ -459,7 +459,7 @@ entries([User|Listed], Parameter, Users, Column) :-
 
 % Stop is `none`, or stop(Room, Unknown, Bound): Parameter can move by Room before Unknown is at Bound.
 first_stop(Parameter, Column, Push, Stop) :-
-    get_attr(Parameter, tableau, Node),
+    get_attr(Parameter, linear_tableau, Node),
     nearest([entry(Parameter, Node, 1)|Column], Push, none, Stop).
 
 nearest([], _, Stop, Stop).
@@ -488,7 +488,7 @@ advance(Parameter, Column, Push, stop(Room, Unknown, Bound)) :-
 move(Parameter, Column, Step) :-
     (   Step =:= 0
     ->  true
-    ;   get_attr(Parameter, tableau, Node),
+    ;   get_attr(Parameter, linear_tableau, Node),
         shift_values([entry(Parameter, Node, 1)|Column], Step)
     ).
 
@@ -509,7 +509,7 @@ shift_values([entry(_, Node, Factor)|Column], Step) :-
     maplist(move_to_bound, Parameters).
 
 move_to_bound(Parameter) :-
-    get_attr(Parameter, tableau, node(_, Value, Low, High, _, _, _)),
+    get_attr(Parameter, linear_tableau, node(_, Value, Low, High, _, _, _)),
     (   \+ is_among(Value, [Low, High]),
         column(Parameter, Column),
         member(Push, [-1, 1]),
