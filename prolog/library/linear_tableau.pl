@@ -135,7 +135,8 @@ post(Relation, Stated, row(Constant, Terms)) -->
           holds(Relation, Order)
         }
     ;   { Relation == (=),
-          last_loose(Terms, none, Loose),
+          pivots(Terms, Pivots),
+          last_loose(Pivots, none, Loose),
           Loose \== none
         }
     ->  { solved_for(Loose, row(Constant, Terms), Definition),
@@ -162,6 +163,25 @@ holds(=<, Order) :-
 holds(=\=, Order) :-
     Order \== (=).
 
+% The terms that an equation may be solved for. To divide by a float that is far smaller than its
+% neighbours would magnify their rounding.
+pivots(Terms, Pivots) :-
+    (   Terms = [_-First, _, _|_],
+        float(First)
+    ->  largest(Terms, 0, Largest),
+        Least is Largest * 1.0e-4,
+        include(is_at_least(Least), Terms, Pivots)
+    ;   Pivots = Terms
+    ).
+
+largest([], Largest, Largest).
+largest([_-Factor|Terms], Largest0, Largest) :-
+    Largest1 is max(Largest0, abs(Factor)),
+    largest(Terms, Largest1, Largest).
+
+is_at_least(Least, _-Factor) :-
+    abs(Factor) >= Least.
+
 % The newest parameter that nothing constrains.
 last_loose([], Loose, Loose).
 last_loose([Parameter-_|Terms], Loose0, Loose) :-
@@ -178,7 +198,7 @@ slack(Row, Unknown) :-
 
 % An inequality keeps Unknown from going past Limit in the given Way.
 relate(=, Unknown, _, Limit) -->
-    equate(Unknown-Limit).
+    equate(Unknown, Limit).
 relate(=\=, Unknown, _, Limit) -->
     { get_attr(Unknown, linear_tableau, Node),
       arg(5, Node, Holes),
@@ -200,10 +220,10 @@ relate(=<, Unknown, Way, Limit) -->
     ;   { Opposite \== none,
           \+ is_past(Way, Limit, Opposite)
         }
-    ->  equate(Unknown-Limit)
+    ->  equate(Unknown, Limit)
     ;   { climb(Unknown, Back, Limit, 0, Outcome) },
         (   { Outcome = held(Tight) }
-        ->  foldl(equate, Tight)
+        ->  pin(Tight)
         ;   { set_bound(Way, Node, Limit) }
         )
     ).
@@ -224,7 +244,7 @@ lies_past(Way, Limit, Number) :-
 
 % If Unknown can lie on both sides of Target, then fixing it implies no other equation among the
 % bounds. If it cannot, the bounds that hold it back must all be met exactly.
-equate(Unknown-Target) -->
+equate(Unknown, Target) -->
     { get_attr(Unknown, linear_tableau, Node),
       Node = node(Row, Value, Low, High, _, _, _),
       '$tableau_compare'(Order, Value, Target)
@@ -238,9 +258,55 @@ equate(Unknown-Target) -->
           cross(Order, Unknown, Target, Outcome)
         },
         (   { Outcome = held(Tight) }
-        ->  foldl(equate, Tight)
+        ->  pin(Tight)
         ;   fix(Unknown, Target)
         )
+    ).
+
+% Fixes parameters at their bounds. Any equation that this implies involves a row that has changed,
+% and is at a bound that it cannot leave.
+pin(Tight) -->
+    pin_parameters(Tight, Listed),
+    { sort(Listed, Users),
+      include(is_open_row, Users, Changed)
+    },
+    foldl(rewrite, Changed),
+    foldl(pin_if_held, Changed).
+
+pin_parameters([], []) -->
+    [].
+pin_parameters([Parameter-Bound|Tight], Listed) -->
+    { get_attr(Parameter, linear_tableau, Node),
+      arg(6, Node, Users),
+      setarg(6, Node, []),
+      append(Users, Others, Listed)
+    },
+    define(Node, row(Bound, [])),
+    pin_parameters(Tight, Others).
+
+is_open_row(Unknown) :-
+    get_attr(Unknown, linear_tableau, Node),
+    arg(1, Node, row(_, [_|_])).
+
+rewrite(Unknown) -->
+    { get_attr(Unknown, linear_tableau, Node),
+      arg(1, Node, Old),
+      expanded(Old, Row)
+    },
+    define(Node, Row).
+
+pin_if_held(Unknown) -->
+    (   { get_attr(Unknown, linear_tableau, node(Row, Value, Low, High, _, _, _)),
+          Row \= row(_, []),
+          member(Bound-Inward, [Low-1, High-(-1)]),
+          is_among(Value, [Bound])
+        }
+    ->  { climb(Unknown, Inward, Bound, 0, Outcome) },
+        (   { Outcome = held(Tight) }
+        ->  pin(Tight)
+        ;   []
+        )
+    ;   []
     ).
 
 cross(<, Unknown, Target, Outcome) :-
@@ -260,7 +326,8 @@ fix(Unknown, Target) -->
     },
     (   { Row = row(Constant, Terms) }
     ->  { Offset is Constant - Target,
-          foldl(least_used, Terms, none, _-Parameter),
+          pivots(Terms, Pivots),
+          foldl(least_used, Pivots, none, _-Parameter),
           solved_for(Parameter, row(Offset, Terms), Definition)
         },
         define(Node, row(Target, [])),
