@@ -15,9 +15,10 @@
 % has an interior, and a hole matters only when its unknown is fixed.
 
 :- module(linear_tableau,
-          [ '$tableau_unknown'/2, '$tableau_post'/3, '$tableau_least'/3, '$tableau_vertex'/1,
+          [ '$tableau_unknown'/2, '$tableau_post'/3, '$tableau_least'/3,
             '$tableau_value'/2, '$tableau_row'/2, '$tableau_limit'/3, '$tableau_pivot'/2,
-            '$tableau_quotient'/3, '$tableau_compare'/3
+            '$tableau_quotient'/3, '$tableau_compare'/3, '$tableau_beyond'/3, '$tableau_bound'/3,
+            '$tableau_among'/2, '$tableau_expanded'/2
           ]).
 
 attribute_goals(_) -->
@@ -55,8 +56,16 @@ is_past(1, A, B) :-
 is_past(-1, A, B) :-
     '$tableau_compare'(<, A, B).
 
-bound(1, node(_, _, _, High, _, _, _), High).
-bound(-1, node(_, _, Low, _, _, _, _), Low).
+% '$tableau_beyond'(+Way, +Limit, +Number)
+%
+% There is a Limit, and Number is past it.
+
+'$tableau_beyond'(Way, Limit, Number) :-
+    Limit \== none,
+    is_past(Way, Number, Limit).
+
+'$tableau_bound'(1, node(_, _, _, High, _, _, _), High).
+'$tableau_bound'(-1, node(_, _, Low, _, _, _, _), Low).
 
 way(Number, Way) :-
     (   Number > 0
@@ -76,7 +85,7 @@ way(Number, Way) :-
     ;   Row = Own
     ).
 
-expanded(row(Constant, Terms), Row) :-
+'$tableau_expanded'(row(Constant, Terms), Row) :-
     scaled_rows(Terms, Parts),
     '$row_sum'([1-row(Constant, [])|Parts], Row).
 
@@ -105,16 +114,16 @@ add_values([Unknown-Factor|Terms], Sum0, Sum) :-
     get_attr(Unknown, linear_tableau, node(_, _, Low, High, Holes, _, _)),
     (   member(Number-Loose-Strict, [Low-(>=)-(>), High-(=<)-(<)]),
         Number \== none,
-        (   is_among(Number, Holes)
+        (   '$tableau_among'(Number, Holes)
         ->  Relation = Strict
         ;   Relation = Loose
         )
     ;   Relation = (=\=),
         member(Number, Holes),
-        \+ is_among(Number, [Low, High])
+        \+ '$tableau_among'(Number, [Low, High])
     ).
 
-is_among(Number, Others) :-
+'$tableau_among'(Number, Others) :-
     member(Other, Others),
     Other \== none,
     '$tableau_compare'(=, Number, Other),
@@ -126,7 +135,7 @@ is_among(Number, Others) :-
 % leaves with one value.
 
 '$tableau_post'(Relation, Stated, Fixed) :-
-    expanded(Stated, Row),
+    '$tableau_expanded'(Stated, Row),
     post(Relation, Stated, Row, Fixed, []).
 
 post(Relation, Stated, row(Constant, Terms)) -->
@@ -210,8 +219,8 @@ relate(<, Unknown, Way, Limit) -->
 relate(=<, Unknown, Way, Limit) -->
     { get_attr(Unknown, linear_tableau, Node),
       Back is -Way,
-      bound(Way, Node, Old),
-      bound(Back, Node, Opposite)
+      '$tableau_bound'(Way, Node, Old),
+      '$tableau_bound'(Back, Node, Opposite)
     },
     (   { Old \== none,
           \+ is_past(Way, Old, Limit)
@@ -221,7 +230,7 @@ relate(=<, Unknown, Way, Limit) -->
           \+ is_past(Way, Limit, Opposite)
         }
     ->  equate(Unknown, Limit)
-    ;   { climb(Unknown, Back, Limit, 0, Outcome) },
+    ;   { '$tableau_climb'(Unknown, Back, Limit, Outcome) },
         (   { Outcome = held(Tight) }
         ->  pin(Tight)
         ;   { set_bound(Way, Node, Limit) }
@@ -234,13 +243,9 @@ set_bound(Way, Node, Limit) :-
     arg(5, Node, Holes),
     (   Holes == []
     ->  true
-    ;   exclude(lies_past(Way, Limit), Holes, Within),
+    ;   exclude('$tableau_beyond'(Way, Limit), Holes, Within),
         setarg(5, Node, Within)
     ).
-
-lies_past(Way, Limit, Number) :-
-    Limit \== none,
-    is_past(Way, Number, Limit).
 
 % If Unknown can lie on both sides of Target, then fixing it implies no other equation among the
 % bounds. If it cannot, the bounds that hold it back must all be met exactly.
@@ -251,8 +256,8 @@ equate(Unknown, Target) -->
     },
     (   { Row = row(_, []) }
     ->  { Order == (=) }
-    ;   { \+ lies_past(-1, Low, Target),
-          \+ lies_past(1, High, Target),
+    ;   { \+ '$tableau_beyond'(-1, Low, Target),
+          \+ '$tableau_beyond'(1, High, Target),
           setarg(3, Node, none),
           setarg(4, Node, none),
           cross(Order, Unknown, Target, Outcome)
@@ -291,7 +296,7 @@ is_open_row(Unknown) :-
 rewrite(Unknown) -->
     { get_attr(Unknown, linear_tableau, Node),
       arg(1, Node, Old),
-      expanded(Old, Row)
+      '$tableau_expanded'(Old, Row)
     },
     define(Node, Row).
 
@@ -299,9 +304,9 @@ pin_if_held(Unknown) -->
     (   { get_attr(Unknown, linear_tableau, node(Row, Value, Low, High, _, _, _)),
           Row \= row(_, []),
           member(Bound-Inward, [Low-1, High-(-1)]),
-          is_among(Value, [Bound])
+          '$tableau_among'(Value, [Bound])
         }
-    ->  { climb(Unknown, Inward, Bound, 0, Outcome) },
+    ->  { '$tableau_climb'(Unknown, Inward, Bound, Outcome) },
         (   { Outcome = held(Tight) }
         ->  pin(Tight)
         ;   []
@@ -310,13 +315,13 @@ pin_if_held(Unknown) -->
     ).
 
 cross(<, Unknown, Target, Outcome) :-
-    climb(Unknown, 1, Target, 0, Outcome).
+    '$tableau_climb'(Unknown, 1, Target, Outcome).
 cross(>, Unknown, Target, Outcome) :-
-    climb(Unknown, -1, Target, 0, Outcome).
+    '$tableau_climb'(Unknown, -1, Target, Outcome).
 cross(=, Unknown, Target, Outcome) :-
-    climb(Unknown, 1, Target, 0, Up),
+    '$tableau_climb'(Unknown, 1, Target, Up),
     (   Up == passed
-    ->  climb(Unknown, -1, Target, 0, Outcome)
+    ->  '$tableau_climb'(Unknown, -1, Target, Outcome)
     ;   Outcome = Up
     ).
 
@@ -393,7 +398,7 @@ define(Node, Row) -->
     { setarg(1, Node, Row) },
     (   { Row = row(Value, []) }
     ->  { Node = node(_, _, _, _, Holes, _, Owner),
-          \+ ( Holes \== [], is_among(Value, Holes) ),
+          \+ ( Holes \== [], '$tableau_among'(Value, Holes) ),
           setarg(2, Node, Value)
         },
         [Owner-Value]
@@ -423,165 +428,9 @@ set_value(Unknown, Value) :-
 '$tableau_least'(Row, Objective, Least) :-
     (   Row = row(0, [Unknown-1])
     ->  true
-    ;   expanded(Row, Expanded),
+    ;   '$tableau_expanded'(Row, Expanded),
         slack(Expanded, Unknown)
     ),
     Objective = row(0, [Unknown-1]),
-    climb(Unknown, -1, none, 0, _),
+    '$tableau_climb'(Unknown, -1, none, _),
     '$tableau_value'(Objective, Least).
-
-% The primal simplex method: moves Unknown in the given Way towards Target, which may be `none`.
-% The Outcome is `passed` if it can go past Target, and it has then come at least that far. It is
-% held(Tight) if it stops just there, because of the Parameter-Bound pairs in Tight.
-climb(Unknown, Way, Target, Stalls, Outcome) :-
-    get_attr(Unknown, linear_tableau, Node),
-    arg(2, Node, Value),
-    (   lies_past(Way, Target, Value)
-    ->  Outcome = passed
-    ;   '$tableau_row'(Unknown, row(_, Terms)),
-        bound(Way, Node, Own),
-        (   \+ ( Own \== none, '$tableau_compare'(=, Value, Own) ),
-            entering(Terms, Way, Stalls, none, best(_, Parameter, Factor, Push))
-        ->  column(Parameter, Column),
-            first_stop(Parameter, Column, Push, Stop),
-            (   Target \== none,
-                Gap is Target - Value,
-                \+ ( Stop = stop(Room, _, _),
-                     Reach is Value + Room*Push*Factor,
-                     \+ is_past(Way, Reach, Target)
-                   )
-            ->  '$tableau_quotient'(Gap, Factor, Step),
-                move(Parameter, Column, Step),
-                setarg(2, Node, Target),
-                Outcome = passed
-            ;   advance(Parameter, Column, Push, Stop),
-                (   arg(1, Stop, Room),
-                    '$tableau_compare'(=, Room, 0)
-                ->  Stalled is Stalls + 1
-                ;   Stalled = 0
-                ),
-                climb(Unknown, Way, Target, Stalled, Outcome)
-            )
-        ;   Target == none
-        ->  Outcome = best
-        ;   '$tableau_compare'(=, Value, Target),
-            maplist(tight(Way), Terms, Tight),
-            Outcome = held(Tight)
-        )
-    ).
-
-tight(Way, Parameter-Factor, Parameter-Bound) :-
-    get_attr(Parameter, linear_tableau, Node),
-    push(Way, Factor, Push),
-    bound(Push, Node, Bound).
-
-push(Way, Factor, Push) :-
-    (   Factor > 0
-    ->  Push = Way
-    ;   Push is -Way
-    ).
-
-% Of the parameters that can help, one that moves no other row, or else the steepest. After many
-% steps that gained nothing it is the oldest, which is Bland's rule against going in circles.
-entering([], _, _, Best, Best).
-entering([Parameter-Factor|Terms], Way, Stalls, Best0, Best) :-
-    get_attr(Parameter, linear_tableau, Node),
-    Node = node(_, Value, _, _, _, Users, _),
-    push(Way, Factor, Push),
-    bound(Push, Node, Bound),
-    (   ( Bound == none ; is_past(Push, Bound, Value) )
-    ->  (   Stalls > 50
-        ->  Cost = Parameter
-        ;   Users = [_]
-        ->  Cost is -inf
-        ;   Cost is -abs(Factor)
-        ),
-        (   Best0 = best(Lowest, _, _, _),
-            Lowest @=< Cost
-        ->  Best1 = Best0
-        ;   Best1 = best(Cost, Parameter, Factor, Push)
-        )
-    ;   Best1 = Best0
-    ),
-    entering(Terms, Way, Stalls, Best1, Best).
-
-% The rows that have Parameter. Its list of users is put right on the way.
-column(Parameter, Column) :-
-    get_attr(Parameter, linear_tableau, Node),
-    arg(6, Node, Listed),
-    sort(Listed, Distinct),
-    entries(Distinct, Parameter, Users, Column),
-    setarg(6, Node, Users).
-
-entries([], _, [], []).
-entries([User|Listed], Parameter, Users, Column) :-
-    get_attr(User, linear_tableau, Node),
-    arg(1, Node, Row),
-    (   '$row_coefficient'(Row, Parameter, Factor)
-    ->  Users = [User|MoreUsers],
-        Column = [entry(User, Node, Factor)|MoreEntries],
-        entries(Listed, Parameter, MoreUsers, MoreEntries)
-    ;   entries(Listed, Parameter, Users, Column)
-    ).
-
-% Stop is `none`, or stop(Room, Unknown, Bound): Parameter can move by Room before Unknown is at Bound.
-first_stop(Parameter, Column, Push, Stop) :-
-    get_attr(Parameter, linear_tableau, Node),
-    nearest([entry(Parameter, Node, 1)|Column], Push, none, Stop).
-
-nearest([], _, Stop, Stop).
-nearest([entry(Unknown, Node, Factor)|Column], Push, Stop0, Stop) :-
-    push(Push, Factor, Way),
-    bound(Way, Node, Bound),
-    (   Bound \== none,
-        arg(2, Node, Value),
-        Gap is (Bound - Value) * Push,
-        '$tableau_quotient'(Gap, Factor, Distance),
-        Room is max(Distance, 0),
-        \+ ( Stop0 = stop(Least, _, _), Least =< Room )
-    ->  nearest(Column, Push, stop(Room, Unknown, Bound), Stop)
-    ;   nearest(Column, Push, Stop0, Stop)
-    ).
-
-advance(Parameter, Column, Push, stop(Room, Unknown, Bound)) :-
-    Step is Room * Push,
-    move(Parameter, Column, Step),
-    set_value(Unknown, Bound),
-    (   Unknown == Parameter
-    ->  true
-    ;   '$tableau_pivot'(Unknown, Parameter)
-    ).
-
-move(Parameter, Column, Step) :-
-    (   Step =:= 0
-    ->  true
-    ;   get_attr(Parameter, linear_tableau, Node),
-        shift_values([entry(Parameter, Node, 1)|Column], Step)
-    ).
-
-shift_values([], _).
-shift_values([entry(_, Node, Factor)|Column], Step) :-
-    arg(2, Node, Old),
-    New is Old + Factor*Step,
-    setarg(2, Node, New),
-    shift_values(Column, Step).
-
-% '$tableau_vertex'(+Rows)
-%
-% Moves each parameter of Rows until a bound stops it, if one does. An optimum stays one.
-
-'$tableau_vertex'(Rows) :-
-    maplist(expanded, Rows, Expanded),
-    term_variables(Expanded, Parameters),
-    maplist(move_to_bound, Parameters).
-
-move_to_bound(Parameter) :-
-    get_attr(Parameter, linear_tableau, node(_, Value, Low, High, _, _, _)),
-    (   \+ is_among(Value, [Low, High]),
-        column(Parameter, Column),
-        member(Push, [-1, 1]),
-        first_stop(Parameter, Column, Push, Stop),
-        Stop \== none
-    ->  advance(Parameter, Column, Push, Stop)
-    ;   true
-    ).
