@@ -11,14 +11,23 @@ include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 /// Libraries whose predicates are all built in, or are in a file of another name.
 #[rustfmt::skip]
 pub const BUILT_IN_LIBRARIES: &[&str] = &[
-    "apply_macros", "backcomp", "between", "charsio", "clpz", "dcgs", "dialect", "format",
-    "iso_ext", "make", "pio", "porter_stem", "portray_text", "prolog_stack", "system", "tabling",
-    "time", "http_json", "md5", "sha",
+    "apply_macros", "dialect", "fastrw", "modules", "predicate_options", "prolog_versions", "backcomp", "between", "charsio", "clpz", "dcgs", "format",
+    "iso_ext", "make", "pio", "prolog_stack", "system", "tabling",
+    "md5", "sha",
 ];
 
 /// Libraries that bring operators, or names that programs often mean for something else.
-const IMPORTED_ONLY: &[&str] =
-    &["chr", "clpb", "clpq", "clpr", "persistency", "record", "settings", "simplex"];
+const IMPORTED_ONLY: &[&str] = &[
+    "chr",
+    "clpb",
+    "clpq",
+    "clpr",
+    "json_convert",
+    "persistency",
+    "record",
+    "settings",
+    "simplex",
+];
 
 impl Embedded {
     /// The file's name without its folder and extension, which for a library is its module's.

@@ -1,6 +1,6 @@
 % Coloured output.
 
-:- module(ansi_term, [ansi_format/3]).
+:- module(ansi_term, [ansi_format/3, ansi_get_color/2, ansi_hyperlink/2, ansi_hyperlink/3]).
 
 %!  ansi_format(+Attributes, +Format, +Arguments) is det.
 %   Like format/2. On a terminal, the text has the Attributes: `bold`, `faint`, `italic`,
@@ -27,3 +27,17 @@ attribute_code(Attribute, Code) :-
     member(Attribute-Base, [fg(Colour)-30, bg(Colour)-40, hfg(Colour)-90, hbg(Colour)-100]),
     nth0(Offset, [black, red, green, yellow, blue, magenta, cyan, white], Colour),
     Code is Base + Offset.
+
+%!  ansi_hyperlink(+Stream, +Place) is det.
+%!  ansi_hyperlink(+Stream, +Place, +Label) is det.
+%   Writes Place: a URL, a file, or File:Line. minipl makes no links, so Label is not needed.
+ansi_hyperlink(Stream, Place) :-
+    write(Stream, Place).
+
+ansi_hyperlink(Stream, Place, _) :-
+    ansi_hyperlink(Stream, Place).
+
+%!  ansi_get_color(+Which, -Colour) is semidet.
+%   Fails, as minipl does not ask the terminal for its colours.
+ansi_get_color(_, _) :-
+    fail.

@@ -10,8 +10,8 @@
 :- module(chr,
           [ op(1200, xfx, @), op(1190, xfx, pragma), op(1180, xfx, ==>), op(1180, xfx, <=>),
             op(1150, fx, chr_constraint), op(1150, fx, chr_type), op(1150, fx, ?),
-            op(1130, xfx, --->), op(1100, xfx, \), op(500, yfx, #),
-            chr_option/2, chr_show_store/1, (chr_type)/1, current_chr_constraint/1,
+            op(1130, xfx, --->), op(1100, xfx, \), op(500, yfx, #), chr_leash/1, chr_notrace/0,
+            chr_option/2, chr_show_store/1, chr_trace/0, (chr_type)/1, current_chr_constraint/1,
             find_chr_constraint/1
           ]).
 
@@ -78,3 +78,14 @@ term_expansion(Written, Clauses) :-
     prolog_load_context(module, Module),
     chr_compiler:has_constraints(Module),
     chr_compiler:rule_clauses(Module, Rule, Clauses).
+
+%!  chr_trace is det.
+%!  chr_notrace is det.
+%!  chr_leash(+Ports) is det.
+%   Would control a tracer of rules. chr_show_store/1 shows what they have done.
+chr_trace :-
+    '$not_honoured'('`chr_trace/0`').
+
+chr_notrace.
+
+chr_leash(_).

@@ -1,13 +1,15 @@
 % Control constructs that the machine leaves to Prolog.
 
 :- module(control,
-          [ setup_call_catcher_cleanup/4, setup_call_cleanup/3, '$first_member'/2, '$interpret'/3,
-            '$no_matching_rule'/1
+          [ call_cleanup/3, setup_call_catcher_cleanup/4, setup_call_cleanup/3, sig_atomic/1,
+            '$first_member'/2, '$interpret'/3, '$no_matching_rule'/1
           ]).
 
 :- meta_predicate
+    call_cleanup(0, ?, 0),
+    setup_call_catcher_cleanup(0, 0, ?, 0),
     setup_call_cleanup(0, 0, 0),
-    setup_call_catcher_cleanup(0, 0, ?, 0).
+    sig_atomic(0).
 
 %!  setup_call_cleanup(:Setup, :Goal, :Cleanup) is nondet.
 %
@@ -117,3 +119,13 @@ condition(Goal, Module) :-
 '$no_matching_rule'(Goal) :-
     functor(Goal, Name, Arity),
     throw(error(existence_error(matching_rule, Goal), context(Name/Arity, _))).
+
+%!  call_cleanup(:Goal, ?Catcher, :Cleanup) is nondet.
+%   Like setup_call_catcher_cleanup/4, with no setup.
+call_cleanup(Goal, Catcher, Cleanup) :-
+    setup_call_catcher_cleanup(true, Goal, Catcher, Cleanup).
+
+%!  sig_atomic(:Goal) is semidet.
+%   The same as once/1. Limits and Ctrl-C still stop Goal.
+sig_atomic(Goal) :-
+    once(Goal).

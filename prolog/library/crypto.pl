@@ -4,8 +4,10 @@
 
 :- module(crypto,
           [ crypto_context_hash/2, crypto_context_new/2, crypto_data_context/3, crypto_data_hash/3,
-            crypto_file_hash/3, hash_atom/2, hex_bytes/2, hmac_sha/4, md5_hash/3, sha_hash/3,
-            sha_hash_ctx/4, sha_new_ctx/2, variant_sha1/2
+            crypto_data_hkdf/4, crypto_file_hash/3, crypto_generate_prime/3, crypto_is_prime/2,
+            crypto_modular_inverse/3, crypto_n_random_bytes/2, file_sha1/2, hash_atom/2,
+            hex_bytes/2, hmac_sha/4, md5_hash/3, sha_hash/3, sha_hash_ctx/4, sha_new_ctx/2,
+            variant_sha1/2
           ]).
 
 %!  md5_hash(+Data, -Hash, +Options) is det.
@@ -124,3 +126,106 @@ variant_sha1(Term, Hash) :-
 numbered(Variable, Name = Variable, Number, Next) :-
     atom_concat('V', Number, Name),
     Next is Number + 1.
+
+%!  file_sha1(+File, -Hash) is det.
+%   Hash is the SHA-1 digest of File, in hexadecimal.
+file_sha1(File, Hash) :-
+    crypto_file_hash(File, Hash, [algorithm(sha1)]).
+
+%!  crypto_data_hkdf(+Data, +Length, -Bytes, +Options) is det.
+%   Bytes are Length bytes of key, derived from Data as RFC 5869 says. The options are algorithm/1,
+%   encoding/1, salt(Bytes) and info(Text).
+crypto_data_hkdf(Data, Length, Bytes, Options) :-
+    option(algorithm(Algorithm), Options, sha256),
+    ignore(Algorithm = sha256),
+    option(encoding(Encoding), Options, utf8),
+    option(salt(Salt), Options, ""),
+    option(info(Info), Options, ""),
+    string_bytes(Data, Secret, Encoding),
+    string_bytes(Info, Label, utf8),
+    maplist(text_to_string, [Salt, Secret], [SaltText, SecretText]),
+    hmac_sha(SaltText, SecretText, Algorithm, Key),
+    length(Key, Size),
+    Most is 255 * Size,
+    must_be(between(0, Most), Length),
+    Count is Length // Size + 1,
+    numlist(1, Count, Numbers),
+    foldl(key_block(Algorithm, Key, Label), Numbers, Blocks, [], _),
+    append(Blocks, All),
+    length(Found, Length),
+    append(Found, _, All),
+    Bytes = Found.
+
+key_block(Algorithm, Key, Label, Number, Block, Previous, Block) :-
+    Counter is Number /\ 255,
+    append([Previous, Label, [Counter]], Input),
+    hmac_sha(Key, Input, Algorithm, Block).
+
+%!  crypto_n_random_bytes(+Count, -Bytes) is det.
+%   Bytes come from the system's source of unguessable numbers, `/dev/urandom`.
+crypto_n_random_bytes(Count, Bytes) :-
+    must_be(nonneg, Count),
+    setup_call_cleanup(open('/dev/urandom', read, Stream, [type(binary)]),
+                       read_string(Stream, Count, Text),
+                       close(Stream)),
+    string_codes(Text, Bytes).
+
+%!  crypto_modular_inverse(+Number, +Modulus, -Inverse) is semidet.
+%   Number * Inverse is 1, modulo Modulus.
+crypto_modular_inverse(Number, Modulus, Inverse) :-
+    must_be(positive_integer, Modulus),
+    Reduced is Number mod Modulus,
+    bezout(Reduced, Modulus, 1, 0, Factor),
+    Inverse is Factor mod Modulus.
+
+bezout(A, B, OfA, OfB, Factor) :-
+    (   B =:= 0
+    ->  A =:= 1,
+        Factor = OfA
+    ;   divmod(A, B, Quotient, Rest),
+        OfRest is OfA - Quotient * OfB,
+        bezout(B, Rest, OfB, OfRest, Factor)
+    ).
+
+%!  crypto_is_prime(+Number, +Options) is semidet.
+%   Number passes the Miller-Rabin test for random bases: 40, or iterations(Count).
+crypto_is_prime(Number, Options) :-
+    must_be(integer, Number),
+    option(iterations(Count), Options, 40),
+    (   Number < 5
+    ->  memberchk(Number, [2, 3])
+    ;   Number mod 2 =:= 1,
+        Twos is lsb(Number - 1),
+        forall(between(1, Count, _),
+               ( Base is 2 + random(Number - 3),
+                 Power is powm(Base, (Number - 1) >> Twos, Number),
+                 ( Power =:= 1 -> true ; squares_to_last(Twos, Power, Number) )
+               ))
+    ).
+
+squares_to_last(Left, Power, Number) :-
+    (   Power =:= Number - 1
+    ->  true
+    ;   Left > 1,
+        Fewer is Left - 1,
+        Square is Power * Power mod Number,
+        squares_to_last(Fewer, Square, Number)
+    ).
+
+%!  crypto_generate_prime(+Bits, -Prime, +Options) is det.
+%   Prime is a random prime of so many Bits. With safe(true), so is half of one less.
+crypto_generate_prime(Bits, Prime, Options) :-
+    must_be(between(3, inf), Bits),
+    Count is Bits // 8 + 1,
+    repeat,
+    crypto_n_random_bytes(Count, Bytes),
+    foldl(with_byte, Bytes, 0, Random),
+    Number is Random mod (1 << Bits) \/ (1 << (Bits - 1)) \/ 1,
+    crypto_is_prime(Number, []),
+    Half is Number // 2,
+    ( option(safe(true), Options) -> crypto_is_prime(Half, []) ; true ),
+    !,
+    Prime = Number.
+
+with_byte(Byte, High, Number) :-
+    Number is High << 8 + Byte.

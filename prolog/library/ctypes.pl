@@ -1,8 +1,9 @@
 % Classes of characters, under their names in Quintus Prolog. char_type/2 has more.
 
 :- module(ctypes,
-          [ is_alnum/1, is_alpha/1, is_csym/1, is_csymf/1, is_digit/1, is_digit/3, is_endfile/1,
-            is_graph/1, is_lower/1, is_newline/1, is_period/1, is_punct/1, is_quote/1, is_space/1,
+          [ is_alnum/1, is_alpha/1, is_ascii/1, is_cntrl/1, is_csym/1, is_csymf/1, is_digit/1,
+            is_digit/3, is_endfile/1, is_endline/1, is_graph/1, is_lower/1, is_newline/1,
+            is_newpage/1, is_paren/2, is_period/1, is_print/1, is_punct/1, is_quote/1, is_space/1,
             is_upper/1, is_white/1, to_lower/2, to_upper/2, upper_lower/2
           ]).
 
@@ -105,3 +106,32 @@ is_period(Code) :-
 %   Code is a single, double or back quote.
 is_quote(Code) :-
     code_type(Code, quote).
+
+%!  is_ascii(?Code) is nondet.
+%!  is_cntrl(?Code) is nondet.
+%!  is_print(?Code) is nondet.
+%   Code is below 128; a control character; a visible one or a space.
+is_ascii(Code) :-
+    between(0, 127, Code).
+
+is_cntrl(Code) :-
+    code_type(Code, cntrl).
+
+is_print(Code) :-
+    (   Code = 0'\s
+    ;   is_graph(Code)
+    ).
+
+%!  is_endline(?Code) is nondet.
+%!  is_newpage(?Code) is semidet.
+%   Code ends a line, or a page.
+is_endline(Code) :-
+    between(0'\n, 0'\r, Code).
+
+is_newpage(0'\f).
+
+%!  is_paren(?Open, ?Close) is nondet.
+%   The codes are a pair of brackets.
+is_paren(0'(, 0')).
+is_paren(0'[, 0']).
+is_paren(0'{, 0'}).

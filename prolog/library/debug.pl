@@ -1,12 +1,11 @@
 % Messages that are switched on by topic, and assertions.
 
 :- module(debug,
-          [ ($)/0, ($)/1, assertion/1, debug/1, debug/3, debug_message_context/1, debugging/1,
-            debugging/2, list_debug_topics/0, list_debug_topics/1, nodebug/1
+          [ assertion/1, debug/1, debug/3, debug_message_context/1, debugging/1, debugging/2,
+            list_debug_topics/0, list_debug_topics/1, nodebug/1
           ]).
 
 :- meta_predicate
-    $(0),
     assertion(0).
 
 :- dynamic
@@ -78,16 +77,3 @@ assertion(Goal) :-
     ->  true
     ;   throw(error(assertion_error(fail, Goal), _))
     ).
-
-%!  $(:Goal) is det.
-%   Calls Goal, which is meant to succeed exactly once. It is an error if it fails.
-$(Goal) :-
-    (   call(Goal)
-    *-> true
-    ;   strip_module(Goal, _, Plain),
-        throw(error(determinism_error(Plain, det, fail, goal), _))
-    ).
-
-%!  $ is det.
-%   Documents that the rest of the clause succeeds exactly once. It is not checked, and cuts nothing.
-($).

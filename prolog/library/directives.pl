@@ -2,10 +2,11 @@
 % not here, gives a warning.
 
 :- module(directives,
-          [ autoload/1, autoload/2, compile_predicates/1, det/1, encoding/1,
-            garbage_collect_atoms/0, load_files/1, mode/1, (module_transparent)/1, notrace/1,
-            portray_text/1, (public)/1, redefine_system_predicate/1, require/1, set_prolog_stack/2,
-            trim_stacks/0, (volatile)/1
+          [ autoload/1, autoload/2, compile_predicates/1, encoding/1, expects_dialect/1,
+            garbage_collect_atoms/0, garbage_collect_clauses/0, license/1, license/2, load_files/1,
+            mode/1, non_terminal/1, noprofile/1, notrace/1, on_signal/3, predicate_options/3,
+            (public)/1, redefine_system_predicate/1, require/1, require_prolog_version/2,
+            set_prolog_gc_thread/1, set_prolog_stack/2, trim_heap/0, trim_stacks/0, (volatile)/1
           ]).
 
 :- meta_predicate
@@ -18,28 +19,9 @@
 %   Documents how predicates are called.
 mode(_).
 
-%!  det(+Indicators) is det.
-%   Documents that predicates succeed exactly once. It is not checked.
-det(_) :-
-    '$not_honoured'('`det/1`').
-
 %!  public(+Indicators) is det.
 %   Documents that predicates are called from elsewhere.
 public(_).
-
-%!  module_transparent(+Indicators) is det.
-%   Would run predicates in their caller's module. Declare them with meta_predicate/1 for that.
-module_transparent(_) :-
-    '$not_honoured'('`module_transparent/1`').
-
-%!  portray_text(+IsOn) is det.
-%   Would show lists of codes as text in answers. They stay lists.
-portray_text(IsOn) :-
-    must_be(boolean, IsOn),
-    (   IsOn == true
-    ->  '$not_honoured'('`portray_text/1`')
-    ;   true
-    ).
 
 %!  volatile(+Indicators) is det.
 %   Would leave predicates out of a saved state. There are no saved states.
@@ -105,3 +87,51 @@ garbage_collect_atoms :-
 %   Like once/1, and the tracer shows nothing within Goal.
 notrace(Goal) :-
     once(Goal).
+
+%!  license(+Name) is det.
+%!  license(+Name, +Component) is det.
+%   Documents the licence of the file, or of a Component.
+license(_).
+
+license(_, _).
+
+%!  predicate_options(+Indicator, +Position, +Options) is det.
+%!  non_terminal(+Indicators) is det.
+%!  noprofile(+Indicators) is det.
+%   Describes predicates to tools that check or profile a program.
+predicate_options(_, _, _).
+
+non_terminal(_).
+
+noprofile(_).
+
+%!  set_prolog_gc_thread(+Status) is det.
+%!  garbage_collect_clauses is det.
+%!  trim_heap is det.
+%   Tunes memory elsewhere. Here, erased clauses are freed as the program goes.
+set_prolog_gc_thread(_).
+
+garbage_collect_clauses.
+
+trim_heap.
+
+%!  on_signal(+Signal, -Old, +New) is det.
+%   Would have a predicate handle Signal. It keeps its `default` handling.
+on_signal(_, default, New) :-
+    (   New == default
+    ->  true
+    ;   '$not_honoured'('`on_signal/3`')
+    ).
+
+%!  expects_dialect(+Dialect) is det.
+%   Says which Prolog the file was written for. minipl has only the dialect `swi`.
+expects_dialect(Dialect) :-
+    must_be(atom, Dialect),
+    (   Dialect == swi
+    ->  true
+    ;   '$not_honoured'('`expects_dialect/1`')
+    ).
+
+%!  require_prolog_version(+Version, +Features) is det.
+%   Says what the file needs. What minipl lacks is an error where it is used.
+require_prolog_version(_, _).

@@ -1,9 +1,12 @@
 % Input and output in the Edinburgh manner, where a file's name stands for its stream.
 
 :- module(edinburgh,
-          [ append/1, get/1, get/2, get0/1, get0/2, put/1, put/2, see/1, seeing/1, seen/0, skip/1,
-            skip/2, skip_line/0, skip_line/1, tell/1, telling/1, told/0
+          [ append/1, fileerrors/2, get/1, get/2, get0/1, get0/2, put/1, put/2, see/1, seeing/1,
+            seen/0, skip/1, skip/2, skip_line/0, skip_line/1, tell/1, telling/1, told/0, unknown/2
           ]).
+
+:- meta_predicate
+    unknown(-, :).
 
 :- dynamic
     named_stream/3,                     % Direction, Name, Stream
@@ -149,4 +152,20 @@ put(Stream, Char) :-
     (   integer(Char)
     ->  put_code(Stream, Char)
     ;   put_char(Stream, Char)
+    ).
+
+%!  unknown(-Old, :New) is det.
+%   Old is the flag `unknown`, and New becomes it. `trace` stands for `error`.
+unknown(Old, Module:New) :-
+    current_prolog_flag(unknown, Value),
+    ( Value == error -> Old = trace ; Old = Value ),
+    ( New == trace -> Next = error ; Next = New ),
+    set_prolog_flag(Module:unknown, Next).
+
+%!  fileerrors(-Old, +New) is det.
+%   A file that cannot be opened is always an error, so Old is `true`.
+fileerrors(true, New) :-
+    (   New == true
+    ->  true
+    ;   '$not_honoured'('`fileerrors/2`')
     ).

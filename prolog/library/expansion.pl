@@ -1,6 +1,6 @@
 % The program's own rewriting of terms and goals as they are loaded.
 
-:- module(expansion, [expand_goal/2, expand_term/2, '$expand'/3]).
+:- module(expansion, [expand_goal/2, expand_phrase/2, expand_phrase/4, expand_term/2, '$expand'/3]).
 
 :- meta_predicate
     expand_goal(:, -),
@@ -146,3 +146,21 @@ expand_closure(Closure, Module, Count, Open, Expanded) :-
     ;   term_variables(Closure, Shared),
         Expanded = {Shared}/Added>>New
     ).
+
+%!  expand_phrase(+Phrase, -Goal) is semidet.
+%!  expand_phrase(+Phrase, ?Layout, -Goal, -NewLayout) is semidet.
+%   Goal does what the call of phrase/2,3 does, with its grammar body translated.
+expand_phrase(Phrase, Goal) :-
+    (   Phrase = phrase(Body, List)
+    ->  Rest = []
+    ;   Phrase = phrase(Body, List, Rest)
+    ),
+    callable(Body),
+    dcg_translate_rule((head --> Body), (head(List, End) :- Translated)),
+    (   var(Rest)
+    ->  Goal = (Translated, End = Rest)
+    ;   End-Goal = Rest-Translated
+    ).
+
+expand_phrase(Phrase, _, Goal, _) :-
+    expand_phrase(Phrase, Goal).

@@ -1,6 +1,10 @@
 % Scripts and their arguments.
 
-:- module(main, [argv_options/3, argv_options/4, argv_usage/1, main/0]).
+:- module(main,
+          [ argv_options/3, argv_options/4, argv_usage/1, cli_debug_opt_help/2,
+            cli_debug_opt_meta/2, cli_debug_opt_type/3, cli_enable_development_system/0,
+            cli_parse_debug_options/2, main/0
+          ]).
 
 :- meta_predicate
     argv_options(:, -, -),
@@ -88,3 +92,37 @@ named_option(Value, Dashed, Option) :-
     atomic_list_concat(Parts, -, Dashed),
     atomic_list_concat(Parts, '_', Name),
     Option =.. [Name, Value].
+
+%!  cli_parse_debug_options(+Options, -Others) is det.
+%   Acts on debug(Topic), spy(Predicate) and interactive(true) among Options, and leaves the Others.
+cli_parse_debug_options(Options, Others) :-
+    exclude(debug_option, Options, Others).
+
+debug_option(debug(Text)) :-
+    term_to_atom(Topic, Text),
+    debug(Topic).
+debug_option(spy(Text)) :-
+    term_to_atom(Predicate, Text),
+    spy(user:Predicate).
+debug_option(interactive(IsOn)) :-
+    ( IsOn == true -> cli_enable_development_system ; true ).
+
+%!  cli_enable_development_system is det.
+%   Would open the prompt once main/1 is done. `minipl FILE` does that.
+cli_enable_development_system :-
+    '$not_honoured'('`cli_enable_development_system/0`').
+
+%!  cli_debug_opt_type(?Flag, ?Name, ?Type) is nondet.
+%!  cli_debug_opt_help(?Name, ?Text) is nondet.
+%!  cli_debug_opt_meta(?Name, ?Placeholder) is nondet.
+%   The options of cli_parse_debug_options/2, for a program's opt_type/3, opt_help/2 and opt_meta/2.
+cli_debug_opt_type(debug, debug, atom).
+cli_debug_opt_type(spy, spy, atom).
+cli_debug_opt_type(interactive, interactive, boolean).
+
+cli_debug_opt_help(debug, "Print the debug messages of a topic").
+cli_debug_opt_help(spy, "Start the tracer at a predicate").
+cli_debug_opt_help(interactive, "Open the prompt afterwards").
+
+cli_debug_opt_meta(debug, 'TOPIC').
+cli_debug_opt_meta(spy, 'PREDICATE').

@@ -2,17 +2,22 @@
 
 :- module(old_names,
           [ atom_char/2, atom_prefix/2, atomic_concat/3, 'C'/3, checklist/2, concat/3,
-            concat_atom/2, concat_atom/3, display/1, display/2, displayq/1, displayq/2, flush/0,
-            free_variables/2, genarg/3, hash_term/2, merge/3, merge_set/3, on_exception/3,
-            otherwise/0, prolog_flag/2, proper_list/1, raise_exception/1, reconsult/1, sformat/2,
-            sformat/3, simple/1, string_to_atom/2, string_to_list/2, sublist/3, substring/4,
-            sumlist/2, write_ln/1
+            concat_atom/2, concat_atom/3, convert_time/2, convert_time/8, current_module/2,
+            display/1, display/2, displayq/1, displayq/2, export_list/2, feature/2, flush/0,
+            free_variables/2, genarg/3, hash/1, hash_term/2, index/1, merge/3, merge_set/3,
+            on_exception/3, otherwise/0, prolog_flag/2, proper_list/1, raise_exception/1,
+            read_clause/1, read_clause/2, read_pending_input/3, read_variables/2, read_variables/3,
+            reconsult/1, set_feature/2, setup_and_call_cleanup/3, setup_and_call_cleanup/4,
+            sformat/2, sformat/3, simple/1, string_to_atom/2, string_to_list/2, sublist/3,
+            substring/4, sumlist/2, write_ln/1
           ]).
 
 :- meta_predicate
     checklist(1, +),
     on_exception(?, 0, 0),
     reconsult(:),
+    setup_and_call_cleanup(0, 0, 0),
+    setup_and_call_cleanup(0, 0, ?, 0),
     sublist(1, +, -).
 
 %!  sumlist(+Numbers, -Sum) is det.
@@ -179,3 +184,71 @@ atomic_concat(First, Second, Atom) :-
 %!  'C'(?List, ?Terminal, ?Rest) is semidet.
 %   List is Terminal followed by Rest, as in old translations of grammar rules.
 'C'([Terminal|Rest], Terminal, Rest).
+
+%!  feature(?Name, ?Value) is nondet.
+%!  set_feature(+Name, +Value) is det.
+%   The old names of current_prolog_flag/2 and set_prolog_flag/2.
+feature(Name, Value) :-
+    current_prolog_flag(Name, Value).
+
+set_feature(Name, Value) :-
+    set_prolog_flag(Name, Value).
+
+%!  setup_and_call_cleanup(:Setup, :Goal, :Cleanup) is nondet.
+%!  setup_and_call_cleanup(:Setup, :Goal, ?Catcher, :Cleanup) is nondet.
+%   The old names of setup_call_cleanup/3 and setup_call_catcher_cleanup/4.
+setup_and_call_cleanup(Setup, Goal, Cleanup) :-
+    setup_call_cleanup(Setup, Goal, Cleanup).
+
+setup_and_call_cleanup(Setup, Goal, Catcher, Cleanup) :-
+    setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup).
+
+%!  current_module(?Module, ?File) is nondet.
+%!  export_list(+Module, -Indicators) is det.
+%   Module was loaded from File, and exports Indicators.
+current_module(Module, File) :-
+    module_property(Module, file(File)).
+
+export_list(Module, Indicators) :-
+    module_property(Module, exports(Indicators)).
+
+%!  read_clause(-Term) is det.
+%!  read_clause(+Stream, -Term) is det.
+%   Like read_clause/3, with no options.
+read_clause(Term) :-
+    read_clause(current_input, Term, []).
+
+read_clause(Stream, Term) :-
+    read_clause(Stream, Term, []).
+
+%!  read_variables(-Term, -Bindings) is det.
+%!  read_variables(+Stream, -Term, -Bindings) is det.
+%   Like read/1,2. Bindings has `Name = Variable` for the variables of Term.
+read_variables(Term, Bindings) :-
+    read_variables(current_input, Term, Bindings).
+
+read_variables(Stream, Term, Bindings) :-
+    read_term(Stream, Term, [variable_names(Bindings)]).
+
+%!  read_pending_input(+Stream, -Codes, ?Tail) is det.
+%   The old name of read_pending_codes/3.
+read_pending_input(Stream, Codes, Tail) :-
+    read_pending_codes(Stream, Codes, Tail).
+
+%!  convert_time(+Time, -Text) is det.
+%!  convert_time(+Time, -Year, -Month, -Day, -Hour, -Minute, -Second, -Millisecond) is det.
+%   A time from get_time/1 as local time: in words, or in parts.
+convert_time(Time, Text) :-
+    format_time(string(Text), '%+', Time).
+
+convert_time(Time, Year, Month, Day, Hour, Minute, Second, Millisecond) :-
+    stamp_date_time(Time, date(Year, Month, Day, Hour, Minute, Seconds, _, _, _), local),
+    Second is floor(Seconds),
+    Millisecond is floor(1000 * (Seconds - Second)).
+
+%!  index(+Head) is det.
+%!  hash(+Head) is det.
+%   Asks for an index on clauses, which is made in any case when a call could use it.
+index(_).
+
+hash(_).

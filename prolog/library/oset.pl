@@ -1,8 +1,8 @@
 % Ordered sets under their older names. library(ordsets) has more.
 
 :- module(oset,
-          [ oset_addel/3, oset_delel/3, oset_diff/3, oset_int/3, oset_is/1, oset_power/2,
-            oset_union/3
+          [ oset_addel/3, oset_delel/3, oset_diff/3, oset_dint/2, oset_dunion/2, oset_int/3,
+            oset_is/1, oset_power/2, oset_union/3
           ]).
 
 %!  oset_is(@Term) is semidet.
@@ -44,3 +44,12 @@ oset_power([Item|Items], [[]|Subsets]) :-
     append(With, Without, Subsets).
 
 with_first(Item, Items, [Item|Items]).
+
+%!  oset_dunion(+Sets, -Union) is det.
+%!  oset_dint(+Sets, -Common) is semidet.
+%   The old names of ord_union/2 and ord_intersection/2.
+oset_dunion(Sets, Union) :-
+    ord_union(Sets, Union).
+
+oset_dint(Sets, Common) :-
+    ord_intersection(Sets, Common).

@@ -5,8 +5,8 @@
 % anchored(Bool), greedy(Bool), dollar_endonly(Bool), ucp(Bool), capture_type(Type) and start(From).
 
 :- module(pcre,
-          [ re_compile/3, re_flush/0, re_foldl/6, re_match/2, re_match/3, re_matchsub/3,
-            re_matchsub/4, re_replace/4, re_replace/5, re_split/3, re_split/4
+          [ re_compile/3, re_config/1, re_flush/0, re_foldl/6, re_match/2, re_match/3,
+            re_matchsub/3, re_matchsub/4, re_replace/4, re_replace/5, re_split/3, re_split/4
           ]).
 
 :- meta_predicate
@@ -271,4 +271,13 @@ captured(term, group(_, _, String), Term) :-
     (   number_string(Number, String)
     ->  Term = Number
     ;   term_string(Term, String)
+    ).
+
+%!  re_config(?Property) is nondet.
+%   Property is unicode(true), jit(false), newline2(lf), matchlimit(Steps) or version(Name).
+re_config(Property) :-
+    Known = [unicode(true), jit(false), newline2(lf), matchlimit(100000000), version('fancy-regex')],
+    (   var(Property)
+    ->  member(Property, Known)
+    ;   memberchk(Property, Known)
     ).

@@ -172,6 +172,8 @@ load(Module, File) :-
     forall(member(Entry, Entries), replay(Entry, Module)),
     (   End == whole
     ->  true
+    ;   End == unended
+    ->  replace_file(File, Entries)
     ;   print_message(warning, format("the last entry of ~w was cut off, and is dropped", [File])),
         replace_file(File, Entries)
     ).
@@ -186,7 +188,7 @@ entries(Stream, Module, Entries, End) :-
         )
     ;   Entry == end_of_file
     ->  Entries = [],
-        ( ends_a_line(Stream) -> End = whole ; End = cut )
+        ( ends_a_line(Stream) -> End = whole ; End = unended )
     ;   is_entry(Entry, Module)
     ->  Entries = [Entry|Later],
         entries(Stream, Module, Later, End)
@@ -209,13 +211,9 @@ forget(Module) :-
     forall(declared(Module, Fact, _), retractall(Module:Fact)),
     retractall(waste(Module, _)).
 
-% The old file stays whole until the new one is.
 replace_file(File, Entries) :-
-    atom_concat(File, '.new', New),
-    setup_call_cleanup(open(New, write, Stream, [encoding(utf8)]),
-                       maplist(write_entry(Stream), Entries),
-                       close(Stream)),
-    rename_file(New, File).
+    with_output_to(string(Text), maplist(write_entry(current_output), Entries)),
+    '$replace_file'(File, Text).
 
 remember_state(Module) :-
     retractall(read_at(Module, _)),

@@ -1,11 +1,13 @@
 % Programs as terms, for meta-interpreters.
 
 :- module(prolog_code,
-          [ comma_list/2, extend_goal/3, head_name_arity/3, mkconj/3, mkdisj/3, most_general_goal/2,
-            nth_clause/3, pi_head/2, semicolon_list/2
+          [ body_term_calls/2, comma_list/2, extend_goal/3, head_name_arity/3, is_control_goal/1,
+            is_predicate_indicator/1, mkconj/3, mkdisj/3, most_general_goal/2, nth_clause/3,
+            pi_head/2, predicate_label/2, predicate_sort_key/2, semicolon_list/2
           ]).
 
 :- meta_predicate
+    body_term_calls(:, -),
     nth_clause(:, ?, ?).
 
 %!  comma_list(?Conjunction, ?Goals) is semidet.
@@ -112,4 +114,53 @@ extend_goal(Closure, Arguments, Goal) :-
     ;   Closure =.. Parts,
         append(Parts, Arguments, Whole),
         Goal =.. Whole
+    ).
+
+%!  is_control_goal(@Goal) is semidet.
+%   Goal is a conjunction, a disjunction, a condition or a negation.
+is_control_goal(Goal) :-
+    nonvar(Goal),
+    (   Goal = (\+ _)
+    ->  true
+    ;   '$is_control'(Goal)
+    ).
+
+%!  is_predicate_indicator(@Term) is semidet.
+%   Term is Name/Arity or Name//Arity, perhaps with a module.
+is_predicate_indicator(Term) :-
+    ground(Term),
+    strip_module(Term, _, Plain),
+    memberchk(Plain, [Name/Arity, Name//Arity]),
+    atom(Name),
+    is_of_type(nonneg, Arity).
+
+%!  predicate_label(+Indicator, -Label) is det.
+%!  predicate_sort_key(+Indicator, -Key) is det.
+%   Label is Indicator as an atom, without `user` or `system`. Key is its name.
+predicate_label(Indicator, Label) :-
+    (   Indicator = Module:Plain,
+        memberchk(Module, [user, system])
+    ->  term_to_atom(Plain, Label)
+    ;   term_to_atom(Indicator, Label)
+    ).
+
+predicate_sort_key(Indicator, Key) :-
+    strip_module(Indicator, _, Plain),
+    arg(1, Plain, Key).
+
+%!  body_term_calls(:Body, -Goal) is multi.
+%   Goal is Body, or a goal that it calls, through control constructs and meta-predicates.
+body_term_calls(Module:Body, Goal) :-
+    calls(Module, Module, Body, Goal).
+
+calls(Outer, Module, Body, Goal) :-
+    callable(Body),
+    (   ( Module == Outer -> Goal = Body ; Goal = Module:Body )
+    ;   '$goal_parts'(Module, Body, 0, _, Parts),
+        member(part(Inner, Closure, Count, _), Parts),
+        integer(Count),
+        callable(Closure),
+        length(Added, Count),
+        extend_goal(Closure, Added, Called),
+        calls(Outer, Inner, Called, Goal)
     ).

@@ -1,6 +1,6 @@
 % Text as a list of words, numbers and punctuation marks.
 
-:- module(readln, [readln/1, tokenize_atom/2]).
+:- module(readln, [readln/1, readln/2, readln/5, tokenize_atom/2]).
 
 %!  readln(-Tokens) is det.
 %   Reads a line, and splits it into words, numbers with no sign, and single other characters.
@@ -39,8 +39,35 @@ token(_, Mark) -->
 
 word(Class, Codes) -->
     (   [Code],
-        { code_type(Code, Class) }
+        {   Class = letter_or(Others)
+        ->  once(( memberchk(Code, Others) ; code_type(Code, csymf), Code \== 0'_ ))
+        ;   code_type(Code, Class)
+        }
     ->  { Codes = [Code|Rest] },
         word(Class, Rest)
     ;   { Codes = [] }
     ).
+
+%!  readln(-Tokens, -Last) is det.
+%!  readln(-Tokens, -Last, ?Stops, ?WordCodes, ?Case) is det.
+%   Like readln/1, up to one of the codes Stops, by default a line end. Last is that code, or
+%   `end_of_file`. Words have letters and WordCodes, by default `_` and the digits, and are put in
+%   lower case if Case is `lowercase`.
+readln(Tokens, Last) :-
+    readln(Tokens, Last, _, _, _).
+
+readln(Tokens, Last, Stops, WordCodes, Case) :-
+    ignore(Stops = `\n`),
+    ignore(WordCodes = `_0123456789`),
+    ignore(Case = uppercase),
+    maplist(text_to_string, [Stops, WordCodes], [Separators, Extra]),
+    current_input(Stream),
+    read_string(Stream, Separators, "", Stop, Line),
+    (   Stop == -1
+    ->  Last-Whole = end_of_file-Line
+    ;   Last = Stop,
+        format(string(Whole), "~s~c", [Line, Stop])
+    ),
+    ( Case == lowercase -> string_lower(Whole, Text) ; Text = Whole ),
+    string_codes(Extra, Codes),
+    split(style(letter_or(Codes), none), Text, Tokens).

@@ -1,9 +1,14 @@
 % Terms with named fields. Import it with use_module(library(record)).
 
-:- module(record, [op(1150, fx, record), (record)/1]).
+:- module(record, [op(1150, fx, record), current_record/2, current_record_predicate/2, (record)/1]).
 
 :- meta_predicate
+    current_record(?, :),
+    current_record_predicate(?, :),
     record(:).
+
+:- dynamic
+    declared/3.                         % Name, Module, Declaration
 
 %!  record(:Declarations) is det.
 %   `:- record point(x:integer=0, y)` defines default_point/1, make_point/2,3, is_point/1,
@@ -17,6 +22,8 @@ declare(Module, Declaration) :-
     must_be(compound, Declaration),
     compound_name_arguments(Declaration, Name, Written),
     maplist(field, Written, Fields),
+    retractall(declared(Name, Module, _)),
+    assertz(declared(Name, Module, Declaration)),
     findall(Clause, definition(Name, Fields, Clause), Clauses),
     forall(member((Head :- _), Clauses), forget(Module, Head)),
     forall(member(Clause, Clauses), assertz(Module:Clause)).
@@ -96,3 +103,15 @@ fits_field(field(_, Type, _), Value) :-
     ->  true
     ;   is_of_type(Type, Value)
     ).
+
+%!  current_record(?Name, :Declaration) is nondet.
+%!  current_record_predicate(?Name, :Indicator) is nondet.
+%   The record Name has this Declaration, and defines the predicate Name/Arity.
+current_record(Name, Module:Declaration) :-
+    declared(Name, Module, Declaration).
+
+current_record_predicate(Name, Module:Indicator) :-
+    declared(Name, Module, Declaration),
+    Declaration =.. [_|Written],
+    maplist(field, Written, Fields),
+    distinct(Indicator, ( definition(Name, Fields, (Head :- _)), pi_head(Indicator, Head) )).

@@ -202,12 +202,9 @@ save_settings :-
     ).
 
 save_settings(File) :-
-    atom_concat(File, '.new', New),
-    setup_call_cleanup(open(New, write, Stream, [encoding(utf8)]),
-                       forall(value(Name, Module, Value),
-                              portray_clause(Stream, setting(Module:Name, Value))),
-                       close(Stream)),
-    rename_file(New, File).
+    with_output_to(string(Text),
+                   forall(value(Name, Module, Value), portray_clause(setting(Module:Name, Value)))),
+    '$replace_file'(File, Text).
 
 %!  list_settings is det.
 %!  list_settings(?Module) is det.

@@ -1,6 +1,8 @@
 % Measuring goals.
 
-:- module(statistics, [call_time/2, call_time/3, statistics/0, time/1]).
+:- module(statistics,
+          [ call_time/2, call_time/3, statistics/0, statistics/1, thread_statistics/2, time/1
+          ]).
 
 :- meta_predicate
     call_time(0, -),
@@ -83,3 +85,18 @@ statistics :-
     format(user_error, "% ~3f seconds cpu time for ~D inferences~n", [Cpu, Inferences]),
     format(user_error, "% ~D atoms, ~D garbage collections~n", [Atoms, Collections]),
     format(user_error, "% ~D bytes in use, of at most ~D~n", [Used, Limit]).
+
+%!  statistics(-Figures) is det.
+%!  thread_statistics(?Thread, -Figures) is det.
+%   Figures is a dict. Its `time` has `cpu` and `inferences`, its `data` has `atoms`, and its `gc`
+%   has a `count`.
+statistics(Figures) :-
+    maplist(statistics, [cputime, inferences, atoms, collections], [Cpu, Inferences, Atoms, Collections]),
+    dict_pairs(Time, time, [cpu-Cpu, inferences-Inferences]),
+    dict_pairs(Data, counts, [atoms-Atoms]),
+    dict_pairs(Collector, gc, [count-Collections]),
+    dict_pairs(Figures, statistics, [data-Data, gc-Collector, time-Time]).
+
+thread_statistics(Thread, Figures) :-
+    thread_property(Thread, alias(_)),
+    statistics(Figures).

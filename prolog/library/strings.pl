@@ -2,7 +2,7 @@
 
 :- module(strings,
           [ dedent_lines/3, get_string_code/3, indent_lines/3, indent_lines/4, interpolate_string/4,
-            string_lines/2, text_concat/3
+            string/4, string_lines/2, text_concat/3
           ]).
 
 :- meta_predicate
@@ -125,3 +125,31 @@ get_string_code(Index, Text, Code) :-
     ;   string_length(Text, Length),
         domain_error(range(1, Length), Index)
     ).
+
+%!  string(+Content, +Variables, +Bindings, -Result) is det.
+%   The quasi-quotation `{|string(Variables)||Text|}` is Text as a string, with each `{Name}` of the
+%   Variables replaced when its goal runs. An empty first line goes, and so does the indentation that
+%   the lines share, up to any `| `.
+string(Content, Variables, Bindings, Result) :-
+    with_quasi_quotation_input(Content, Stream, read_string(Stream, _, Written)),
+    (   string_concat("\n", Block, Written)
+    ->  split_string(Block, "\n", "", Lines),
+        once(append(Full, [Last], Lines)),
+        ( has_content(Last) -> Kept = Lines ; append(Full, [""], Kept) ),
+        atomics_to_string(Kept, "\n", Trimmed),
+        dedent_lines(Trimmed, Text, [chars(" \t|")])
+    ;   Text = Written
+    ),
+    include(binds_one_of(Variables), Bindings, Used),
+    (   Used == []
+    ->  Result = Text
+    ;   dict_pairs(Dict, strings, []),
+        Result = '$dot'(Dict, filled(Text, Used))
+    ).
+
+binds_one_of(Variables, _ = Variable) :-
+    member(Other, Variables),
+    Other == Variable.
+
+filled(Text, Bindings, _, String) :-
+    interpolate_string(Text, String, Bindings, []).

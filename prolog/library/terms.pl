@@ -1,10 +1,10 @@
 % Mapping over terms and comparing their shapes.
 
 :- module(terms,
-          [ blob/2, foldsubterms/4, foldsubterms/5, functor/4, is_most_general_term/1, mapargs/3,
-            mapsubterms/3, mapsubterms_var/3, same_functor/2, same_functor/3, same_functor/4,
-            subsumes/2, subsumes_chk/2, term_factorized/3, term_hash/4, term_size/2,
-            term_subsumer/3, variant/2
+          [ blob/2, copy_term/4, copy_term_nat/4, foldsubterms/4, foldsubterms/5, functor/4,
+            is_most_general_term/1, mapargs/3, mapsubterms/3, mapsubterms_var/3, same_functor/2,
+            same_functor/3, same_functor/4, size_abstract_term/3, subsumes/2, subsumes_chk/2,
+            term_factorized/3, term_hash/4, term_size/2, term_subsumer/3, variant/2
           ]).
 
 :- meta_predicate
@@ -222,3 +222,43 @@ functor(Term, Name, Arity, Type) :-
     ;   functor(Term, Name, Arity)
     ),
     once(( member(Type, [compound, atom, callable, atomic]), call(Type, Term) )).
+
+%!  copy_term(+Variables, +Term, -NewVariables, -Copy) is det.
+%!  copy_term_nat(+Variables, +Term, -NewVariables, -Copy) is det.
+%   Copy is Term with only the variables in Variables renamed, as in NewVariables. The second leaves
+%   out their attributes.
+copy_term(Variables, Term, NewVariables, Copy) :-
+    renamed(copy_term, Variables, Term, NewVariables, Copy).
+
+copy_term_nat(Variables, Term, NewVariables, Copy) :-
+    renamed(copy_term_nat, Variables, Term, NewVariables, Copy).
+
+renamed(Copier, Variables, Term, NewVariables, Copy) :-
+    term_variables(Variables, Renamed),
+    term_variables(Renamed-Term, All),
+    append(Renamed, Shared, All),
+    copy_term_nat(t(Renamed, Shared, Variables, Term), t(Fresh, Shared, NewVariables0, Copy0)),
+    call(Copier, Renamed, Fresh),
+    NewVariables-Copy = NewVariables0-Copy0.
+
+%!  size_abstract_term(+Size, +Term, -Abstract) is det.
+%   Abstract is Term with a fresh variable for each compound term in an argument, past its first Size.
+size_abstract_term(Size, Term, Abstract) :-
+    must_be(nonneg, Size),
+    (   compound(Term)
+    ->  mapargs(abstract_argument(Size), Term, Abstract)
+    ;   Abstract = Term
+    ).
+
+abstract_argument(Size, Term, Abstract) :-
+    abstracted(Term, Abstract, Size, _).
+
+abstracted(Term, Abstract, Size, Left) :-
+    (   \+ compound(Term)
+    ->  Abstract-Left = Term-Size
+    ;   succ(Inner, Size)
+    ->  compound_name_arguments(Term, Name, Arguments),
+        foldl(abstracted, Arguments, Parts, Inner, Left),
+        compound_name_arguments(Abstract, Name, Parts)
+    ;   Left = 0
+    ).

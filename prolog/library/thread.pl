@@ -1,12 +1,15 @@
 % Goals that other systems spread over threads. Here they run one after another.
 
 :- module(thread,
-          [ concurrent/3, concurrent_forall/2, concurrent_forall/3, concurrent_maplist/2,
-            concurrent_maplist/3, concurrent_maplist/4, first_solution/3
+          [ concurrent/3, concurrent_and/2, concurrent_and/3, concurrent_forall/2,
+            concurrent_forall/3, concurrent_maplist/2, concurrent_maplist/3, concurrent_maplist/4,
+            first_solution/3
           ]).
 
 :- meta_predicate
     concurrent(+, :, +),
+    concurrent_and(0, 0),
+    concurrent_and(0, 0, +),
     concurrent_forall(0, 0),
     concurrent_forall(0, 0, +),
     concurrent_maplist(1, +),
@@ -61,3 +64,13 @@ first(Goal, X, Y) :-
 
 first(Goal, X, Y, Z) :-
     once(call(Goal, X, Y, Z)).
+
+%!  concurrent_and(:Generator, :Test) is nondet.
+%!  concurrent_and(:Generator, :Test, +Options) is nondet.
+%   The same as `Generator, Test`.
+concurrent_and(Generator, Test) :-
+    call(Generator),
+    call(Test).
+
+concurrent_and(Generator, Test, _) :-
+    concurrent_and(Generator, Test).

@@ -1,8 +1,9 @@
 % Maps that survive backtracking, in which keys that are variants count as one.
 
 :- module(tries,
-          [ is_trie/1, trie_delete/3, trie_destroy/1, trie_gen/2, trie_gen/3, trie_insert/2,
-            trie_insert/3, trie_lookup/3, trie_new/1, trie_update/3
+          [ current_trie/1, is_trie/1, trie_delete/3, trie_destroy/1, trie_gen/2, trie_gen/3,
+            trie_gen_compiled/2, trie_gen_compiled/3, trie_insert/2, trie_insert/3, trie_insert/4,
+            trie_lookup/3, trie_new/1, trie_property/2, trie_term/2, trie_update/3
           ]).
 
 :- dynamic
@@ -88,3 +89,32 @@ trie_gen(Trie, Key) :-
 trie_gen(Trie, Key, Value) :-
     trie_number(Trie, Number),
     entry(_, Number, Key, Value).
+
+%!  current_trie(-Trie) is nondet.
+%!  trie_property(?Trie, ?Property) is nondet.
+%   Trie has not been destroyed, and has value_count(Count) keys.
+current_trie('$trie'(Number)) :-
+    live(Number).
+
+trie_property(Trie, value_count(Count)) :-
+    current_trie(Trie),
+    aggregate_all(count, trie_gen(Trie, _), Count).
+
+%!  trie_insert(+Trie, +Key, +Value, -Handle) is semidet.
+%!  trie_term(+Handle, -Key) is det.
+%   Like trie_insert/3. Handle stands for a copy of Key.
+trie_insert(Trie, Key, Value, '$trie_key'(Copy)) :-
+    trie_insert(Trie, Key, Value),
+    copy_term(Key, Copy).
+
+trie_term('$trie_key'(Stored), Key) :-
+    copy_term(Stored, Key).
+
+%!  trie_gen_compiled(+Trie, ?Key) is nondet.
+%!  trie_gen_compiled(+Trie, ?Key, -Value) is nondet.
+%   The same as trie_gen/2,3.
+trie_gen_compiled(Trie, Key) :-
+    trie_gen(Trie, Key).
+
+trie_gen_compiled(Trie, Key, Value) :-
+    trie_gen(Trie, Key, Value).

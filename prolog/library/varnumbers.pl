@@ -1,6 +1,9 @@
 % Variables as '$VAR'(Number) terms, and back. numbervars/3 is built in.
 
-:- module(varnumbers, [numbervars/1, numbervars/4, var_number/2, varnumbers/2]).
+:- module(varnumbers,
+          [ max_var_number/3, numbervars/1, numbervars/4, var_number/2, varnumbers/2, varnumbers/3,
+            varnumbers_names/3
+          ]).
 
 %!  numbervars(+Term) is det.
 %   Like numbervars/3, from 0.
@@ -58,3 +61,30 @@ unnumbered(Variables, Numbered, Term) :-
     ->  memberchk(Number-Term, Variables)
     ;   mapargs(unnumbered(Variables), Numbered, Term)
     ).
+
+%!  varnumbers(+Numbered, +Start, -Term) is det.
+%   Like varnumbers/2, for the numbers from Start on.
+varnumbers(Numbered, Start, Term) :-
+    must_be(nonneg, Start),
+    mapsubterms(numbered_from(Start, _Variables), Numbered, Term).
+
+numbered_from(Start, Variables, '$VAR'(Number), Variable) :-
+    integer(Number),
+    Number >= Start,
+    memberchk(Number-Variable, Variables).
+
+%!  varnumbers_names(+Named, -Term, -Bindings) is det.
+%   Term is Named with a variable for each '$VAR'(Name), and Bindings has `Name = Variable`.
+varnumbers_names(Named, Term, Bindings) :-
+    mapsubterms(named(Open), Named, Term),
+    once(length(Open, _)),
+    sort(1, @<, Open, Bindings).
+
+named(Bindings, '$VAR'(Name), Variable) :-
+    memberchk(Name = Variable, Bindings).
+
+%!  max_var_number(+Term, +Start, -Greatest) is det.
+%   Greatest is the greatest of Start and each N of a '$VAR'(N) in Term.
+max_var_number(Term, Start, Greatest) :-
+    findall(Number, ( sub_term(Part, Term), var_number(Part, Number), integer(Number) ), Numbers),
+    max_list([Start|Numbers], Greatest).

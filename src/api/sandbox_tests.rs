@@ -80,7 +80,18 @@ fn no_builtin_changes_a_file_or_tells_whether_there_is_one() {
 
 #[test]
 fn the_process_is_out_of_reach() {
-    for goal in ["shell(true)", "shell(true, _)", "setenv(a, b)", "working_directory(D, D)"] {
+    for goal in [
+        "shell(true)",
+        "shell(true, _)",
+        "setenv(a, b)",
+        "working_directory(D, D)",
+        "process_create(path(true), [], [])",
+        "process_create('/bin/sh', [], [])",
+        "open(pipe(true), read, _)",
+        "process_id(_)",
+        "expand_file_name('*', _)",
+        "directory_member('.', _, [])",
+    ] {
         let error = Machine::sandboxed().query(goal).once().unwrap_err();
         assert!(error.term().unwrap().to_string().contains("permission_error"), "{goal}");
     }

@@ -208,6 +208,10 @@ fn dynamic_predicate(
     match machine.program.db[target].procedure().filter(|_| is_the_programs) {
         Some(Procedure { dynamic: true, tabled, .. }) => Ok((tabled.unwrap_or(target), true)),
         Some(_) if machine.program.db[target].clauses.count() == 0 => Ok((target, false)),
+        // What a module only inherits does not keep it from having its own.
+        Some(_) if target != own && machine.program.db[target].module == ModuleId::USER => {
+            Ok((own, false))
+        }
         Some(_) => Err(Error::permission("modify", "static_procedure", functor)),
         None => Ok((own, false)),
     }
@@ -243,7 +247,7 @@ fn assert_with_reference(
     Ok(machine.unify(reference, made))
 }
 
-fn reference_to(machine: &mut Machine, pred: PredId, ordinal: Cell) -> Cell {
+pub(super) fn reference_to(machine: &mut Machine, pred: PredId, ordinal: Cell) -> Cell {
     machine.term("$clause", &[Cell::int(pred.0.into()), ordinal])
 }
 

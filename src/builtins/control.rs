@@ -147,6 +147,17 @@ builtins! {
         Ok(machine.unify(module, machine.program.db[machine.context].name.into()))
     }
 
+    /// Calls `Goal` as if from `Context`, which is the module of any goals that it is given.
+    #[meta = "0 +"]
+    fn "@"(machine, goal: Goal, context: Atom) -> Flow {
+        let module = machine.program.db.module(&mut machine.program.atoms, context)?;
+        machine.check_body(goal.term)?;
+        if machine.heap.is_cyclic(goal.term) {
+            return Err(Error::representation("acyclic_term"));
+        }
+        Ok(Flow::Call(Goal { module, term: machine.seen_from(module, goal) }))
+    }
+
     /// Calls `Goal` with the list `Extra` added to its arguments.
     #[meta = ": +"]
     fn apply(machine, goal: Goal, extra: Vec<Cell>) -> Flow {

@@ -41,6 +41,17 @@ builtins! {
         declare_each(machine, predicates, |procedure| procedure.multifile = true)
     }
 
+    /// Checks that each call of the `Predicates` succeeds and leaves no choice point. The flag
+    /// `determinism_error` says what happens otherwise: a `warning`, an `error`, or it is `silent`.
+    fn det(machine, predicates: Goal) {
+        declare_each(machine, predicates, |procedure| procedure.det = true)
+    }
+
+    /// Has the `Predicates` call goals, and change clauses, in their caller's module.
+    fn module_transparent(machine, predicates: Goal) {
+        declare_each(machine, predicates, |procedure| procedure.transparent = true)
+    }
+
     /// The same as `dynamic/1`, as there is one thread.
     fn thread_local(machine, predicates: Goal) {
         declare_each(machine, predicates, |procedure| procedure.dynamic = true)

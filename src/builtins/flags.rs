@@ -85,6 +85,7 @@ const CHANGEABLE: &[&str] = &[
     "float_zero_div",
     "float_undefined",
     "float_rounding",
+    "determinism_error",
 ];
 
 /// Flags of SWI-Prolog that would change a result, each with the value that says what minipl does.
@@ -138,6 +139,7 @@ fn get(machine: &mut Machine, name: Atom) -> Option<Cell> {
         "unix" if cfg!(unix) => "true",
         "windows" if cfg!(windows) => "true",
         "dialect" => "swi",
+        "determinism_error" => "warning",
         "max_arity" => "unbounded",
         "integer_rounding_function" => "toward_zero",
         "encoding" => "utf8",
@@ -240,6 +242,9 @@ fn set(machine: &mut Machine, flag: Cell, value: Cell, may_create: bool) -> Resu
         ("prefer_rationals" | "max_rational_size_action", _) => return Err(bad_value()),
         ("unknown" | "iso" | "occurs_check" | "var_prefix" | "character_escapes", _)
         | ("float_overflow" | "float_zero_div" | "float_undefined", _) => return Err(bad_value()),
+        ("determinism_error", word) if !["error", "warning", "silent"].contains(&word) => {
+            return Err(bad_value());
+        }
         ("debug" | "char_conversion", word) if !["on", "off", "true", "false"].contains(&word) => {
             return Err(bad_value());
         }

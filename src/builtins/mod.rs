@@ -29,6 +29,7 @@ mod statistics;
 mod tabling;
 mod terms;
 pub mod text;
+mod transactions;
 mod variables;
 mod zones;
 
@@ -61,8 +62,10 @@ pub const TABLES: &[&[Builtin]] = &[
     integers::BUILTINS,
     io::capture::BUILTINS,
     io::characters::BUILTINS,
+    io::children::BUILTINS,
     io::conversion::BUILTINS,
     io::files::BUILTINS,
+    io::metadata::BUILTINS,
     io::operators::BUILTINS,
     io::process::BUILTINS,
     io::properties::BUILTINS,
@@ -84,6 +87,7 @@ pub const TABLES: &[&[Builtin]] = &[
     text::convert::BUILTINS,
     text::join::BUILTINS,
     text::part::BUILTINS,
+    transactions::BUILTINS,
     variables::BUILTINS,
     zones::BUILTINS,
 ];

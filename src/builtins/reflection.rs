@@ -108,7 +108,7 @@ builtins! {
         Ok(machine.unify_each(module, names))
     }
 
-    /// `Module` has `Property`: `exports(Indicators)` or `class(Class)`.
+    /// `Module` has `Property`: `exports(Indicators)`, `class(Class)` or `file(File)`.
     fn module_property(machine, module: Cell, property: Cell) -> Flow {
         let mut rows = Vec::new();
         for id in machine.program.db.modules() {
@@ -120,7 +120,13 @@ builtins! {
                 .collect();
             let exports = machine.heap.list(exports);
             let class = machine.atom(if machine.program.db[id].is_library { "library" } else { "user" });
-            for property in [machine.term("exports", &[exports]), machine.term("class", &[class])] {
+            let mut found = vec![machine.term("exports", &[exports]), machine.term("class", &[class])];
+            let source = machine.program.db.sources().rfind(|(_, it)| it.module == Some(id));
+            if let Some(path) = source.and_then(|(_, source)| source.path.clone()) {
+                let file = machine.atom(&path.to_string_lossy());
+                found.push(machine.term("file", &[file]));
+            }
+            for property in found {
                 rows.push(machine.heap.cons(machine.program.db[id].name.into(), property));
             }
         }
@@ -168,7 +174,7 @@ fn is_own(machine: &Machine, pred: PredId) -> bool {
         || !machine.program.db[target.module].is_library;
     let is_hidden =
         machine.program.atoms.text(target.functor.name()).ends_with(Procedure::TABLED_SUFFIX);
-    is_local && !is_hidden && target.procedure().is_some()
+    is_local && !is_hidden && target.procedure().is_some_and(|it| it.copy_of.is_none())
 }
 
 fn own_predicates(machine: &Machine, modules: Modules) -> impl Iterator<Item = PredId> {
@@ -214,7 +220,7 @@ fn defined(
 #[rustfmt::skip]
 const STAND_INS: &[&str] = &[
     "attributes", "control", "directives", "edinburgh", "expansion", "freeze", "limits", "messages",
-    "records",
+    "records", "determinism", "mutexes", "message_queues", "transactions", "reflection",
 ];
 
 fn is_built_in(machine: &Machine, functor: Functor) -> bool {
@@ -247,6 +253,8 @@ fn properties(machine: &mut Machine, called: PredId) -> Vec<Cell> {
         ("multifile", declared.multifile),
         ("discontiguous", declared.discontiguous),
         ("tabled", declared.tabled.is_some()),
+        ("det", declared.det),
+        ("transparent", declared.transparent),
         ("ssu", declared.single_sided),
         ("system", is_system),
         ("iso", is_reserved(machine, functor)),

@@ -22,8 +22,6 @@ use crate::report::Code;
 use crate::toplevel::Parsed;
 use arguments::{Arguments, Command};
 use session::{Ended, Session, Status};
-use std::io;
-use std::path::Path;
 use std::process::ExitCode;
 
 /// Runs the command line that the process was given.
@@ -51,17 +49,6 @@ pub fn main() -> ExitCode {
         _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT);
     }
     status
-}
-
-/// Has `write` fill a new file, which then takes the place of the one at `path`. So a failure
-/// leaves the old one whole.
-fn replace_file(path: &Path, write: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
-    let path = path.canonicalize()?;
-    let new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    write(new.path())?;
-    new.as_file().set_permissions(path.metadata()?.permissions())?;
-    new.as_file().sync_all()?;
-    new.persist(&path).map(|_| ()).map_err(|failure| failure.error)
 }
 
 fn run(

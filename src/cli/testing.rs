@@ -163,12 +163,14 @@ impl Test<'_> {
             return Ok(Verdict::Failed);
         }
         let bytes = stream::encode_like(&bytes, &actual);
-        super::replace_file(self.path, |new| std::fs::write(new, bytes)).map_err(|error| {
-            self.session.give_up(Report::error(
-                Code::InputOutput,
-                format!("could not update `{name}`: {error}"),
-            ))
-        })?;
+        crate::stream::replace_file(self.path, |new| std::fs::write(new, bytes)).map_err(
+            |error| {
+                self.session.give_up(Report::error(
+                    Code::InputOutput,
+                    format!("could not update `{name}`: {error}"),
+                ))
+            },
+        )?;
         Ok(Verdict::Updated)
     }
 

@@ -53,6 +53,11 @@ impl StoredClause {
         }
     }
 
+    /// A copy that is not erased. It has no place in a source, as that may have been freed.
+    pub(super) fn revived(&self) -> StoredClause {
+        StoredClause::new(self.term.clone(), None, self.ordinal, self.birth)
+    }
+
     /// The head's arguments, as cells of the record, and whatever follows them there.
     #[inline]
     pub fn arguments(&self) -> &[Cell] {

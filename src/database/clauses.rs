@@ -104,6 +104,19 @@ impl Clauses {
         &self.all.clauses[if end == End::Front { 0 } else { self.all.clauses.len() - 1 }]
     }
 
+    pub(super) fn restore(&mut self, clause: StoredClause) {
+        let clause = Arc::new(clause);
+        self.count += 1;
+        for index in &mut self.indexes {
+            match head(&clause).key(index.recipe, &self.outline).map(|key| index.keyed.entry(key)) {
+                Some(Entry::Vacant(room)) => _ = room.insert(Bucket::One(clause.clone())),
+                Some(Entry::Occupied(bucket)) => bucket.into_mut().restore(clause.clone()),
+                None => index.unkeyed.restore(clause.clone()),
+            }
+        }
+        self.all.restore(clause);
+    }
+
     pub(super) fn erase(
         &mut self,
         clause: &StoredClause,

@@ -49,6 +49,16 @@ impl List {
         }
     }
 
+    /// Puts `clause` where its ordinal belongs, in place of any that has the same.
+    pub fn restore(&mut self, clause: Arc<StoredClause>) {
+        let at = self.clauses.partition_point(|other| other.ordinal < clause.ordinal);
+        self.erased_prefix = self.erased_prefix.min(at);
+        match self.clauses.get_mut(at).filter(|other| other.ordinal == clause.ordinal) {
+            Some(other) => *other = clause,
+            None => self.clauses.insert(at, clause),
+        }
+    }
+
     pub fn tidy(&mut self, readers: Readers) {
         let is_erased =
             |clause: Option<&Arc<StoredClause>>| clause.is_some_and(|clause| clause.is_erased());
@@ -136,6 +146,18 @@ impl Bucket {
                 *self = Bucket::Many(list);
             }
             Bucket::Many(list) => list.add(clause, end),
+        }
+    }
+
+    /// Like [`List::restore`].
+    pub fn restore(&mut self, clause: Arc<StoredClause>) {
+        match self {
+            Bucket::One(only) if only.ordinal == clause.ordinal => *only = clause,
+            Bucket::One(only) => {
+                let end = if clause.ordinal < only.ordinal { End::Front } else { End::Back };
+                self.add(clause, end);
+            }
+            Bucket::Many(list) => list.restore(clause),
         }
     }
 

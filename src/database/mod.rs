@@ -4,6 +4,7 @@ mod blocks;
 mod clause;
 mod clauses;
 mod hooks;
+mod journal;
 mod key;
 mod list;
 mod module;
@@ -13,6 +14,7 @@ mod source;
 pub use blocks::{Block, Blocks};
 pub use clause::{Generation, StoredClause};
 pub use clauses::Clauses;
+pub use journal::{Change, Journal};
 pub use list::{Cursor, End, Readers};
 pub use module::{Dialect, Module, Unknown};
 pub use predicate::{Definition, Predicate, Primitive, Procedure};
@@ -37,6 +39,9 @@ pub struct Database {
     sources: source::Sources,
     /// Whether the program has named `term_expansion` or `goal_expansion`.
     pub has_expansions: bool,
+    /// Those that are a [`Procedure::copy_of`] each predicate.
+    pub copies: Map<PredId, Vec<PredId>>,
+    pub journal: Journal,
     generation: Generation,
     clause_bytes: usize,
 }
@@ -61,6 +66,8 @@ impl Database {
             shared: module::SharedOperators::new(OperatorTable::standard(atoms)),
             sources: Default::default(),
             has_expansions: false,
+            copies: Map::default(),
+            journal: Journal::default(),
             generation: 0,
             clause_bytes: 0,
         };
@@ -210,6 +217,7 @@ impl Database {
     pub fn define(&mut self, pred: PredId, definition: Definition) {
         let old = std::mem::replace(&mut self[pred].definition, definition);
         self.unlink(pred);
+        self.unlink_copies(pred);
         // Callers may have compiled a primitive in line.
         if matches!(old, Definition::Primitive(_)) {
             let module = self[pred].module;
@@ -245,7 +253,11 @@ impl Database {
         let clauses = &mut self.predicates[pred.0 as usize].clauses;
         let clause = StoredClause::new(term, origin, clauses.next_ordinal(end), self.generation);
         self.clause_bytes += clause.memory_bytes() + clauses.entry_bytes();
-        clauses.add(clause, end)
+        let clause = clauses.add(clause, end);
+        if self.journal.is_open() {
+            self.journal.changes.push((Change::Added(end), pred, clause.clone()));
+        }
+        clause
     }
 
     /// Hides a clause from the calls that start from now on.
@@ -255,6 +267,9 @@ impl Database {
         }
         self.generation += 1;
         self.changed(pred);
+        if self.journal.is_open() {
+            self.note_erasure(pred, clause.ordinal);
+        }
         self.count_clause(clause.origin, -1);
         self.clause_bytes -= clause.memory_bytes() + self[pred].clauses.entry_bytes();
         if clause.entry().is_some() {
@@ -267,6 +282,13 @@ impl Database {
     fn changed(&mut self, pred: PredId) {
         if !self[pred].is_dynamic() {
             self.unlink(pred);
+            self.unlink_copies(pred);
+        }
+    }
+
+    fn unlink_copies(&mut self, pred: PredId) {
+        for at in 0..self.copies.get(&pred).map_or(0, Vec::len) {
+            self.unlink(self.copies[&pred][at]);
         }
     }
 
@@ -281,7 +303,9 @@ impl Database {
 
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {
         let stored = self.predicates.iter().flat_map(|predicate| predicate.clauses.retained());
-        for clause in stored.chain(self.blocks.clauses()) {
+        for clause in
+            stored.chain(self.blocks.clauses()).chain(self.journal.changes.iter().map(|it| &it.2))
+        {
             marks.mark(clause.term.cells());
         }
     }
@@ -289,6 +313,7 @@ impl Database {
     pub fn memory_bytes(&self) -> usize {
         let each_predicate = size_of::<Predicate>() + 100;
         self.clause_bytes
+            + self.journal.memory_bytes()
             + self.sources.bytes
             + self.blocks.memory_bytes()
             + self.predicates.len() * each_predicate

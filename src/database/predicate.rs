@@ -39,6 +39,12 @@ pub struct Procedure {
     pub single_sided: bool,
     /// Where its own clauses are, when it is only the wrapper that tables them.
     pub tabled: Option<PredId>,
+    /// Each call is checked to succeed once and leave no choice point.
+    pub det: bool,
+    /// The goals that it hands on belong to its caller's module.
+    pub transparent: bool,
+    /// It has no clauses, and runs those of this predicate: unchecked, and for its own module.
+    pub copy_of: Option<PredId>,
     /// The file that defines it.
     pub source: Option<SourceId>,
 }

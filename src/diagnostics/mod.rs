@@ -3,6 +3,7 @@
 mod clauses;
 mod exception;
 pub mod help;
+mod lacking;
 pub mod lint;
 pub mod locate;
 mod manual;

@@ -1,7 +1,7 @@
 //! A call to a predicate that nothing defines, and the likeliest reason for it.
 
 use super::locate::{self, Written};
-use super::{Place, Report, atom_text, listed, manual, name_of, suggest};
+use super::{Place, Report, atom_text, lacking, listed, manual, name_of, suggest};
 use crate::compile::{ModuleId, PredId};
 use crate::database::SourceId;
 use crate::embedded::{Embedded, Export, PROGRAMS};
@@ -21,7 +21,7 @@ const FOREIGN_NAMES: &[(&str, &str)] = &[
     ("trace/1 trace/2 gspy/1 breakpoint/1", "`spy(Name)` starts the tracer at a predicate"),
     ("untrace/0 stoptrace/0", "`notrace` stops the tracer"),
     ("explain/1", "`why(Goal)` says why a goal fails, and `help(Name)` describes a predicate"),
-    ("load/1 import/1", "`consult(file)` loads a file"),
+    ("load/1", "`consult(file)` loads a file"),
     ("println/1 puts/1 echo/1 writeline/1", "`writeln/1` writes a term and ends the line"),
     ("printf/1 printf/2 sprintf/3", "`format(\"~w~n\", [X])` writes formatted text"),
     ("input/1 readline/1 read_line/1", "`read_line_to_string(user_input, Line)` reads a line"),
@@ -203,6 +203,7 @@ impl<'a> Call<'a> {
             Self::foreign,
             Self::not_imported,
             Self::library_with_other_arity,
+            Self::lacking,
             Self::misspelt,
             Self::expression,
             Self::word_in_grammar,
@@ -289,6 +290,16 @@ impl<'a> Call<'a> {
 
     fn foreign(&mut self) -> Option<String> {
         suggest::look_up(FOREIGN_NAMES, &name_of(self.machine, self.functor)).map(String::from)
+    }
+
+    /// A slip for one of the program's own names is likelier.
+    fn lacking(&mut self) -> Option<String> {
+        let machine = &*self.machine;
+        let text = |functor: Functor| machine.program.atoms.text(functor.name());
+        let own =
+            suggest::own_predicates(machine).map(|pred| text(machine.program.db[pred].functor));
+        let reason = lacking::predicate(&name_of(machine, self.functor))?;
+        suggest::nearest(text(self.functor), own).is_none().then(|| reason.into())
     }
 
     fn not_imported(&mut self) -> Option<String> {

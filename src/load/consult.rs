@@ -10,10 +10,11 @@ use crate::builtins::io::options::{settings, word_for};
 use crate::builtins::io::permission::{Effect, permit, permit_waiting};
 use crate::builtins::io::search;
 use crate::compile::ModuleId;
-use crate::database::SourceId;
+use crate::database::{Origin, SourceId};
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Goal, Imports, Machine};
 use crate::term::{Atom, Cell, OrderedMap, Tag};
+use std::path::Path;
 
 builtins! {
     /// Loads a file, or a list of them, in place of what it defined before. `user` stands for
@@ -103,6 +104,66 @@ builtins! {
             }
         }
         Ok(true)
+    }
+
+    /// Lets the caller's module call `Module:Name/Arity` with no `Module:`.
+    fn import(machine, predicates: Goal) {
+        let into = machine.context;
+        for item in declarations::items(machine, predicates)? {
+            let (from, functor) = declarations::qualified_indicator(machine, item)?;
+            let local = machine.predicate(into, functor);
+            if from != into && machine.program.db[local].procedure().is_some() {
+                return Err(Error::permission("import_into", "procedure", functor)
+                    .because("the module has a definition of its own"));
+            }
+            let listed = vec![(functor, functor.name())];
+            modules::import(machine, from, into, &Imports { listed, only_listed: true, ..Imports::default() });
+        }
+        Ok(true)
+    }
+
+    /// Has the queries that are typed from now on read and run in `Module`.
+    fn module(machine, module: Atom) {
+        machine.program.loader.typed_in = Some(machine.program.db.module(&mut machine.program.atoms, module)?);
+        Ok(true)
+    }
+
+    /// `Path` is the full name of the `File` that has these `Paths`.
+    fn "$source_path"(machine, file: Cell, paths: Vec<Cell>, path: Cell) {
+        let Some(found) = find(machine, file, &paths)? else { return Ok(false) };
+        let found = machine.atom(&found.path.to_string_lossy());
+        Ok(machine.unify(path, found))
+    }
+
+    /// Removes what the file with the full name `Path` has defined.
+    fn "$unload"(machine, path: Atom) {
+        let (db, name) = (&machine.program.db, Path::new(machine.program.atoms.text(path)));
+        let is_named = |id: SourceId| db.source(id).path.as_deref() == Some(name);
+        if machine.program.loader.open_sources().any(is_named) {
+            return Err(Error::permission("unload", "file", path).because("it is being loaded"));
+        }
+        let loads: Vec<_> = db.sources().map(|it| it.0).filter(|&id| is_named(id) && db.source(id).owner == id).collect();
+        for load in loads {
+            store::unload(machine, load);
+            machine.program.db.source_mut(load).path = None;
+        }
+        Ok(true)
+    }
+
+    /// Adds `Clause` as if the file that is being loaded had it.
+    fn "$add_loaded_clause"(machine, clause: Goal) {
+        let Some(place) = machine.program.loader.job().map(|job| job.place) else {
+            return Err(Error::permission("compile", "clause", clause.term).because("nothing is being loaded"));
+        };
+        let origin = Origin { source: place.source, offset: place.span.start as u32 };
+        store::add_clause(machine, clause, origin).map(|_| true)
+    }
+
+    /// `Module` calls the predicates of `Parent` as its own.
+    fn "$parent_module"(machine, module: Atom, parent: Cell) {
+        let module = machine.program.db.module(&mut machine.program.atoms, module)?;
+        let name = machine.program.db[machine.program.db[module].parent].name;
+        Ok(machine.unify(parent, name.into()))
     }
 
     /// Loads again each file that has changed.

@@ -10,7 +10,7 @@ use super::store::{self, Change};
 use super::{messages, rehearsal};
 use crate::builtins::grammar;
 use crate::builtins::io::conversion::converted_source;
-use crate::builtins::io::request::bindings;
+use crate::builtins::io::request::{bindings, quotations_goal};
 use crate::builtins::io::search;
 use crate::compile::{ModuleId, PredId};
 use crate::database::{End, Origin, SourceId};
@@ -160,15 +160,20 @@ fn conditional(machine: &mut Machine, directive: Conditional) -> Result<Option<F
 
 fn expand(machine: &mut Machine, read: ReadTerm) -> Result<Option<Flow>> {
     let place = job(machine).place;
-    let has_singletons = read.singletons(&machine.program.atoms).next().is_some();
+    // The text of a quasi-quotation may name any variable.
+    let has_singletons =
+        read.quotations.is_empty() && read.singletons(&machine.program.atoms).next().is_some();
     if has_singletons && !machine.program.loader.ignores_singletons {
         messages::report(machine, Problem::Singletons { place, clause: &read });
     }
-    if !(machine.program.db.has_expansions || read.has_fields) || !job(machine).expands {
+    let parse = quotations_goal(machine, &read);
+    if !(machine.program.db.has_expansions || read.has_fields || parse.is_some())
+        || !job(machine).expands
+    {
         return handle(machine, read.term);
     }
     let names = bindings(machine, read.variables.iter());
-    Ok(Some(run_expansions(machine, read.term, names)))
+    Ok(Some(run_expansions(machine, read.term, names, parse)))
 }
 
 /// Shows the expansions the start or the end of a file.
@@ -176,10 +181,11 @@ fn expand_mark(machine: &mut Machine, name: &str) -> Result<Option<Flow>> {
     let job = job(machine);
     job.place.span = Span::new(job.place.span.end, job.place.span.end);
     let (is_wanted, mark) = (job.expands && machine.program.db.has_expansions, machine.atom(name));
-    Ok(is_wanted.then(|| run_expansions(machine, mark, Cell::NIL)))
+    Ok(is_wanted.then(|| run_expansions(machine, mark, Cell::NIL, None)))
 }
 
-fn run_expansions(machine: &mut Machine, term: Cell, names: Cell) -> Flow {
+/// `parse` is the goal that fills in the quasi-quotations of `term`.
+fn run_expansions(machine: &mut Machine, term: Cell, names: Cell, parse: Option<Cell>) -> Flow {
     fn expanded(machine: &mut Machine, terms: Cell, outcome: Outcome) -> Result<Flow> {
         if let Outcome::Succeeded = outcome {
             let terms = machine.heap.list_items(terms).0;
@@ -198,7 +204,10 @@ fn run_expansions(machine: &mut Machine, term: Cell, names: Cell) -> Flow {
     }
     let module = job(machine).module;
     let (term, terms) = (machine.qualified(Goal { module, term }), machine.heap.new_var());
-    let goal = machine.library_goal("$expand", &[term, names, terms]);
+    let mut goal = machine.library_goal("$expand", &[term, names, terms]);
+    if let Some(parse) = parse {
+        goal.term = machine.heap.compound(Atom::COMMA, &[parse, goal.term]);
+    }
     run(machine, goal, expanded, terms)
 }
 

@@ -35,6 +35,7 @@ fn loaded(machine: &mut Machine, library: &Embedded) -> Option<ModuleId> {
 
 /// The name of the file for `library(Name)`.
 fn file_name(name: &str) -> String {
+    let name = name.strip_prefix("http/").filter(|it| it.starts_with("json")).unwrap_or(name);
     name.trim_start_matches("clp/").trim_end_matches(".pl").replace('/', "_")
 }
 

@@ -19,6 +19,26 @@ pub fn report(machine: &mut Machine, problem: Problem) {
     }
 }
 
+/// Like [`report`], for a warning that comes while no goal runs.
+pub fn report_after_load(machine: &mut Machine, problem: Problem) {
+    if !machine.has_hook("message_hook", 3) || rehearsal::is_on(machine) {
+        return diagnostics::report(machine, problem);
+    }
+    if diagnostics::is_echo(machine, &problem) {
+        return;
+    }
+    let (message, report) = (term_for(machine, &problem), diagnostics::describe(machine, problem));
+    let arguments = [message, machine.atom("warning"), machine.heap.string(&report.title)];
+    let goal = machine.library_goal("$offer_message", &arguments);
+    let heard = machine.solve_once(goal);
+    if !matches!(heard, Ok(true)) {
+        machine.deliver(report);
+    }
+    if let Err(raised) = heard {
+        diagnostics::report(machine, Problem::Uncaught { raised, place: None });
+    }
+}
+
 /// The call of the hook for the oldest message that waits. Its sequel must be [`heard`].
 pub fn next_hook_call(machine: &mut Machine) -> Option<Goal> {
     let (message, report) = machine.program.loader.jobs.last()?.unheard.front()?;

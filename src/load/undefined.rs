@@ -1,9 +1,9 @@
 //! Looks over a program once it is loaded, above all for calls to predicates that nothing defines.
 
-use super::library;
+use super::{library, messages};
 use crate::compile::{ModuleId, PredId, Site};
 use crate::database::{Definition, Origin, SourceId, Unknown};
-use crate::diagnostics::{self, Problem, lint};
+use crate::diagnostics::{Problem, lint};
 use crate::machine::{Frame, Goal, Machine, Part, Usage};
 use crate::term::{Atom, Cell, Functor, Map, OrderedMap, Set};
 
@@ -40,7 +40,7 @@ pub fn warn_of_undefined(machine: &mut Machine, first: SourceId) {
         if !made_later.may_include(functor) && is_unknown(machine, module, functor) {
             count += 1;
             let is_advised = count <= MOST_ADVISED;
-            diagnostics::report(machine, Problem::Undefined { call, functor, is_advised });
+            messages::report_after_load(machine, Problem::Undefined { call, functor, is_advised });
         }
     }
     let new_sources = machine.program.db.sources().filter(|(id, _)| id.0 >= first.0);
@@ -49,7 +49,7 @@ pub fn warn_of_undefined(machine: &mut Machine, first: SourceId) {
     for (source, module) in modules {
         for functor in machine.program.db[module].exports.clone() {
             if !made_later.may_include(functor) && is_unknown(machine, module, functor) {
-                diagnostics::report(machine, Problem::UndefinedExport { source, functor });
+                messages::report_after_load(machine, Problem::UndefinedExport { source, functor });
             }
         }
     }

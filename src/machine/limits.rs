@@ -25,6 +25,8 @@ pub struct Limits {
     pub last_inference: Option<u64>,
     /// The catchable limits that the program has set on its own goals, innermost last.
     pub alarms: Vec<Alarm>,
+    /// When the next goal of `alarm/3` is to run.
+    pub next_ring: Option<Instant>,
     /// Is told how the work stands, many times a second.
     pub onlooker: Option<Onlooker>,
     /// How often the running query has been told to stop.
@@ -232,9 +234,20 @@ impl Machine {
             self.refuel();
             return self.raise(error, address, None);
         }
+        if self.limits.next_ring.is_some_and(|due| Instant::now() >= due) {
+            self.ring_alarms();
+        }
         let next = if self.has_pending() { self.wake(address) } else { address };
         self.refuel();
         next
+    }
+
+    /// Has the library run the goals of `alarm/3` that are due. That sets the next time; until it
+    /// has, the ring is repeated, as backtracking may drop a goal that waits.
+    pub fn ring_alarms(&mut self) {
+        self.limits.next_ring = Some(Instant::now() + std::time::Duration::from_millis(50));
+        let goal = self.atom("$ring_alarms");
+        self.schedule(goal);
     }
 
     /// Tells arithmetic when to give up a long step.

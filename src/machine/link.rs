@@ -13,7 +13,7 @@ use crate::term::{Atom, Atoms, Cell, Functor, Heap, Record};
 use std::sync::Arc;
 
 /// A predicate with more clauses than this is searched through hash indexes, like a dynamic one.
-const MAX_COMPILED_CLAUSES: usize = 100;
+pub(super) const MAX_COMPILED_CLAUSES: usize = 100;
 
 impl Machine {
     #[inline(always)]
@@ -98,9 +98,13 @@ impl Machine {
         let (module, functor) = (self.program.db[pred].module, self.program.db[pred].functor);
         let (from_program, meta) =
             (!self.program.db[module].is_library, self.program.db[target].meta_arguments());
+        let declared = self.program.db[target].procedure().unwrap_or_default();
         let stub = match self.program.db[pred].definition {
             Definition::Unknown => {
                 return self.call_unknown(module, functor, self.program.db.entry(pred));
+            }
+            Definition::Imported { .. } if declared.transparent && from_program => {
+                Instr::Forward { target: self.copy_for(module, target), module, meta, from_program }
             }
             Definition::Imported { .. } => Instr::Forward { target, module, meta, from_program },
             Definition::Primitive(Primitive::Builtin(builtin)) => {
@@ -111,6 +115,17 @@ impl Machine {
             }
             Definition::Primitive(Primitive::Control) => Instr::Control { module, functor },
             Definition::Primitive(Primitive::Inline) => return self.link_inline(pred),
+            Definition::Clauses(_) if let Some(original) = declared.copy_of => {
+                match self.compile_copy(pred, original) {
+                    Some(block) => return self.program.db.install(block),
+                    None => Instr::Clauses { pred: original },
+                }
+            }
+            Definition::Clauses(_) if declared.det => {
+                let wrapper = self.checking_clause(pred);
+                let block = self.compile_terms(pred, &[wrapper], Vec::new());
+                return self.program.db.install(block.expect("one clause always fits"));
+            }
             Definition::Clauses(_) if meta != 0 && from_program => {
                 let stub = [Instr::Qualify { module, meta }, Instr::Clauses { pred }];
                 // SAFETY: `Clauses` goes elsewhere, and neither names a location.
@@ -172,7 +187,8 @@ impl Machine {
         clauses: Vec<Arc<StoredClause>>,
     ) -> Option<Block> {
         let top = self.heap.top();
-        let terms: Vec<_> = clauses.iter().map(|clause| self.heap.restore(&clause.term)).collect();
+        let terms: Vec<_> =
+            clauses.iter().map(|clause| self.term_to_compile(pred, clause)).collect();
         let block = self.compile_terms(pred, &terms, clauses);
         self.release_heap(top);
         block

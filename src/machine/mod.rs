@@ -11,6 +11,7 @@ mod collect;
 mod compact;
 mod continuation;
 mod copy;
+mod declared;
 mod emulator;
 mod exceptions;
 mod frames;
@@ -177,7 +178,8 @@ impl Machine {
 
     /// The module whose operators and flags are in force: the one being loaded, or else `user`.
     pub fn source_module(&self) -> ModuleId {
-        self.program.loader.jobs.last().map_or(ModuleId::USER, |job| job.module)
+        let loader = &self.program.loader;
+        loader.jobs.last().map(|job| job.module).or(loader.typed_in).unwrap_or(ModuleId::USER)
     }
 
     /// How terms are read now.

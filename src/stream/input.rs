@@ -1,7 +1,7 @@
 //! Input streams. All hold decoded text; a binary one has a character for each byte.
 
 use super::encoding::Decoder;
-use super::{Format, MAX_BUFFERED_BYTES, Output, Position};
+use super::{Format, MAX_BUFFERED_BYTES, Output, Pipe, Position};
 use std::fs::File;
 use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom};
 
@@ -16,6 +16,7 @@ pub enum EofAction {
 
 enum Source {
     File(File),
+    Pipe(Pipe),
     Reader(Box<dyn Read + Send>),
     /// All the text is in the buffer, and stays there.
     Memory,
@@ -61,6 +62,51 @@ impl Input {
 
     pub fn from_reader(reader: impl Read + Send + 'static) -> Input {
         Input::new(Source::Reader(Box::new(reader)), EofAction::Reset)
+    }
+
+    pub fn from_pipe(pipe: Pipe) -> Input {
+        Input::new(Source::Pipe(pipe), EofAction::EofCode)
+    }
+
+    /// What the operating system knows the stream by.
+    pub fn file(&self) -> Option<&File> {
+        match &self.source {
+            Source::File(file) | Source::Pipe(Pipe(file)) => Some(file),
+            _ => None,
+        }
+    }
+
+    /// Moves to a byte of the file or the text, and gives its offset.
+    pub fn seek_byte(&mut self, target: SeekFrom) -> io::Result<u64> {
+        let offset = if let Source::Memory = self.source {
+            let mut bytes = io::Cursor::new(self.buffer.as_bytes());
+            bytes.set_position(self.cursor as u64);
+            let offset = bytes.seek(target)? as usize;
+            if !self.buffer.is_char_boundary(offset) {
+                return Err(ErrorKind::InvalidInput.into());
+            }
+            self.cursor = offset;
+            offset as u64
+        } else {
+            let Source::File(file) = &mut self.source else {
+                return Err(ErrorKind::NotSeekable.into());
+            };
+            let ahead = file.stream_position()?;
+            if let SeekFrom::Current(_) = target {
+                self.go_back_to_cursor()?;
+            }
+            let mut file = self.file().expect("it is a file");
+            let offset =
+                file.seek(target).inspect_err(|_| _ = file.seek(SeekFrom::Start(ahead)))?;
+            self.buffer.clear();
+            (self.cursor, self.is_drained) = (0, false);
+            self.decoder_start = (offset, offset as usize);
+            let keeps_mark = self.format.keeps_mark || offset > 0;
+            self.decoder = Decoder::new(Format { keeps_mark, ..self.format });
+            offset
+        };
+        (self.position, self.is_past_end) = (self.position.at_byte(offset as usize), false);
+        Ok(offset)
     }
 
     pub fn from_text(buffer: String) -> Input {
@@ -124,7 +170,7 @@ impl Input {
 
     /// Whether it can move to any position, and be looked into without waiting.
     pub fn can_seek(&self) -> bool {
-        !matches!(self.source, Source::Reader(_))
+        matches!(self.source, Source::File(_) | Source::Memory)
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
@@ -143,6 +189,16 @@ pub struct Reading<'a> {
 }
 
 impl Reading<'_> {
+    /// The same, with another test for when to stop waiting.
+    pub fn giving_up<'a>(&'a mut self, gives_up: &'a dyn Fn() -> bool) -> Reading<'a> {
+        Reading {
+            input: self.input,
+            tied: self.tied.as_deref_mut(),
+            gives_up,
+            max_bytes: self.max_bytes,
+        }
+    }
+
     /// The text that has arrived and is not yet consumed.
     #[inline]
     pub fn buffered(&self) -> &str {
@@ -163,6 +219,7 @@ impl Reading<'_> {
             _ if input.is_drained => return Ok(false),
             Source::Memory => return Ok(false),
             Source::File(file) => file,
+            Source::Pipe(pipe) => pipe,
             Source::Reader(reader) => reader,
         };
         if let Some(output) = &mut self.tied {

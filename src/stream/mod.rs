@@ -5,7 +5,9 @@ mod encoding;
 mod input;
 mod keys;
 mod output;
+mod pipe;
 mod position;
+mod replace;
 mod standard_input;
 mod table;
 
@@ -14,7 +16,9 @@ pub use encoding::{Encoding, Format, Newline, decode, encode_like};
 pub use input::{EofAction, Input, Reading};
 pub use keys::{key_by_key, stop_waiting_for_keys};
 pub use output::{Buffering, Output};
+pub use pipe::Pipe;
 pub use position::Position;
+pub use replace::replace_file;
 pub use table::{Channel, Mode, Stream, StreamId, Streams};
 
 /// The most text that one stream holds in memory, so that an endless line ends in an error.

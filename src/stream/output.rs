@@ -1,6 +1,6 @@
 //! Output streams.
 
-use super::{Format, MAX_BUFFERED_BYTES, Position};
+use super::{Format, MAX_BUFFERED_BYTES, Pipe, Position};
 use std::fs::File;
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::time::{Duration, Instant};
@@ -15,6 +15,7 @@ pub enum Buffering {
 
 enum Sink {
     File(File),
+    Pipe(Pipe),
     Writer(Box<dyn Write + Send>),
     /// The text stays in the buffer until it is taken.
     Memory,
@@ -46,6 +47,15 @@ impl Output {
 
     pub fn to_writer(writer: impl Write + Send + 'static, buffering: Buffering) -> Output {
         Output::new(Sink::Writer(Box::new(writer)), buffering)
+    }
+
+    pub fn to_pipe(pipe: Pipe) -> Output {
+        Output::new(Sink::Pipe(pipe), Buffering::Full)
+    }
+
+    /// What the operating system knows the stream by.
+    pub fn file(&self) -> Option<&File> {
+        if let Sink::File(file) | Sink::Pipe(Pipe(file)) = &self.sink { Some(file) } else { None }
     }
 
     pub fn to_nowhere() -> Output {
@@ -108,11 +118,13 @@ impl Output {
         if is_due { self.flush() } else { Ok(()) }
     }
 
-    /// Text that cannot be written is dropped, so that one failure is reported once.
+    /// Text that cannot be written is dropped, so that one failure is reported once. A full pipe
+    /// keeps it, and fails with `WouldBlock`.
     pub fn flush(&mut self) -> io::Result<()> {
         let sink: &mut dyn Write = match &mut self.sink {
             _ if self.buffer.is_empty() => return self.failure.take().map_or(Ok(()), Err),
             Sink::Memory => return Ok(()),
+            Sink::Pipe(pipe) => return pipe.send(&mut self.buffer),
             Sink::File(file) => file,
             Sink::Writer(writer) => writer,
         };
@@ -124,7 +136,7 @@ impl Output {
 
     /// Flushes on behalf of something else. The next write, flush or close reports a failure.
     pub fn flush_unasked(&mut self) {
-        self.failure = self.flush().err();
+        self.failure = self.flush().err().filter(|error| error.kind() != ErrorKind::WouldBlock);
     }
 
     /// Passes on text that has waited for long, so that it is not lost if the process is killed.
@@ -147,11 +159,18 @@ impl Output {
 
     /// Moves to a place that [`Output::position`] gave.
     pub fn seek(&mut self, target: Position) -> io::Result<()> {
-        self.flush()?;
-        let Sink::File(file) = &mut self.sink else { return Err(ErrorKind::NotSeekable.into()) };
-        file.seek(SeekFrom::Start(target.bytes as u64))?;
+        self.seek_byte(SeekFrom::Start(target.bytes as u64))?;
         self.position = target;
         Ok(())
+    }
+
+    /// Moves to a byte of the file, and gives its offset.
+    pub fn seek_byte(&mut self, target: SeekFrom) -> io::Result<u64> {
+        self.flush()?;
+        let Sink::File(file) = &mut self.sink else { return Err(ErrorKind::NotSeekable.into()) };
+        let offset = file.seek(target)?;
+        self.position = self.position.at_byte(offset as usize);
+        Ok(offset)
     }
 
     pub(super) fn memory_bytes(&self) -> usize {

@@ -17,6 +17,15 @@ impl Default for Position {
 }
 
 impl Position {
+    /// After a jump to `bytes`. What was jumped over is not read, so only the start has a known line.
+    pub(super) fn at_byte(self, bytes: usize) -> Position {
+        match bytes {
+            0 => Position::default(),
+            _ if bytes == self.bytes => self,
+            _ => Position { bytes, characters: bytes, ..self },
+        }
+    }
+
     /// The place after `text`, counted as UTF-8.
     #[inline]
     pub fn after(mut self, text: &str) -> Position {

@@ -40,6 +40,8 @@ pub struct Stream {
     pub is_binary: bool,
     pub is_terminal: bool,
     pub file_name: Option<PathBuf>,
+    /// Whether a library is to hear that it has been closed.
+    pub is_watched: bool,
     /// Those that the program has given it.
     aliases: Vec<String>,
 }
@@ -64,6 +66,7 @@ impl Stream {
             is_binary: false,
             is_terminal: false,
             file_name: None,
+            is_watched: false,
             aliases: Vec::new(),
         }
     }
@@ -143,6 +146,8 @@ pub struct Streams {
     /// The variables that the program has set or unset. To change the process's own is not safe
     /// while its host may have other threads.
     pub environment: OrderedMap<String, Option<String>>,
+    /// The processes that the program has started, and not yet seen end.
+    pub children: Vec<std::process::Child>,
 }
 
 impl Default for Streams {
@@ -170,6 +175,7 @@ impl Default for Streams {
             next_prompt: None,
             access: Access::Full,
             environment: OrderedMap::default(),
+            children: Vec::new(),
         }
     }
 }

@@ -90,6 +90,8 @@ pub(super) struct Lexer<'a> {
     pub rest: &'a str,
     /// Where the first quoted text that holds a line break opens: the suspect, if anything fails.
     pub long_quote: Option<usize>,
+    /// The `||Text|}` of the quasi-quotation that has been opened.
+    pub quotation: Option<Span>,
 }
 
 impl<'a> Lexer<'a> {
@@ -133,9 +135,15 @@ impl<'a> Lexer<'a> {
             ')' => Kind::Close(Bracket::Round),
             '[' => Kind::Open(Bracket::Square),
             ']' => Kind::Close(Bracket::Square),
+            '{' if self.rest.starts_with("{|") && !self.options.iso => {
+                return self.open_quotation();
+            }
             '{' => Kind::Open(Bracket::Curly),
             '}' => Kind::Close(Bracket::Curly),
             ',' => Kind::Comma,
+            '|' if self.quotation.is_some_and(|it| it.start == self.offset()) => {
+                return Ok(self.quotation_text());
+            }
             '|' => Kind::Bar,
             '!' => Kind::Name(Atom::CUT),
             ';' => Kind::Name(Atom::SEMICOLON),
@@ -233,6 +241,30 @@ impl<'a> Lexer<'a> {
         Ok(Kind::Text(form.build(self.heap, self.atoms, &quoted.content)))
     }
 
+    /// Takes the brace of `{|Syntax||Text|}`, and finds the text.
+    #[cold]
+    fn open_quotation(&mut self) -> Parsed<Kind> {
+        let brace = self.advance(1);
+        if let Some(bars) = self.rest.find("||") {
+            let Some(length) = self.rest[bars + 2..].find("|}") else {
+                self.rest = "";
+                let cause = "this quasi-quotation is never closed";
+                return Err(SyntaxError::new("end_of_file_in_quasi_quotation", brace, cause)
+                    .with_fix("end it with `|}`")
+                    .cut_short());
+            };
+            self.quotation = Some(Span::new(brace.end + bars, brace.end + bars + length + 4));
+        }
+        Ok(Kind::Open(Bracket::Curly))
+    }
+
+    #[cold]
+    fn quotation_text(&mut self) -> Kind {
+        let Span { start, end } = self.quotation.take().expect("one is open");
+        self.advance(end - start);
+        Kind::Text(self.heap.string(&self.text[start + 2..end - 2]))
+    }
+
     fn unclosed_comment(&mut self) -> Box<SyntaxError> {
         let span = self.advance(2);
         self.rest = "";
@@ -252,8 +284,16 @@ fn scan(
     mut visit: impl FnMut(Span),
 ) -> bool {
     let top = heap.top();
-    let mut lexer =
-        Lexer { heap, atoms, options, operators: None, text, rest: text, long_quote: None };
+    let mut lexer = Lexer {
+        heap,
+        atoms,
+        options,
+        operators: None,
+        text,
+        rest: text,
+        long_quote: None,
+        quotation: None,
+    };
     let is_whole = loop {
         let start = lexer.offset();
         lexer.rest = skip_layout(lexer.rest);

@@ -20,4 +20,4 @@ pub use number::{parse_number, write_number};
 pub use operators::{Declaration, Fixity, Moment, Operator, OperatorTable, Operators, Specifier};
 pub use reader::{ReadOptions, ReadTerm, Reader, SyntaxFlags, TextAs, Variable};
 pub use spans::{Edit, Shape, Span, SubtermSpans};
-pub use writer::{WriteOptions, Writer, numbered_variable_name};
+pub use writer::{CodesAsText, WriteOptions, Writer, numbered_variable_name};

@@ -54,6 +54,8 @@ enum Begun {
     Curly,
     /// Those of a dict, whose tag is the first operand.
     Pairs,
+    /// The syntax of a quasi-quotation.
+    Quotation,
 }
 
 struct Frame {
@@ -86,6 +88,7 @@ pub(super) struct Parser<'a> {
     variables: Vec<Variable>,
     spans: SubtermSpans,
     has_fields: bool,
+    quotations: Vec<[Cell; 3]>,
 }
 
 impl<'a> Parser<'a> {
@@ -115,6 +118,7 @@ impl<'a> Parser<'a> {
             variables,
             spans,
             has_fields: false,
+            quotations: Vec::new(),
         }
     }
 
@@ -124,8 +128,16 @@ impl<'a> Parser<'a> {
                 let span = self.tokens[0].span.to(self.peek(0).span);
                 let term_span = span.to(self.tokens[self.next - 1].span);
                 let (variables, subterm_spans) = (self.variables, self.spans);
-                let has_fields = self.has_fields;
-                Ok(ReadTerm { term, variables, span, term_span, subterm_spans, has_fields })
+                let (has_fields, quotations) = (self.has_fields, self.quotations);
+                Ok(ReadTerm {
+                    term,
+                    variables,
+                    span,
+                    term_span,
+                    subterm_spans,
+                    has_fields,
+                    quotations,
+                })
             }
             Err(problem) => Err(mistakes::explain(problem, self.text, self.tokens, self.next)),
         }
@@ -214,12 +226,41 @@ impl<'a> Parser<'a> {
             Kind::Open(Bracket::Square) => {
                 self.begin(Begun::Items, start, self.between(Separators::CommaAndBar))
             }
+            Kind::Open(Bracket::Curly)
+                if self.peek(0).kind == Kind::Bar && self.has_quotation() =>
+            {
+                self.next += 1;
+                self.begin(Begun::Quotation, start, self.between(Separators::CommaAndBar))
+            }
             Kind::Open(Bracket::Curly) => self.begin(Begun::Curly, start, Place::ENCLOSED),
             Kind::Close(_) | Kind::Comma | Kind::Bar | Kind::End => {
                 self.next -= 1;
                 return Err(Problem::TermExpected);
             }
         })
+    }
+
+    fn is_quotation(&self, token: &Token) -> bool {
+        matches!(token.kind, Kind::Text(_)) && self.text[token.span.range()].starts_with('|')
+    }
+
+    #[cold]
+    fn has_quotation(&self) -> bool {
+        self.tokens[self.next..].iter().any(|token| self.is_quotation(token))
+    }
+
+    /// Takes the text of a quasi-quotation. A variable stands for what that will become.
+    #[cold]
+    fn quotation(&mut self, syntax: Cell, start: usize) -> Result<Option<Operand>, Problem> {
+        let token = self.peek(0);
+        let (Kind::Text(text), true) = (token.kind, self.is_quotation(&token)) else {
+            return Err(self.unexpected());
+        };
+        self.next += 1;
+        let result = self.heap.new_var();
+        self.quotations.push([syntax, text, result]);
+        // Its one part is the syntax, as if in brackets.
+        Ok(self.finished(result, Shape::Round, start, 0))
     }
 
     fn variable(&mut self, span: Span) -> Cell {
@@ -375,6 +416,11 @@ impl<'a> Parser<'a> {
                     priority,
                 ));
             }
+            Begun::Quotation => {
+                self.place = outer;
+                self.stacks.operands.pop();
+                return self.quotation(last.cell, start);
+            }
             Begun::Arguments(_) | Begun::Items if self.accept(Kind::Comma) => None,
             Begun::Pairs if self.accept(Kind::Comma) => self.key().map(|_| None)?,
             Begun::Items if self.accept(Kind::Bar) => {
@@ -408,7 +454,7 @@ impl<'a> Parser<'a> {
                 self.stacks.operands.pop();
                 self.list(first_operand, start, Some(last.cell))
             }
-            Begun::Round | Begun::Operator(..) => {
+            Begun::Round | Begun::Operator(..) | Begun::Quotation => {
                 self.stacks.operands.pop();
                 self.finished(last.cell, Shape::Round, start, 0)
             }

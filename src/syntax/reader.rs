@@ -88,6 +88,8 @@ pub struct ReadTerm {
     pub subterm_spans: SubtermSpans,
     /// It has a `Dict.Function`, which is yet to become a goal.
     pub has_fields: bool,
+    /// For each quasi-quotation: its syntax, its text, and the variable that stands in its place.
+    pub quotations: Vec<[Cell; 3]>,
 }
 
 impl ReadTerm {
@@ -130,6 +132,7 @@ impl Reader {
             text,
             rest,
             long_quote: None,
+            quotation: None,
         };
         let lexed = lexer.clause(&mut self.tokens);
         let (end, long_quote) = (lexer.offset(), lexer.long_quote);

@@ -4,6 +4,9 @@
 //! unless they would otherwise read as one.
 
 mod dicts;
+mod text;
+
+pub use text::CodesAsText;
 
 use super::{Fixity, Operator, Operators, chars, quoted, write_number};
 use crate::term::{Atom, Atoms, Cell, Heap, Map, Number, Set, Term};
@@ -26,6 +29,8 @@ pub struct WriteOptions<'a> {
     pub brace_terms: bool,
     /// Write for a reader of only the standard's syntax.
     pub iso: bool,
+    /// Write lists of character codes in back quotes.
+    pub codes_as_text: Option<CodesAsText>,
     /// Deeper parts become `...`; 0 sets no limit.
     pub max_depth: usize,
     /// The priority of the place where the term stands: an operator above it gets brackets.
@@ -45,6 +50,7 @@ impl WriteOptions<'_> {
         dotlists: false,
         brace_terms: false,
         iso: false,
+        codes_as_text: None,
         max_depth: 0,
         priority: 1200,
         variable_names: None,
@@ -309,6 +315,8 @@ impl Printer<'_> {
         let options = &self.writer.options;
         let depth = place.depth + 1;
         match (name, args) {
+            (Atom::DOT, [_, _]) if options.codes_as_text.is_some_and(|it| self.codes(term, it)) => {
+            }
             (Atom::DOT, &[head, tail]) if !options.dotlists => {
                 self.token("[");
                 self.steps.push(Step::Tail(tail, depth));

@@ -27,7 +27,7 @@ macro_rules! well_known_atoms {
 
 character_atoms! {
     BAR '|', CARET '^', COLON ':', COMMA ',', CUT '!', DOT '.', EQUAL '=',
-    GREATER '>', LESS '<', MINUS '-', PLUS '+', SEMICOLON ';', SLASH '/', STAR '*',
+    GREATER '>', GUARD '$', LESS '<', MINUS '-', PLUS '+', SEMICOLON ';', SLASH '/', STAR '*',
 }
 
 well_known_atoms! {

@@ -121,6 +121,7 @@ impl Answer {
                 priority,
                 max_bytes: most,
                 variable_names: Some(&names),
+                codes_as_text: machine.program.flags.portray_text,
                 ..WriteOptions::SPACED
             };
             let mut text = String::new();

@@ -2,6 +2,7 @@
 
 use super::Answer;
 use crate::builtins::arguments::Natural;
+use crate::builtins::io::request::quotations_goal;
 use crate::compile::ModuleId;
 use crate::database::SourceId;
 use crate::diagnostics::{self, Problem, Report};
@@ -103,8 +104,13 @@ impl Question {
             .into());
         }
         let [mut goal] = machine.heap.args_of(first.term, Atom::QUERY).unwrap_or([first.term]);
-        if first.has_fields {
-            goal = machine.term("$call_with_fields", &[Atom::USER.into(), goal]);
+        let parse = quotations_goal(machine, &first);
+        if first.has_fields || parse.is_some() {
+            let module = machine.program.db[machine.source_module()].name;
+            goal = machine.term("$call_with_fields", &[module.into(), goal]);
+        }
+        if let Some(parse) = parse {
+            goal = machine.heap.compound(Atom::COMMA, &[parse, goal]);
         }
         let variables = first
             .variables
@@ -117,7 +123,7 @@ impl Question {
         crate::explain::begin_query(machine, &variables);
         let (names, cells): (Vec<_>, Vec<_>) = variables.into_iter().unzip();
         let (values, answer) = (machine.heap.list(cells), machine.heap.new_var());
-        let goal = machine.qualified(Goal { module: ModuleId::USER, term: goal });
+        let goal = machine.qualified(Goal { module: machine.source_module(), term: goal });
         let goal = machine.library_goal("$answer", &[goal, values, answer]);
         Question { query: machine.open_query(goal, answer), names }
     }

@@ -92,6 +92,9 @@ impl<'a> Formatter<'a> {
             'w' | 'q' | 'p' => {
                 let options =
                     if letter == 'w' { WriteOptions::WRITE } else { WriteOptions::WRITEQ };
+                let codes_as_text =
+                    self.machine.program.flags.portray_text.filter(|_| letter == 'p');
+                let options = WriteOptions { codes_as_text, ..options };
                 let term = self.argument()?;
                 append_term(self.machine, &mut self.columns.text, term, options)?;
             }

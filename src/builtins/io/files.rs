@@ -189,7 +189,7 @@ fn reach(machine: &Machine, effect: Effect, name: Cell) -> Result<PathBuf> {
     permit(machine, effect, name).map(|()| path)
 }
 
-fn on_path<T>(
+pub(super) fn on_path<T>(
     machine: &Machine,
     effect: Effect,
     name: Cell,
@@ -224,7 +224,7 @@ fn allows(path: &Path, wanted: Use) -> bool {
     path.metadata().is_ok_and(|found| !(is_writing && found.permissions().readonly()))
 }
 
-fn unify_path(machine: &mut Machine, term: Cell, path: &Path) -> Result<bool> {
+pub(super) fn unify_path(machine: &mut Machine, term: Cell, path: &Path) -> Result<bool> {
     unify_text(machine, term, &path.to_string_lossy(), TextAs::Atom)
 }
 

@@ -3,8 +3,10 @@
 mod absolute;
 pub mod capture;
 pub mod characters;
+pub mod children;
 pub mod conversion;
 pub mod files;
+pub mod metadata;
 pub mod operators;
 pub mod options;
 pub mod permission;

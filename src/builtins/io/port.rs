@@ -102,13 +102,26 @@ impl Port {
     }
 
     #[inline]
-    pub fn writing<T>(
+    pub fn writing(
         self,
         machine: &mut Machine,
-        act: impl FnOnce(&mut Output) -> io::Result<T>,
-    ) -> Result<T> {
+        act: impl FnOnce(&mut Output) -> io::Result<()>,
+    ) -> Result<()> {
         let output = machine.streams.output(self.id).expect("the port was checked for output");
-        act(output).map_err(|error| self.failure(machine, "write", &error))
+        act(output).or_else(|error| self.finish_writing(machine, error))
+    }
+
+    /// Waits for room, if a full pipe is all that is wrong.
+    #[cold]
+    fn finish_writing(self, machine: &mut Machine, mut error: io::Error) -> Result<()> {
+        while error.kind() == ErrorKind::WouldBlock {
+            machine.check_interrupts()?;
+            match machine.streams.output(self.id).map(Output::flush) {
+                Some(Err(next)) => error = next,
+                _ => return Ok(()),
+            }
+        }
+        Err(self.failure(machine, "write", &error))
     }
 
     #[inline]

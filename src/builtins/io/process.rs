@@ -9,11 +9,12 @@ use crate::stream::StreamId;
 use crate::syntax::TextAs;
 use crate::term::Cell;
 use std::io;
+use std::path::Path;
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
 /// How long a wait for a command goes without looking for an interrupt.
-const NAP: Duration = Duration::from_millis(2);
+pub(super) const NAP: Duration = Duration::from_millis(2);
 const SHELL: [&str; 2] = if cfg!(windows) { ["cmd", "/C"] } else { ["/bin/sh", "-c"] };
 
 builtins! {
@@ -63,21 +64,28 @@ fn set(machine: &mut Machine, name: Cell, value: Option<String>) -> Result<bool>
     Ok(true)
 }
 
-fn run(machine: &mut Machine, command: Cell) -> Result<ExitStatus> {
-    let mut shell = Command::new(SHELL[0]);
-    shell.args([SHELL[1], &any_text(machine, command)?]);
-    permit(machine, Effect::Change, command)?;
+/// A command with the program's environment, if it may run what it calls `name`.
+pub(super) fn prepare(machine: &mut Machine, program: &Path, name: Cell) -> Result<Command> {
+    permit(machine, Effect::Change, name)?;
+    let mut command = Command::new(program);
     for (name, value) in &machine.streams.environment {
         match value {
-            Some(value) => shell.env(name, value),
-            None => shell.env_remove(name),
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
         };
     }
     if machine.streams.by_alias("user_output") == Some(StreamId::USER_ERROR) {
-        shell.stdout(io::stderr());
+        command.stdout(io::stderr());
     }
     // The command must find written what came before it.
     machine.streams.flush_all_unasked();
+    Ok(command)
+}
+
+fn run(machine: &mut Machine, command: Cell) -> Result<ExitStatus> {
+    let text = any_text(machine, command)?.into_owned();
+    let mut shell = prepare(machine, Path::new(SHELL[0]), command)?;
+    shell.args([SHELL[1], &text]);
     let mut child =
         shell.spawn().map_err(|error| shell_error(machine, command, describe(&error)))?;
     loop {

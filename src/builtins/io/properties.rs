@@ -10,6 +10,7 @@ use crate::machine::Machine;
 use crate::stream::{Channel, Newline, Position, StreamId};
 use crate::syntax::TextAs;
 use crate::term::{Atom, Cell};
+use std::io::{ErrorKind, SeekFrom};
 
 const POSITION: &str = "$stream_position";
 const POSITION_FIELDS: [&str; 4] = ["char_count", "line_count", "line_position", "byte_count"];
@@ -75,6 +76,53 @@ builtins! {
             _ => return Err(Error::permission("reposition", "stream", stream)),
         };
         moved.map(|()| true).map_err(|error| port.failure(machine, "reposition", &error))
+    }
+
+    /// Moves `Stream` to `Offset` bytes from `bof`, `current` or `eof`, which is `Place` from its
+    /// start.
+    fn seek(machine, stream: Cell, offset: i64, whence: Atom, place: Cell) {
+        let (port, outside) = (Port::named(machine, stream)?, || Error::domain("position", Cell::int(offset)));
+        let target = match machine.program.atoms.text(whence) {
+            "bof" => SeekFrom::Start(offset.try_into().map_err(|_| outside())?),
+            "current" => SeekFrom::Current(offset),
+            "eof" => SeekFrom::End(offset),
+            _ => return Err(Error::domain("seek_method", whence)),
+        };
+        let moved = match &mut port.stream(machine).channel {
+            Channel::Output(output) if output.can_seek() => output.seek_byte(target),
+            Channel::Input(input) if input.can_seek() => input.seek_byte(target),
+            _ => return Err(Error::permission("reposition", "stream", stream)),
+        };
+        let reached = moved.map_err(|error| match error.kind() {
+            ErrorKind::InvalidInput => outside(),
+            _ => port.failure(machine, "reposition", &error),
+        })?;
+        let reached = machine.heap.integer(reached as i64);
+        Ok(machine.unify(place, reached))
+    }
+
+    /// Cuts off the file that `Stream` writes, where that stands.
+    fn set_end_of_stream(machine, stream: Cell) {
+        let cut = Port::output(machine, Some(stream), Content::Any)?.writing(machine, |output| {
+            let length = output.seek_byte(SeekFrom::Current(0))?;
+            output.file().map_or(Ok(()), |file| file.set_len(length))
+        });
+        cut.map(|()| true)
+    }
+
+    /// `Stream` can be read with no wait. `Count` characters have arrived and are not yet read.
+    fn "$pending_input"(machine, stream: Cell, count: Cell) {
+        let port = Port::input(machine, Some(stream), Content::Any)?;
+        let found = port.reading(machine, |reading| {
+            let looks = std::cell::Cell::new(0);
+            let gives_up = || looks.replace(looks.get() + 1) > 0;
+            let mut once = reading.giving_up(&gives_up);
+            match once.peek() {
+                Err(error) if error.kind() == ErrorKind::TimedOut => Ok(None),
+                peeked => peeked.map(|_| Some(once.buffered().chars().count())),
+            }
+        })?;
+        Ok(found.is_some_and(|found| machine.unify(count, Cell::size(found))))
     }
 
     /// `Value` is the `char_count`, `line_count`, `line_position` or `byte_count` of `Position`.

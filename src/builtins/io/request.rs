@@ -104,6 +104,12 @@ impl Request {
         let term = read.as_ref().map_or(Atom::END_OF_FILE.into(), |read| read.term);
         let variables = read.iter().flat_map(|read| &read.variables);
         let mut pairs = vec![(wanted, term)];
+        if let Some(parse) = read.as_ref().and_then(|read| quotations_goal(machine, read)) {
+            pairs.clear();
+            let answer = machine.heap.compound(Atom::EQUAL, &[wanted, term]);
+            let goal = machine.heap.compound(Atom::COMMA, &[parse, answer]);
+            machine.schedule(goal);
+        }
         for setting in &self.reports {
             let report = match setting.name(machine) {
                 "variable_names" => bindings(machine, variables.clone()),
@@ -161,4 +167,16 @@ pub fn bindings<'v>(machine: &mut Machine, variables: impl Iterator<Item = &'v V
         |found: &Variable| machine.heap.compound(Atom::EQUAL, &[found.name.into(), found.cell]);
     let bindings: Vec<_> = variables.map(binding).collect();
     machine.heap.list(bindings)
+}
+
+/// The goal that parses the quasi-quotations of a term that was read, if it has any.
+pub fn quotations_goal(machine: &mut Machine, read: &ReadTerm) -> Option<Cell> {
+    (!read.quotations.is_empty()).then(|| {
+        let found: Vec<_> =
+            read.quotations.iter().map(|it| machine.term("quotation", it)).collect();
+        let module = machine.program.db[machine.source_module()].name.into();
+        let arguments =
+            [machine.heap.list(found), module, bindings(machine, read.variables.iter())];
+        machine.term("$parse_quotations", &arguments)
+    })
 }

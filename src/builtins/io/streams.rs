@@ -47,6 +47,7 @@ pub(super) const NEWLINES: &[(&str, Newline)] =
 
 builtins! {
     /// Opens `File` as text, in the mode `read`, `write`, `append` or `update`.
+    /// `pipe(Command)` stands for the output or the input of a shell command.
     fn open(machine, file: Cell, mode: Cell, stream: Cell) {
         open_file(machine, file, mode, stream, Cell::NIL)
     }
@@ -68,6 +69,19 @@ builtins! {
     fn open_null_stream(machine, stream: Cell) {
         let id = machine.streams.add(Output::to_nowhere());
         Ok(unify_stream(machine, stream, id))
+    }
+
+    fn "$open_memory"(machine, stream: Cell) {
+        let id = machine.streams.add(Output::to_memory());
+        Ok(unify_stream(machine, stream, id))
+    }
+
+    /// Has `'$stream_closed'(Stream, Text)` called once `Stream` is closed. `Text` is what it was
+    /// given, if it writes to memory.
+    fn "$watch_stream"(machine, stream: Cell) {
+        let port = Port::named(machine, stream)?;
+        port.stream(machine).is_watched = port.id > StreamId::USER_ERROR;
+        Ok(true)
     }
 
     /// Flushes and closes `Stream`.
@@ -144,7 +158,7 @@ fn flush(machine: &mut Machine, stream: Option<Cell>) -> Result<bool> {
     Port::output(machine, stream, Content::Any)?.writing(machine, Output::flush).map(|()| true)
 }
 
-fn unify_stream(machine: &mut Machine, term: Cell, id: StreamId) -> bool {
+pub(super) fn unify_stream(machine: &mut Machine, term: Cell, id: StreamId) -> bool {
     let stream = stream_term(machine, id);
     machine.unify(term, stream)
 }
@@ -162,10 +176,24 @@ fn is_current(machine: &mut Machine, stream: Cell, current: StreamId) -> Result<
 
 fn close_stream(machine: &mut Machine, stream: Cell, is_forced: bool) -> Result<bool> {
     let port = Port::named(machine, stream)?;
-    match machine.streams.close(port.id) {
-        Err(error) if !is_forced => Err(port.failure(machine, "write", &error)),
-        _ => Ok(true),
+    let is_watched = port.stream(machine).is_watched;
+    let (mut flushed, mut text) = (Ok(()), String::new());
+    if let Channel::Output(output) = &mut port.stream(machine).channel {
+        text.extend(is_watched.then(|| output.take_text()));
+        flushed = port.writing(machine, Output::flush);
     }
+    // What a failed flush has left is given up.
+    _ = machine.streams.close(port.id);
+    match flushed {
+        Err(error) if !is_forced || error.as_abort().is_some() => return Err(error),
+        _ if !is_watched => {}
+        _ => {
+            let arguments = [stream_term(machine, port.id), machine.heap.string(&text)];
+            let goal = machine.term("$stream_closed", &arguments);
+            machine.schedule(goal);
+        }
+    }
+    Ok(true)
 }
 
 /// What an option of `open/4` or `set_stream/2` does to a stream.
@@ -269,8 +297,13 @@ fn open_file(
         _ if !stream.is_var() => return Err(Error::uninstantiation(stream)),
         _ => {}
     }
-    if search::goal_for_paths(machine, file).is_some() && found.is_some() {
-        let goal = machine.term("$open_alias", &[file, mode, stream, options]);
+    let is_command =
+        matches!(machine.parts(file), Some(("pipe", [_]))) && !machine.program.flags.iso;
+    if (is_command || search::goal_for_paths(machine, file).is_some()) && found.is_some() {
+        let goal = machine.term(
+            if is_command { "$open_pipe" } else { "$open_alias" },
+            &[file, mode, stream, options],
+        );
         machine.schedule(goal);
         return Ok(true);
     }

@@ -33,7 +33,21 @@ builtins! {
         while let Some(left) = wanted.checked_sub(start.elapsed()) {
             std::thread::sleep(left.min(NAP));
             machine.check_interrupts()?;
+            if machine.limits.next_ring.is_some_and(|due| Instant::now() >= due) {
+                machine.ring_alarms();
+                let left = machine.heap.float(wanted.saturating_sub(start.elapsed()).as_secs_f64());
+                let rest = machine.term("sleep", &[left]);
+                machine.schedule(rest);
+                break;
+            }
         }
+        Ok(true)
+    }
+
+    /// Has `'$ring_alarms'` called after `Seconds`, which may be `inf`.
+    fn "$set_next_ring"(machine, seconds: Number) {
+        let wait = Duration::try_from_secs_f64(seconds.to_f64().max(0.0)).ok();
+        machine.limits.next_ring = wait.and_then(|wait| Instant::now().checked_add(wait));
         Ok(true)
     }
 

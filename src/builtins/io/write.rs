@@ -2,10 +2,11 @@
 
 use super::options::{Setting, bound_items, settings};
 use super::{Content, Port};
+use crate::builtins::arguments::Natural;
 use crate::compile::ModuleId;
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Machine};
-use crate::syntax::{WriteOptions, Writer, chars, numbered_variable_name};
+use crate::syntax::{CodesAsText, WriteOptions, Writer, chars, numbered_variable_name};
 use crate::term::{Atom, Cell, Functor, Map};
 
 builtins! {
@@ -79,6 +80,13 @@ builtins! {
             }
         }
         Ok(machine.unify(length, Cell::size(count)))
+    }
+
+    /// Has answers and print/1 show lists of at least `Shortest` codes as text, cut to `Longest`.
+    fn "$portray_text"(machine, is_on: Cell, shortest: Natural, longest: Natural) {
+        let wanted = CodesAsText { shortest: shortest.0, longest: longest.0 };
+        machine.program.flags.portray_text = (is_on == Atom::TRUE.into()).then_some(wanted);
+        Ok(true)
     }
 
     /// Like write_term/2, to `Stream`.
@@ -230,6 +238,7 @@ impl Style {
                 _ => setting.unknown(machine, LACKING)?,
             }
         }
+        style.options.codes_as_text = machine.program.flags.portray_text.filter(|_| style.portray);
         style.options.numbervars = numbervars.unwrap_or(base.numbervars || style.portray);
         Ok(style)
     }

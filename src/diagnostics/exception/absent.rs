@@ -1,7 +1,7 @@
 //! A file, a library or a stream that is not there.
 
 use super::Circumstances;
-use crate::diagnostics::{Report, suggest};
+use crate::diagnostics::{Report, lacking, suggest};
 use crate::embedded::{BUILT_IN_LIBRARIES, Embedded, LIBRARIES, PROGRAMS};
 use crate::error::Cause;
 use crate::report::Code;
@@ -17,11 +17,13 @@ impl Circumstances<'_> {
         let shown = self.show(culprit);
         match (&*self.words(kind), self.machine.parts(culprit)) {
             ("source sink", Some(("library", &[name]))) => {
-                let meant = suggest::nearest(&self.text(name), libraries());
+                let name = self.text(name);
+                let meant = suggest::nearest(&name, libraries());
                 Report::error(Code::MissingLibrary, format!("minipl has no `{shown}`")).help(
-                    match meant {
-                        Some(meant) => format!("did you mean `library({meant})`?"),
-                        None => "docs/predicates.md in the manual lists those that it has".into(),
+                    match (lacking::library(&name), meant) {
+                        (Some(reason), _) => reason.into(),
+                        (_, Some(meant)) => format!("did you mean `library({meant})`?"),
+                        _ => "docs/predicates.md in the manual lists those that it has".into(),
                     },
                 )
             }

@@ -77,6 +77,18 @@ impl Circumstances<'_> {
                         format!("`~{letter}` needs {wanted}, and got `{}`", self.show(culprit));
                     return Report::error(Code::Format, title).help("`~w` writes any term");
                 }
+                Some(("determinism_error", &[culprit, _, found, _])) => {
+                    let did =
+                        if self.text(found) == "fail" { "failed" } else { "left a choice point" };
+                    format!("`{}` is meant to succeed exactly once, and {did}", self.show(culprit))
+                }
+                Some(("process_error", &[program, status])) => {
+                    format!(
+                        "the process `{}` ended with `{}`",
+                        self.text(program),
+                        self.show(status)
+                    )
+                }
                 Some(("io_error", &[action, _])) => {
                     format!("could not {} the stream", self.words(action))
                 }

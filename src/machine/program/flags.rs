@@ -7,6 +7,8 @@ use crate::term::{Atom, OrderedMap, Record};
 pub struct Flags {
     pub iso: bool,
     pub(in crate::machine) occurs_check: OccursCheck,
+    /// What `portray_text/1` has asked for.
+    pub portray_text: Option<crate::syntax::CodesAsText>,
     /// The table of `char_conversion/2`.
     pub conversions: OrderedMap<char, char>,
     /// The flags that only programs read.

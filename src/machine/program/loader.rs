@@ -22,6 +22,8 @@ pub struct Loader {
     pub folder: Option<PathBuf>,
     /// The embedded libraries that are loaded, by path, with a bit for each section that is.
     pub libraries: Map<&'static str, (ModuleId, u64)>,
+    /// The module of queries, if not `user`.
+    pub typed_in: Option<ModuleId>,
     pub rehearsal: Option<Rehearsal>,
     pub ignores_singletons: bool,
     pub ignores_discontiguous: bool,
