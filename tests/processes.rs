@@ -62,3 +62,11 @@ fn the_hook_hears_of_undefined_calls() {
     let ran = run("message_hook(undefined(P), warning, _) :- print(P).\np :- q.\n", "true");
     assert_eq!((&*ran.stdout, &*ran.stderr), ("q/0", ""));
 }
+
+#[test]
+fn checks_nest_and_an_error_within_one_keeps_its_place() {
+    let program = ":- det((a/0, b/0)).\na :- b, c, $(b), b.\nb.\nc :- $, member(_, [1, 2]), !.\n\
+        d(X) :- $, a, atom_length(X, _).\n";
+    let ran = run(program, "d(_)");
+    assert!(ran.stderr.contains("case.pl:5:") && !ran.stderr.contains("warning"), "{}", ran.stderr);
+}

@@ -1,7 +1,7 @@
 % Checks that goals succeed exactly once. det/1 is built in. The flag `determinism_error` says what
 % a failed check is: a `warning`, which each place gives once, an `error`, or `silent`.
 
-:- module(determinism, [($)/0, ($)/1, '$det'/3]).
+:- module(determinism, [($)/0, ($)/1, '$det_exit'/4, '$det_fail'/2]).
 
 :- meta_predicate
     $(0).
@@ -14,31 +14,26 @@
 %   unless the flag is `silent`.
 $(Goal) :-
     strip_module(Goal, _, Plain),
-    '$det'(Goal, Plain, goal).
+    (   '$mark'(Before),
+        call(Goal),
+        '$mark'(After)
+    *-> '$det_exit'(Before, After, Plain, goal)
+    ;   '$det_fail'(Plain, goal)
+    ).
 
 %!  $ is det.
 %   In a clause it cuts, and checks that the goals after it succeed and leave no choice point.
 ($).
 
-% Only the first outcome is judged: a later one follows from a fault that was let pass.
-'$det'(Goal, Culprit, Kind) :-
-    State = state(_),
-    (   '$mark'(Before),
-        call(Goal),
-        '$mark'(After),
-        arg(1, State, Judged),
-        (   nonvar(Judged)
-        ->  true
-        ;   After == Before
-        ->  !
-        ;   nb_setarg(1, State, judged),
-            violated(Culprit, nondet, Kind)
-        )
-    ;   arg(1, State, Judged),
-        var(Judged),
-        violated(Culprit, fail, Kind),
-        fail
+'$det_exit'(Before, After, Culprit, Kind) :-
+    (   After == Before
+    ->  true
+    ;   violated(Culprit, nondet, Kind)
     ).
+
+'$det_fail'(Culprit, Kind) :-
+    violated(Culprit, fail, Kind),
+    fail.
 
 violated(Culprit, Found, Kind) :-
     current_prolog_flag(determinism_error, Reaction),

@@ -55,14 +55,25 @@ impl Machine {
         self.heap.compound(Atom::NECK, &[head, body])
     }
 
+    /// `goal` within a check. It stays in line, so that its errors keep their places.
     fn checked(&mut self, pred: PredId, goal: Cell, kind: &str) -> Cell {
         let module = self.program.db[pred].module;
         let mut culprit = self.heap.indicator(self.program.db[pred].functor);
         if module != ModuleId::USER {
             culprit = self.qualified(Goal { module, term: culprit });
         }
-        let arguments = [self.qualified(Goal { module, term: goal }), culprit, self.atom(kind)];
-        self.term("$det", &arguments)
+        let (kind, before, after) = (self.atom(kind), self.heap.new_var(), self.heap.new_var());
+        let [first, last] = [before, after].map(|level| self.term("$mark", &[level]));
+        let rest = self.heap.compound(Atom::COMMA, &[goal, last]);
+        let branch = [
+            self.heap.compound(Atom::COMMA, &[first, rest]),
+            self.term("$det_exit", &[before, after, culprit, kind]),
+        ];
+        let branches = [
+            self.heap.compound(Atom::SOFT_ARROW, &branch),
+            self.term("$det_fail", &[culprit, kind]),
+        ];
+        self.heap.compound(Atom::SEMICOLON, &branches)
     }
 
     pub(super) fn term_to_compile(&mut self, pred: PredId, clause: &StoredClause) -> Cell {
