@@ -322,7 +322,7 @@ fn cleanup_goals_cannot_outlast_a_limit() {
 
 #[test]
 fn a_forged_table_is_only_data() {
-    let forged = "'$tabled'(table(v, att(a, [[100000000|x]], []), _, true))";
+    let forged = "'$tabled'(table(0, v, att(a, [[100000000|x]], []), true))";
     first(&mut Machine::sandboxed(), forged);
 }
 

@@ -14,6 +14,12 @@ doubled(Old, New) :- atom_concat(Old, Old, New).
 above(Old, New) :- New #> Old.
 :- table deeper/1.
 deeper(Term) :- deeper(f(Term)).
+nest :- engine_create(_, nest, Engine), engine_next(Engine, _).
+ticks(0) :- !.
+ticks(N) :- shift(tick), M is N-1, ticks(M).
+handle(Goal) :- reset(Goal, _, Rest), ( Rest == 0 -> true ; handle(Rest) ).
+codes(N) --> [Code], { Code =\\= 0'! }, !, { M is N+1 }, codes(M).
+codes(N) --> lazy_list_location(file(_, Line, Column, N)), [_], { write(Line:Column) }.
 ";
 
 fn run(options: &[&str], goal: &str) -> Ran {
@@ -168,4 +174,27 @@ fn a_huge_global_constraint_keeps_to_the_limits() {
     let tasks = "length(S, 100000), S ins 0..1000000, length(D, 100000), maplist(=(2), D), \
         catch(call_with_time_limit(0.5, serialized(S, D)), E, write(E))";
     assert_eq!(run(&[], tasks).stdout, "time_limit_exceeded");
+}
+
+#[test]
+fn engines_count_towards_the_memory_limit_until_nothing_names_them() {
+    assert_eq!(error_of(&["--memory-limit", "16M"], "nest"), "resource_error(memory)");
+    let dropped = "forall(between(1, 20000, _), (engine_create(X, between(1, inf, X), E), \
+        engine_next(E, _))), write(fits)";
+    assert_eq!(run(&["--memory-limit", "16M"], dropped).stdout, "fits");
+}
+
+#[test]
+fn a_handler_of_shifts_runs_in_constant_memory() {
+    let goal = "handle(catch(ticks(100000), _, true)), write(done)";
+    assert_eq!(run(&["--memory-limit", "2M"], goal).stdout, "done");
+}
+
+#[test]
+fn a_file_is_parsed_in_less_memory_than_its_codes_would_take() {
+    let text = "abcdefghi\n".repeat(300_000) + "ab!";
+    let goal = "phrase_from_file(codes(0), 'long.txt')";
+    let arguments = ["run", "case.pl", "--memory-limit", "32M", "-g", goal];
+    let ran = run_with(&[("case.pl", PROGRAM), ("long.txt", &text)], &arguments, "");
+    assert_eq!(ran.stdout, "300001:2", "{}", ran.stderr);
 }

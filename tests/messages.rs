@@ -120,7 +120,7 @@ fn a_correct_program_gets_no_warning() {
 
 #[test]
 fn what_is_not_honoured_is_said_once() {
-    let program = ":- set_prolog_flag(float_rounding, to_zero).\n:- table p/1 as incremental.\np(1).\n\
+    let program = ":- set_prolog_flag(float_rounding, to_zero).\n:- table p/1 as subgoal_abstract(3).\np(1).\n\
         :- expects_dialect(sicstus).\n:- set_prolog_flag(stack_limit, 8 * 10^12).\n\
         :- set_prolog_flag(answer_write_options, [max_depth(0)]).\n\
         go :- forall(between(1, 3, _), write_term(a, [portray_goal(print), colour(red)])).\n";
@@ -128,7 +128,7 @@ fn what_is_not_honoured_is_said_once() {
     let said = ran.stderr.lines().filter_map(|line| line.strip_suffix(" has no effect in minipl"));
     assert_eq!(
         (ran.status, said.collect::<Vec<_>>().concat().replace("warning: ", "; ")),
-        (0, "; the flag `float_rounding`; `as incremental`; `expects_dialect/1`; a `stack_limit` above the memory \
+        (0, "; the flag `float_rounding`; `as subgoal_abstract`; `expects_dialect/1`; a `stack_limit` above the memory \
             limit; the option `portray_goal/1`".into())
     );
 }

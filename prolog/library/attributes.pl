@@ -37,14 +37,19 @@ copy_term(Term, Copy, Goals) :-
             ),
             [Copy-Goals]).
 
-% Like copy_term/3, with the store of library(chr) before the other goals.
+% Like copy_term/3, with the store of library(chr) before the other goals, and after them
+% `undefined` if the answer is so.
 '$answer_goals'(Term, Copy, Goals) :-
     (   current_predicate(chr_store:constraints/1)
     ->  chr_store:constraints(Stored)
     ;   Stored = []
     ),
     copy_term(Term-Stored, Copy-Copied, Attached),
-    append(Copied, Attached, Goals).
+    (   '$delays'([], [])
+    ->  Doubt = []
+    ;   Doubt = [undefined]
+    ),
+    append([Copied, Attached, Doubt], Goals).
 
 %!  frozen(@Term, -Goal) is det.
 %   Goal is the conjunction of all that waits on the variables of Term, or `true`.

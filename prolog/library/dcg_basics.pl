@@ -47,7 +47,13 @@ up_to(Stops, Codes) -->
 
 %!  remainder(-Codes)// is det.
 %   All that is left.
-remainder(Codes, Codes, []).
+remainder(Codes, Input, []) :-
+    '$skip_list'(_, Input, End),
+    (   get_attr(End, pure_input, _)
+    ->  lazy_list_materialize(End)
+    ;   true
+    ),
+    Codes = Input.
 
 %!  eos// is semidet.
 %   The end of the input.

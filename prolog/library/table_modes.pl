@@ -1,25 +1,25 @@
 % Tables that keep one value of an argument, and not every answer.
 
-:- module(table_modes, ['$tabled_with_modes'/5]).
+:- module(table_modes, ['$tabled_with_modes'/6]).
 
-% '$tabled_with_modes'(+Variant, :Worker, +Modes, ?Found, ?Results)
+% '$tabled_with_modes'(+Predicate, +Variant, :Worker, +Modes, ?Found, ?Results)
 %
 % Worker binds Found, one value for each of Modes. Results are what is left of them in the end.
 
-'$tabled_with_modes'(Variant, Worker, Modes, Found, Results) :-
-    term_variables(Variant, Variables),
+'$tabled_with_modes'(Predicate, Variant, Worker, Modes, Found, Results) :-
+    '$table_template'(Variant, Template),
     same_shape(Found, Values),
-    Improve = table_modes:improve(Worker, Id, Variables, Modes, Found, Values),
-    '$tabled'(table(Variant, Values, Id, Improve)),
+    Improve = table_modes:improve(Worker, Template, Modes, Found, Values),
+    '$tabled'(table(Predicate, Variant, Values, Improve)),
     Results = Values.
 
 same_shape([], []).
 same_shape([_|Items], [_|Others]) :-
     same_shape(Items, Others).
 
-improve(Module:Worker, Id, Variables, Modes, Found, Values) :-
+improve(Module:Worker, Template, Modes, Found, Values) :-
     call(Module:Worker),
-    (   '$table_values'(Id, Variables, Old)
+    (   '$table_values'(Template, Old)
     ->  join_each(Modes, Module, Old, Found, Values),
         Values \=@= Old
     ;   Values = Found

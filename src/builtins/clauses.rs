@@ -207,7 +207,11 @@ fn dynamic_predicate(
         target == own || !machine.program.db[machine.program.db[target].module].is_library;
     match machine.program.db[target].procedure().filter(|_| is_the_programs) {
         Some(Procedure { dynamic: true, tabled, .. }) => Ok((tabled.unwrap_or(target), true)),
-        Some(_) if machine.program.db[target].clauses.count() == 0 => Ok((target, false)),
+        Some(Procedure { tabled, .. })
+            if machine.program.db[tabled.unwrap_or(target)].clauses.count() == 0 =>
+        {
+            Ok((target, false))
+        }
         // What a module only inherits does not keep it from having its own.
         Some(_) if target != own && machine.program.db[target].module == ModuleId::USER => {
             Ok((own, false))
@@ -222,6 +226,7 @@ fn make_dynamic(machine: &mut Machine, module: ModuleId, functor: Functor) -> Re
     let (pred, is_dynamic) = dynamic_predicate(machine, module, functor)?;
     if !is_dynamic {
         declarations::declare(machine, pred, |procedure| procedure.dynamic = true);
+        return Ok(machine.program.db[pred].procedure().and_then(|it| it.tabled).unwrap_or(pred));
     }
     Ok(pred)
 }
@@ -230,7 +235,7 @@ fn assert(machine: &mut Machine, clause: Goal, end: End) -> Result<(PredId, i64)
     let clause = split(machine, clause)?;
     let record = clause.to_record(machine)?;
     let pred = make_dynamic(machine, clause.module, clause.functor)?;
-    Ok((pred, machine.program.db.add_clause(pred, record, None, end).ordinal))
+    Ok((pred, machine.add_clause(pred, record, None, end)))
 }
 
 fn assert_with_reference(

@@ -1,6 +1,6 @@
 //! Declaring predicates, and which of them a program may not define.
 
-use super::arguments::{callable, indicator};
+use super::arguments::{Argument, Natural, callable, indicator};
 use super::io::options::settings;
 use crate::compile::{MAX_ARITY, MetaSpec, Mode, ModuleId, PredId};
 use crate::database::{Definition, Procedure};
@@ -15,7 +15,8 @@ builtins! {
         declare_each(machine, predicates, |procedure| procedure.dynamic = true)
     }
 
-    /// Like `dynamic/1`, with the options `multifile(true)` and `discontiguous(true)`.
+    /// Like `dynamic/1`, with the options `multifile(true)`, `discontiguous(true)` and
+    /// `incremental(true)`.
     fn dynamic(machine, predicates: Goal, options: Cell) {
         for setting in settings(machine, options, "dynamic_option")? {
             let is_on = setting.value != Atom::FALSE.into();
@@ -24,7 +25,7 @@ builtins! {
                 "discontiguous" if is_on => {
                     declare_each(machine, predicates, |it| it.discontiguous = true)?;
                 }
-                "incremental" if is_on => machine.warn_not_honoured("the option `incremental/1`"),
+                "incremental" if is_on => _ = declare_each(machine, predicates, |it| it.incremental = true)?,
                 _ => {}
             }
         }
@@ -117,52 +118,81 @@ pub fn declare(machine: &mut Machine, pred: PredId, change: impl Fn(&mut Procedu
     });
     change(&mut procedure);
     machine.program.db.define(pred, Definition::Clauses(procedure));
+    if let Procedure { tabled: Some(inner), dynamic, incremental, .. } = procedure {
+        let own = Procedure { dynamic, incremental: dynamic && incremental, ..Default::default() };
+        machine.program.db.define(inner, Definition::Clauses(own));
+    }
+}
+
+/// What follows an `as` in a declaration, and changes what a predicate does.
+#[derive(Clone, Copy, Default)]
+pub struct Traits {
+    pub dynamic: bool,
+    pub incremental: bool,
+    pub max_answers: Option<u32>,
+}
+
+impl Traits {
+    pub fn give_to(self, procedure: &mut Procedure) {
+        procedure.dynamic |= self.dynamic;
+        procedure.incremental |= self.incremental;
+    }
+
+    fn with(mut self, machine: &mut Machine, options: Cell) -> Result<Traits> {
+        for Goal { term, .. } in items(machine, Goal { module: ModuleId::USER, term: options })? {
+            match machine.parts(term) {
+                Some(("dynamic", [])) => self.dynamic = true,
+                // To evaluate a monotonic table again gives the same answers.
+                Some(("incremental" | "monotonic", [])) => self.incremental = true,
+                Some(("max_answers", &[count])) => {
+                    let Natural(count) = Natural::fetch(machine, count)?;
+                    self.max_answers = count.try_into().ok();
+                }
+                Some((name @ ("subgoal_abstract" | "answer_abstract"), [_])) => {
+                    machine.warn_not_honoured(&format!("`as {name}`"));
+                }
+                // The rest change only speed, or concern threads.
+                _ => {}
+            }
+        }
+        Ok(self)
+    }
 }
 
 /// The items of a declaration, which may be joined by commas or in lists.
 pub fn items(machine: &mut Machine, declaration: Goal) -> Result<Vec<Goal>> {
+    Ok(items_with_traits(machine, declaration, false)?.into_iter().map(|it| it.0).collect())
+}
+
+/// Like [`items`]. Each has the traits that it was declared `as`, if those `are_wanted`.
+pub fn items_with_traits(
+    machine: &mut Machine,
+    declaration: Goal,
+    are_wanted: bool,
+) -> Result<Vec<(Goal, Traits)>> {
     if machine.heap.is_cyclic(declaration.term) {
         return Err(Error::type_("predicate_indicator", declaration.term));
     }
-    let (mut items, mut rest) = (Vec::new(), vec![declaration]);
+    let (mut items, mut rest) = (Vec::new(), vec![(declaration, Traits::default())]);
     let mut visited = crate::term::Visited::default();
-    while let Some(Goal { module, term }) = rest.pop() {
+    while let Some((Goal { module, term }, traits)) = rest.pop() {
         let item = machine.strip_module(module, term)?;
         // To declare a shared part again would change nothing.
         if visited.again((item.module.0, item.term)) {
             continue;
         }
-        let within = |&term: &Cell| Goal { module: item.module, term };
+        let within = |&term: &Cell| (Goal { module: item.module, term }, traits);
         match machine.parts(item.term) {
             Some(("," | ".", both @ [_, _])) => rest.extend(both.iter().rev().map(within)),
             Some(("as", &[inner, options])) => {
-                rest.push(within(&inner));
-                check_options(machine, options);
+                let traits = if are_wanted { traits.with(machine, options)? } else { traits };
+                rest.push((within(&inner).0, traits));
             }
             Some(("[]", [])) => {}
-            _ => items.push(item),
+            _ => items.push((item, traits)),
         }
     }
     Ok(items)
-}
-
-/// Warns of the options after an `as` that would change the answers. The rest change only speed,
-/// or concern threads.
-fn check_options(machine: &mut Machine, options: Cell) {
-    const LACKING: [&str; 6] = [
-        "incremental",
-        "monotonic",
-        "dynamic",
-        "max_answers",
-        "subgoal_abstract",
-        "answer_abstract",
-    ];
-    for name in LACKING {
-        if machine.heap.contains(options, |part| machine.parts(part).is_some_and(|it| it.0 == name))
-        {
-            machine.warn_not_honoured(&format!("`as {name}`"));
-        }
-    }
 }
 
 fn declare_each(
@@ -170,11 +200,14 @@ fn declare_each(
     predicates: Goal,
     change: fn(&mut Procedure),
 ) -> Result<bool> {
-    for item in items(machine, predicates)? {
+    for (item, traits) in items_with_traits(machine, predicates, true)? {
         let (module, functor) = qualified_indicator(machine, item)?;
         check_not_reserved(machine, module, functor)?;
         let pred = machine.predicate(module, functor);
-        declare(machine, pred, change);
+        declare(machine, pred, |procedure| {
+            change(procedure);
+            traits.give_to(procedure);
+        });
     }
     Ok(true)
 }

@@ -12,6 +12,7 @@ mod control;
 pub mod declarations;
 mod dicts;
 mod digests;
+mod engines;
 mod flags;
 mod format;
 pub mod globals;
@@ -54,6 +55,7 @@ pub const TABLES: &[&[Builtin]] = &[
     declarations::BUILTINS,
     dicts::BUILTINS,
     digests::BUILTINS,
+    engines::BUILTINS,
     flags::BUILTINS,
     format::BUILTINS,
     globals::BUILTINS,
@@ -81,6 +83,8 @@ pub const TABLES: &[&[Builtin]] = &[
     rows::BUILTINS,
     statistics::BUILTINS,
     tabling::BUILTINS,
+    tabling::declare::BUILTINS,
+    tabling::inspect::BUILTINS,
     terms::BUILTINS,
     text::base64::BUILTINS,
     text::char_type::BUILTINS,

@@ -252,7 +252,8 @@ fn properties(machine: &mut Machine, called: PredId) -> Vec<Cell> {
         ("exported", machine.program.db[module].exports.contains(&functor)),
         ("multifile", declared.multifile),
         ("discontiguous", declared.discontiguous),
-        ("tabled", declared.tabled.is_some()),
+        ("tabled", declared.tabling.is_some()),
+        ("incremental", declared.incremental),
         ("det", declared.det),
         ("transparent", declared.transparent),
         ("ssu", declared.single_sided),
@@ -276,6 +277,17 @@ fn properties(machine: &mut Machine, called: PredId) -> Vec<Cell> {
         let rules = clauses.iter().filter(|clause| !clause.is_fact).count();
         values.push(("number_of_clauses", Cell::size(clauses.count().saturating_sub(added))));
         values.push(("number_of_rules", Cell::size(rules.saturating_sub(added))));
+    }
+    if let Some(tabling) = declared.tabling {
+        let words = [
+            (true, "variant"),
+            (declared.incremental, "incremental"),
+            (declared.dynamic, "dynamic"),
+        ];
+        let words = words.into_iter().filter(|(holds, _)| *holds);
+        values.extend(words.map(|(_, word)| ("tabled", machine.atom(word))));
+        let most = tabling.max_answers.map(|most| Cell::int(most.into()));
+        values.extend(most.map(|most| ("tabled", machine.term("max_answers", &[most]))));
     }
     if let Some(path) =
         declared.source.and_then(|source| machine.program.db.source(source).path.clone())

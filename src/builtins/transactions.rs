@@ -56,7 +56,7 @@ fn finish(machine: &mut Machine, keeps: Cell, outcome: Outcome) -> Result<Flow> 
         for (change, pred, clause) in net_changes(machine).into_iter().rev() {
             match (change, machine.program.db[pred].clauses.with_ordinal(clause.ordinal).cloned()) {
                 (Change::Added(_), Some(present)) => machine.erase(pred, &present),
-                (Change::Erased, None) => machine.program.db.restore_clause(pred, &clause),
+                (Change::Erased, None) => machine.restore_clause(pred, &clause),
                 _ => {}
             }
         }

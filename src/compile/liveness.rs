@@ -15,7 +15,7 @@ pub enum Continuation {
     Frame,
     /// The current frame is the caller's, and the return address is in its register.
     Register,
-    /// Every path fails or stops.
+    /// Every path fails or stops, and makes no call first.
     Never,
 }
 
@@ -26,6 +26,8 @@ pub struct Liveness {
     pub slots: Vec<Loc>,
     /// Those of the slots that hold a level to cut to.
     pub levels: Vec<Loc>,
+    /// Those that hold the level of a soft cut.
+    pub soft_levels: Vec<Loc>,
     /// How many slots the code from here on names, live or not.
     pub slot_count: usize,
     pub continuation: Continuation,
@@ -38,6 +40,7 @@ impl Liveness {
     pub unsafe fn at(start: Address) -> Liveness {
         use Instr::*;
         let (mut live, mut levels, mut continuation) = (Set::default(), Vec::new(), None);
+        let mut soft_levels = Vec::new();
         let mut lowest = Loc::slot(0).0 + 1;
         // For each address that a jump leads to: what every path there has written.
         let mut waiting = BTreeMap::from([(start, Set::<Loc>::default())]);
@@ -59,10 +62,17 @@ impl Liveness {
                 | CleanupPoint => {
                     continuation.get_or_insert(Continuation::Register);
                 }
-                LeaveExecute { .. } | Move2AndLeaveExecute { .. } | LeaveProceed | ResumeNative => {
+                Call { .. }
+                | MoveAndCall { .. }
+                | Move2AndCall { .. }
+                | LeaveExecute { .. }
+                | Move2AndLeaveExecute { .. }
+                | LeaveProceed
+                | ResumeNative => {
                     continuation.get_or_insert(Continuation::Frame);
                 }
-                CutTo { level } | SoftCut { level } => levels.push(level),
+                CutTo { level } => levels.push(level),
+                SoftCut { level } => soft_levels.push(level),
                 _ => {}
             }
             instr.for_each_operand(|&mut loc, access| match access {
@@ -80,7 +90,9 @@ impl Liveness {
                 reach(address.next(), written);
             }
         }
-        levels.retain(|level| level.is_slot() && live.contains(level));
+        for levels in [&mut levels, &mut soft_levels] {
+            levels.retain(|level| level.is_slot() && live.contains(level));
+        }
         let (slots, mut registers): (Vec<_>, Vec<_>) =
             live.into_iter().partition(|loc| loc.is_slot());
         // A wake-up saves and restores them in this order, which may be worked out anew in between.
@@ -89,6 +101,7 @@ impl Liveness {
             registers: registers.into_iter().map(|loc| loc.0 as usize).collect(),
             slots,
             levels,
+            soft_levels,
             slot_count: (Loc::slot(0).0 + 1 - lowest) as usize,
             continuation: continuation.unwrap_or(Continuation::Never),
         }

@@ -52,10 +52,6 @@ impl Blocks {
         self.obsolete_since_sweep > 1000 + self.by_start.len() / 2
     }
 
-    pub fn postpone_sweep(&mut self) {
-        self.obsolete_since_sweep = 0;
-    }
-
     pub(super) fn note_obsolete(&mut self) {
         self.obsolete_since_sweep += 1;
     }

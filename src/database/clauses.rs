@@ -55,8 +55,10 @@ pub struct Clauses {
     erased_since_purge: usize,
     /// The ordinals given out so far lie between these.
     ordinals: (i64, i64),
-    /// The level of the oldest choice point that may be searching these clauses.
+    /// The level of the main engine's oldest choice point that may be searching these clauses.
     pub oldest_reader: usize,
+    /// Whether a choice point of another engine may be.
+    pub is_read_by_engines: bool,
 }
 
 impl Clauses {

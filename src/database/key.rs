@@ -219,6 +219,22 @@ impl Arguments<'_> {
         count
     }
 
+    /// False if these cannot unify with `other`, whichever of their variables are the same.
+    pub fn may_unify(self, other: Arguments) -> bool {
+        let mut pairs: Vec<_> = self.args.iter().zip(other.args).map(|(&a, &b)| (a, b)).collect();
+        // Only a cyclic or much shared term has more parts than cells.
+        for _ in 0..self.cells.len() {
+            let Some((own, theirs)) = pairs.pop() else { break };
+            let Some((one, another)) = self.root(own).zip(other.root(theirs)) else { continue };
+            if one != another {
+                return false;
+            }
+            let (own, theirs) = (self.within(self.deref(own)), other.within(other.deref(theirs)));
+            pairs.extend(own.args.iter().zip(theirs.args).map(|(&a, &b)| (a, b)));
+        }
+        true
+    }
+
     /// False if the roots of some argument show that the call cannot match `head`.
     #[inline(always)]
     pub fn may_match(self, head: Arguments) -> bool {

@@ -15,9 +15,10 @@ pub use blocks::{Block, Blocks};
 pub use clause::{Generation, StoredClause};
 pub use clauses::Clauses;
 pub use journal::{Change, Journal};
+pub use key::Arguments;
 pub use list::{Cursor, End, Readers};
 pub use module::{Dialect, Module, Unknown};
-pub use predicate::{Definition, Predicate, Primitive, Procedure};
+pub use predicate::{Definition, Predicate, Primitive, Procedure, Tabling};
 pub use source::{Origin, SourceId};
 
 use crate::compile::{Address, Instr, ModuleId, PredId};

@@ -37,8 +37,11 @@ pub struct Procedure {
     pub multifile: bool,
     /// Its clauses are `Head => Body` rules, and a last one that raises the error for no match.
     pub single_sided: bool,
-    /// Where its own clauses are, when it is only the wrapper that tables them.
+    /// Its tables follow the changes to what they use, or tables follow the changes to its clauses.
+    pub incremental: bool,
+    /// Where its own clauses are, when it is only a wrapper that tables them or is coinductive.
     pub tabled: Option<PredId>,
+    pub tabling: Option<Tabling>,
     /// Each call is checked to succeed once and leave no choice point.
     pub det: bool,
     /// The goals that it hands on belong to its caller's module.
@@ -47,6 +50,12 @@ pub struct Procedure {
     pub copy_of: Option<PredId>,
     /// The file that defines it.
     pub source: Option<SourceId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub struct Tabling {
+    pub has_modes: bool,
+    pub max_answers: Option<u32>,
 }
 
 impl Procedure {
@@ -99,6 +108,11 @@ impl Predicate {
     #[inline]
     pub fn procedure(&self) -> Option<Procedure> {
         if let Definition::Clauses(procedure) = self.definition { Some(procedure) } else { None }
+    }
+
+    #[inline]
+    pub fn is_incremental(&self) -> bool {
+        matches!(self.definition, Definition::Clauses(Procedure { incremental: true, .. }))
     }
 
     #[inline]

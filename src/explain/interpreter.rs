@@ -12,9 +12,9 @@ use crate::term::{Atom, Cell, Term};
 /// The system's predicates that are no step of their own.
 const UNSEEN: &[&str] =
     &["call", ":", "^", "true", "!", "trace", "notrace", "nodebug", "spy", "nospy"];
-/// Those within which nothing is seen.
+/// Those within which nothing is seen. A continuation could not hold the interpreter's frames.
 const OPAQUE: &[&str] =
-    &["notrace", ".", "consult", "ensure_loaded", "load_files", "use_module", "make"];
+    &["notrace", ".", "consult", "ensure_loaded", "load_files", "use_module", "make", "reset"];
 
 pub fn call(machine: &mut Machine, goal: Goal) -> Result<Flow> {
     let functor = callable(machine, goal.term)?;
@@ -29,8 +29,9 @@ pub fn call(machine: &mut Machine, goal: Goal) -> Result<Flow> {
     let own = machine.own_predicate(goal, functor);
     let name = machine.program.atoms.text(functor.name());
     // A table suspends the goals in it, which would leave the interpreter's cuts without a meaning.
-    let is_tabled =
-        |pred: PredId| machine.program.db[pred].procedure().is_some_and(|its| its.tabled.is_some());
+    let is_tabled = |pred: PredId| {
+        machine.program.db[pred].procedure().is_some_and(|its| its.tabling.is_some())
+    };
     let (kind, term) = match own {
         Some((pred, _)) if is_tabled(pred) => (Kind::Opaque, goal.term),
         Some((pred, head)) => (Kind::Own(pred), head),

@@ -76,11 +76,11 @@ pub fn add_clause(machine: &mut Machine, clause: Goal, origin: Origin) -> Result
     if let Some(last) = last {
         machine.erase(holder, &last);
     }
-    machine.program.db.add_clause(holder, record, Some(origin), End::Back);
+    machine.add_clause(holder, record, Some(origin), End::Back);
     if rule.is_some() || procedure.single_sided {
         declare(machine, pred, |procedure| procedure.single_sided = true);
         let record = no_rule_matches(machine, clause).to_record(machine)?;
-        machine.program.db.add_clause(holder, record, Some(origin), End::Back);
+        machine.add_clause(holder, record, Some(origin), End::Back);
     }
     Ok((pred, change))
 }

@@ -131,11 +131,14 @@ impl Machine {
         self.push_choice(frames::RETRY_NATIVE[state.len()].address(), state.len() + 1);
     }
 
-    /// Whether a choice point may be waiting to run `retry`.
-    pub fn may_retry(&mut self, retry: Step) -> bool {
+    /// The first cell of state of each choice point that waits to run `retry`.
+    pub fn waiting_retries(&mut self, retry: Step) -> impl Iterator<Item = Cell> {
         let name = self.steps.cell_for(retry);
-        self.choices.iter().any(|choice| {
-            matches!(*fetch(&choice.alternative), Instr::RetryNative { saved } if self.saved[choice.saved + usize::from(saved) - 1] == name)
+        let Machine { choices, saved: registers, .. } = &*self;
+        choices.iter().filter_map(move |choice| {
+            let Instr::RetryNative { saved } = *fetch(&choice.alternative) else { return None };
+            let state = &registers[choice.saved..][..saved.into()];
+            (state.last() == Some(&name)).then(|| state[0])
         })
     }
 

@@ -128,7 +128,7 @@ impl Machine {
         if level + 1 == self.choices.len() && level >= self.guarded_below {
             return self.drop_choices(level);
         }
-        // Only the choice point of the condition itself; a resumed table may name another.
+        // A forged level may name a choice point that has to stay.
         let is_guarded = self.guarded_levels.binary_search(&level).is_ok();
         if let Some(choice) = self.choices.get_mut(level).filter(|_| !is_guarded) {
             choice.alternative = frames::BACKTRACK.address();

@@ -9,7 +9,11 @@ use fixedbitset::FixedBitSet;
 
 /// The least growth, in cells, between collections.
 const MIN_GROWTH: usize = 1 << 19;
+/// The same for one engine among many.
+pub const MIN_ENGINE_GROWTH: usize = 1 << 10;
 const MIN_ATOM_GROWTH: usize = 4 << 20;
+/// How often the trail's attributed variables are gone over, before the rest are all kept.
+const MOST_PASSES: usize = 4;
 
 /// When to collect.
 #[derive(Clone, Copy)]
@@ -76,11 +80,16 @@ impl Machine {
             + self.solver.memory_bytes() / size_of::<Cell>()
     }
 
+    /// What freeing atoms might give back.
+    fn named_bytes(&self) -> usize {
+        self.program.atoms.memory_bytes() + self.engines.bytes
+    }
+
     pub(super) fn is_collection_due(&self) -> bool {
         // Under stress, a large heap would make each call take as long as a collection.
         let is_small = || self.collectable_cells() + self.control_cells() < 1 << 13;
         self.collectable_cells() > self.collector.next_at
-            || self.program.atoms.memory_bytes() > self.collector.next_atoms_at
+            || self.named_bytes() > self.collector.next_atoms_at
             || self.program.db.blocks.needs_sweep()
             || (self.collector.stress && (is_small() || self.inferences().is_multiple_of(4099)))
     }
@@ -102,14 +111,16 @@ impl Machine {
         if thorough || self.program.db.blocks.needs_sweep() {
             self.collect_code(roots.addresses);
         }
-        if thorough || self.program.atoms.memory_bytes() > self.collector.next_atoms_at {
+        if thorough || self.named_bytes() > self.collector.next_atoms_at {
             self.collect_atoms();
         }
         // Growth in proportion to the work just done keeps the collector's share of time bounded.
         // A heap that had next to no garbage is left alone for longer.
         let growth = if top > before - before / 16 { 5 } else { 2 };
         let work = self.collectable_cells() + self.control_cells();
-        self.collector.next_at = self.collectable_cells() + MIN_GROWTH.max(growth * work);
+        let sharers = self.engines.parked_main().map_or(1, |_| self.engines.count());
+        let least = MIN_ENGINE_GROWTH.max(MIN_GROWTH / sharers);
+        self.collector.next_at = self.collectable_cells() + least.max(growth * work);
         self.heap.shrink_to(2 * self.collector.next_at);
     }
 
@@ -212,10 +223,25 @@ impl Machine {
             .chain(&self.old_values)
             .chain(&self.pending);
         terms.for_each(|&term| marks.mark(cells, term));
-        let bound =
-            self.trail.iter().chain(&self.pending).filter(|entry| entry.tag() == Tag::Attributed);
-        bound.for_each(|&attributed| marks.mark_with_attributes(cells, attributed));
         self.solver.roots(cells).for_each(|term| marks.mark(cells, term));
+        // Backtracking gives a bound variable its attributes back. The solver may lead to one
+        // then, but any other counts only if something leads to it now. Else a lazy list would
+        // keep all that it has ever been.
+        let is_bound = |entry: &&Cell| entry.tag() == Tag::Attributed;
+        self.pending.iter().filter(is_bound).for_each(|&it| marks.mark_with_attributes(cells, it));
+        let mut bound: Vec<_> = self.trail.iter().filter(is_bound).copied().collect();
+        for pass in 0.. {
+            let before = bound.len();
+            bound.retain(|&attributed| {
+                let is_needed = marks.contains(attributed.index())
+                    || self.solver_slot(attributed) != Cell::NIL
+                    || pass == MOST_PASSES;
+                is_needed.then(|| marks.mark_with_attributes(cells, attributed)).is_none()
+            });
+            if bound.len() == before {
+                break;
+            }
+        }
         marks
     }
 
@@ -239,11 +265,10 @@ impl Machine {
         self.heap_floor = moves.index(self.heap_floor);
     }
 
-    fn collect_code(&mut self, in_use: Set<Address>) {
-        if self.tables.holds_code() {
-            return self.program.db.blocks.postpone_sweep();
-        }
-        // SAFETY: the roots are every frame and choice point, and no table holds a continuation.
+    fn collect_code(&mut self, mut in_use: Set<Address>) {
+        in_use.extend(self.engines.parked().flat_map(|engine| engine.addresses()));
+        in_use.extend(self.program.resume_points.keys());
+        // SAFETY: these are the frames and choice points of every engine, and all that was captured.
         unsafe { self.program.db.sweep_blocks(&in_use.into_iter().collect::<Vec<_>>()) };
         self.program.liveness.clear();
     }
@@ -267,8 +292,10 @@ impl Machine {
         self.tables.mark_atoms(&mut marks);
         self.bags.mark_atoms(&mut marks);
         self.watch.state.iter().for_each(|state| state.mark_atoms(&mut marks));
+        self.engines.mark_atoms(&mut marks);
+        self.engines.retain(|name| self.program.atoms.survives(name, &marks));
         self.program.atoms.sweep(&marks);
         self.collector.next_atoms_at =
-            self.program.atoms.memory_bytes() + MIN_ATOM_GROWTH.max(self.memory_in_use() / 2);
+            self.named_bytes() + MIN_ATOM_GROWTH.max(self.memory_in_use() / 2);
     }
 }

@@ -47,7 +47,7 @@ impl Stored {
 impl Machine {
     /// Has the recorder copy `term` without its constraints.
     #[inline]
-    fn copy_bare(&mut self, term: Cell, layout: Layout) {
+    pub fn copy_bare(&mut self, term: Cell, layout: Layout) {
         self.recorder.copy(&mut self.heap, term, layout);
         if self.recorder.image().len() > LARGE_COPY {
             self.request_safe_point();

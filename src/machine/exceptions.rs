@@ -64,17 +64,22 @@ impl Machine {
     #[inline]
     pub(super) fn begin_catch(&mut self, handler: [Cell; 3]) {
         fn exit(machine: &mut Machine, level: &[Cell]) -> Result<Flow> {
-            let is_newest = level[0] == Cell::size(machine.choices.len() - 1);
-            if is_newest && machine.newest_choice().alternative == frames::CATCH_POINT.address() {
-                machine.drop_choices(machine.choices.len() - 1);
-            }
+            machine.end_catch(level[0]);
             Ok(Flow::Succeed)
         }
         let level = Cell::size(self.choices.len());
         self.registers[..3].copy_from_slice(&handler);
         self.push_choice(frames::CATCH_POINT.address(), 3);
-        self.then(exit, level);
-        self.continuation = frames::CATCH_EXIT.address();
+        self.then_at(&frames::CATCH_EXIT, exit, level);
+    }
+
+    /// Removes the choice point of a `catch/3` at `level`, unless its goal has left others.
+    #[inline]
+    pub(super) fn end_catch(&mut self, level: Cell) {
+        let is_newest = level == Cell::size(self.choices.len() - 1);
+        if is_newest && self.newest_choice().alternative == frames::CATCH_POINT.address() {
+            self.drop_choices(self.choices.len() - 1);
+        }
     }
 
     /// `call_cleanup/2`: runs `cleanup` once `goal` has no more solutions to give.
@@ -93,7 +98,7 @@ impl Machine {
         let (level, cleanup) = (Cell::size(self.choices.len()), self.qualified(cleanup));
         let cleanup = self.term("ignore", &[cleanup]);
         self.push_guarded_choice(frames::CLEANUP_POINT.address(), cleanup);
-        self.then(exit, level);
+        self.then_at(&frames::CLEANUP_EXIT, exit, level);
         Flow::Call(goal)
     }
 

@@ -25,6 +25,11 @@ pub static RESUME_NATIVE: Stub = Stub([Instr::ResumeNative]);
 pub static DELIMITER: Stub = Stub([Instr::ResumeNative]);
 /// Like `RESUME_NATIVE`, at the end of the goal of a `catch/3`.
 pub static CATCH_EXIT: Stub = Stub([Instr::ResumeNative]);
+/// The same for `call_cleanup/2`, and for `reset/3`.
+pub static CLEANUP_EXIT: Stub = Stub([Instr::ResumeNative]);
+pub static RESET_EXIT: Stub = Stub([Instr::ResumeNative]);
+/// Like `RESUME_NATIVE`, with the items of a continuation that have yet to run.
+pub static REST_OF_CONTINUATION: Stub = Stub([Instr::ResumeNative]);
 pub static RESUME_WOKEN: Stub = Stub([Instr::ResumeWoken]);
 pub static CATCH_POINT: Stub = Stub([Instr::CatchPoint]);
 pub static ONCE_POINT: Stub = Stub([Instr::OncePoint]);
@@ -148,7 +153,12 @@ impl Machine {
             return (slots, Some(Position { address, frame, continuation }));
         }
         let liveness = self.liveness_at(address);
+        let is_return_to_clause = address == continuation
+            && address != ANSWER.address()
+            && address != BACKTRACK.address();
         let next = match liveness.continuation {
+            // The clause will fail, but a `shift/1` below it may yet return to its callers.
+            Continuation::Never if is_return_to_clause => Some(self.caller_of(frame)),
             Continuation::Never => None,
             Continuation::Register => Some((frame, continuation)),
             Continuation::Frame => Some(self.caller_of(frame)),

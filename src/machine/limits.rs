@@ -112,6 +112,19 @@ impl Limits {
         self.aborts > 3
     }
 
+    /// The alarm of each kind that is due first.
+    pub(super) fn nearest_alarms(&self) -> [Alarm; 2] {
+        [self.timers().min().map(Alarm::Time), self.counts().min().map(Alarm::Inferences)]
+            .map(|alarm| alarm.unwrap_or(Alarm::Rung))
+    }
+
+    fn counts(&self) -> impl Iterator<Item = u64> {
+        self.alarms.iter().filter_map(|alarm| match alarm {
+            Alarm::Inferences(last) => Some(*last),
+            _ => None,
+        })
+    }
+
     fn timers(&self) -> impl Iterator<Item = Instant> {
         self.alarms.iter().filter_map(|alarm| match alarm {
             Alarm::Time(due) => Some(*due),
@@ -156,14 +169,20 @@ impl Machine {
     }
 
     pub fn memory_in_use(&self) -> usize {
-        (self.heap.top() + self.control_cells()) * size_of::<Cell>()
+        self.engine_bytes()
+            + self.engines.bytes
             + self.program.memory_bytes()
+            + self.streams.memory_bytes()
+            + self.watch.state.as_ref().map_or(0, |state| state.memory_bytes())
+    }
+
+    /// What the running engine takes.
+    pub(super) fn engine_bytes(&self) -> usize {
+        (self.heap.top() + self.control_cells()) * size_of::<Cell>()
             + self.tables.memory_bytes()
             + self.bags.memory_bytes()
-            + self.streams.memory_bytes()
             + self.solver.memory_bytes()
             + self.globals.capacity() * 4 * size_of::<Cell>()
-            + self.watch.state.as_ref().map_or(0, |state| state.memory_bytes())
     }
 
     /// The cells of the stack, the choice points and the trail.
@@ -260,11 +279,7 @@ impl Machine {
     }
 
     fn refuel(&mut self) {
-        let counts = self.limits.alarms.iter().filter_map(|alarm| match alarm {
-            Alarm::Inferences(last) => Some(*last),
-            _ => None,
-        });
-        let until_limit = counts
+        let until_limit = (self.limits.counts())
             .chain(self.limits.last_inference)
             .min()
             .map(|last| last.saturating_sub(self.inferences()));

@@ -13,6 +13,7 @@ mod continuation;
 mod copy;
 mod declared;
 mod emulator;
+mod engines;
 mod exceptions;
 mod frames;
 mod limits;
@@ -39,7 +40,7 @@ pub use program::{Blocks, Closure, Conditional, Imports, Job, OperatorPattern, P
 pub use query::Query;
 pub use search::Purpose;
 pub use solver::Spectator;
-pub use tables::TableId;
+pub use tables::{Added, Consumer, Delay, TableId, Task, Verdict};
 pub use watch::{Note, Watcher, WatcherState};
 
 use crate::arithmetic::Arithmetic;
@@ -52,8 +53,7 @@ use builtin::Jump;
 use choices::Choice;
 use std::cell::RefCell;
 
-/// An engine, with the program that it runs and the streams that it reaches. Every other field is
-/// the engine's own.
+/// The running engine, with its program, its streams, and the engines that are parked.
 pub struct Machine {
     pub program: Program,
     pub streams: Streams,
@@ -112,11 +112,12 @@ pub struct Machine {
     unwinding: Vec<Raised>,
     collector: collect::Schedule,
     watch: watch::Watch,
+    engines: engines::Engines,
 }
 
 impl Machine {
     pub fn new(mut program: Program) -> Machine {
-        let mut heap = Heap::default();
+        let mut heap = Heap::with_capacity(1 << 15);
         let mut machine = Machine {
             watch: watch::Watch::new(&mut heap),
             heap,
@@ -154,6 +155,7 @@ impl Machine {
             bags: Default::default(),
             unwinding: Vec::new(),
             collector: Default::default(),
+            engines: Default::default(),
         };
         machine.set_memory_limit(Limits::DEFAULT_MEMORY);
         // There is always a newest choice point to take the boundaries from.

@@ -3,10 +3,11 @@
 //! The head's arguments are in the first registers. After them come the body to match and two
 //! cells for the cursor, and a choice point saves them all.
 
+use super::choices::Choice;
 use super::{Flow, Jump, Machine, frames};
 use crate::compile::{Address, PredId};
-use crate::database::{Cursor, Generation, Origin, Predicate, Readers, StoredClause};
-use crate::term::{Atom, Cell};
+use crate::database::{Cursor, End, Generation, Origin, Predicate, Readers, StoredClause};
+use crate::term::{Atom, Cell, Record};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,6 +54,9 @@ impl Machine {
     #[inline]
     pub(super) fn start_search(&mut self, pred: PredId, body: Cell, purpose: Purpose) -> Address {
         let arity = self.program.db[pred].functor.arity();
+        if self.program.db[pred].is_incremental() {
+            self.note_search(pred, arity);
+        }
         self.registers[arity] = body;
         let cursor =
             self.program.db.start_search(pred, self.heap.cells(), &self.registers[..arity]);
@@ -78,7 +82,9 @@ impl Machine {
         let clause = unsafe { &*std::ptr::from_ref(clause) };
         let own_level = self.choices.len();
         if let Some(next) = following {
-            if !self.has_readers(pred, own_level) {
+            if self.engines.parked_main().is_some() {
+                self.program.db[pred].clauses.is_read_by_engines = true;
+            } else if !has_readers(&self.choices, &self.program.db[pred]) {
                 self.program.db[pred].clauses.oldest_reader = own_level;
             }
             self.registers[arity + 1..][..2]
@@ -147,11 +153,30 @@ impl Machine {
             .then_some(body)
     }
 
-    /// Whether a choice point below `level` is searching the clauses of `pred`.
-    #[inline]
-    fn has_readers(&self, pred: PredId, level: usize) -> bool {
-        let oldest = self.choices[..level].get(self.program.db[pred].clauses.oldest_reader);
-        oldest.is_some_and(|choice| choice.alternative == self.program.db[pred].retry_address())
+    /// Adds a clause that a table may have searched for, and gives its ordinal.
+    pub fn add_clause(
+        &mut self,
+        pred: PredId,
+        term: Record,
+        origin: Option<Origin>,
+        end: End,
+    ) -> i64 {
+        let is_incremental = self.program.db[pred].is_incremental();
+        let clause = self.program.db.add_clause(pred, term, origin, end);
+        let ordinal = clause.ordinal;
+        if is_incremental {
+            let clause = clause.clone();
+            self.note_changed_clause(pred, &clause);
+        }
+        ordinal
+    }
+
+    /// Puts an erased clause back in its place.
+    pub fn restore_clause(&mut self, pred: PredId, erased: &StoredClause) {
+        self.program.db.restore_clause(pred, erased);
+        if self.program.db[pred].is_incremental() {
+            self.note_changed_clause(pred, erased);
+        }
     }
 
     pub fn erase(&mut self, pred: PredId, clause: &Arc<StoredClause>) {
@@ -189,24 +214,56 @@ impl Machine {
         }
     }
 
+    /// The choice points from `level` on are past the clause.
     fn erase_below(&mut self, pred: PredId, clause: &Arc<StoredClause>, level: usize) {
-        let readers = if self.has_readers(pred, level) { Readers::Some } else { Readers::None };
-        let waiting = match readers {
-            Readers::Some => self.program.db[pred].clauses.oldest_reader..self.choices.len(),
-            Readers::None => level..self.choices.len(),
+        if self.program.db[pred].is_incremental() {
+            self.note_changed_clause(pred, clause);
+        }
+        let (choices, saved, level) = match self.engines.parked_main() {
+            Some(main) => (&main.state.choices, &main.state.saved, main.state.choices.len()),
+            None => (&self.choices, &self.saved, level),
+        };
+        let predicate = &self.program.db[pred];
+        let is_shared = predicate.clauses.is_read_by_engines;
+        let (readers, waiting) = match has_readers(&choices[..level], predicate) {
+            true => (Readers::Some, &choices[predicate.clauses.oldest_reader..]),
+            false => (if is_shared { Readers::Some } else { Readers::None }, &choices[level..]),
         };
         self.program.db.erase_clause(pred, clause, readers);
-        if self.program.db[pred].clauses.needs_purge(waiting.len() / 4) {
-            let state = self.program.db[pred].functor.arity() + 1;
-            let searches = self.choices[waiting]
-                .iter()
-                .filter(|choice| choice.alternative == self.program.db[pred].retry_address());
-            let generation = |saved: usize| {
-                unpack([self.saved[saved + state], self.saved[saved + state + 1]]).0.generation
-            };
-            let generations: Vec<Generation> =
-                searches.map(|choice| generation(choice.saved)).collect();
-            self.program.db[pred].clauses.purge(&generations);
+        let others = if is_shared { self.choices.len() + self.engines.bytes / 256 } else { 0 };
+        let predicate = &mut self.program.db[pred];
+        if !predicate.clauses.needs_purge((waiting.len() + others) / 4) {
+            return;
         }
+        let mut generations: Vec<_> = generations_in(waiting, saved, predicate).collect();
+        if is_shared {
+            let in_main = generations.len();
+            let parked = self.engines.parked().map(|it| (&it.state.choices, &it.state.saved));
+            let others = parked.chain([(&self.choices, &self.saved)]);
+            for (choices, saved) in others.filter(|other| !std::ptr::eq(other.0, choices)) {
+                generations.extend(generations_in(choices, saved, predicate));
+            }
+            predicate.clauses.is_read_by_engines = generations.len() > in_main;
+            generations.sort_unstable();
+        }
+        predicate.clauses.purge(&generations);
     }
+}
+
+/// Whether one of the main engine's `choices` is searching the clauses of `predicate`.
+#[inline]
+fn has_readers(choices: &[Choice], predicate: &Predicate) -> bool {
+    let oldest = choices.get(predicate.clauses.oldest_reader);
+    oldest.is_some_and(|choice| choice.alternative == predicate.retry_address())
+}
+
+/// When the searches of `predicate` began that wait in `choices`.
+fn generations_in(
+    choices: &[Choice],
+    saved: &[Cell],
+    predicate: &Predicate,
+) -> impl Iterator<Item = Generation> {
+    let searches = choices.iter().filter(|it| it.alternative == predicate.retry_address());
+    let cursors = searches.map(|choice| choice.saved + predicate.functor.arity() + 1);
+    cursors.map(|at| unpack([saved[at], saved[at + 1]]).0.generation)
 }

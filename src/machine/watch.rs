@@ -7,7 +7,7 @@ use super::{Flow, Frame, Goal, Jump, Machine, Purpose, Spectator, frames};
 use crate::compile::{Address, PredId};
 use crate::database::Definition;
 use crate::error::Result;
-use crate::term::{Atom, AtomMarks, Cell, Functor, Heap, Map};
+use crate::term::{Atom, AtomMarks, Cell, Functor, Heap, Map, Tag};
 use std::any::Any;
 
 #[derive(Clone, Copy)]
@@ -25,9 +25,14 @@ pub struct Watcher {
     pub label: fn(&mut Machine, Cell) -> Option<Box<dyn Spectator>>,
 }
 
-/// What a watcher keeps on the heap, so that backtracking restores it. Each starts as `[]`.
+/// What tabling and a watcher keep on the heap, so that backtracking restores it. Each starts as
+/// `[]`.
 #[derive(Clone, Copy)]
 pub enum Note {
+    /// The table whose clauses are running.
+    Table,
+    /// The list of what the derivation rests on that may be undefined.
+    Delays,
     VariableNames,
     Scope,
     Constraints,
@@ -59,9 +64,12 @@ pub(super) struct Watch {
 
 impl Watch {
     pub fn new(heap: &mut Heap) -> Watch {
-        let notes = heap.compound(Atom::VAR, &[Cell::NIL; Note::Branch as usize + 1]);
-        Watch { state: None, watcher: None, notes, twins: Map::default() }
+        Watch { state: None, watcher: None, notes: new_notes(heap), twins: Map::default() }
     }
+}
+
+pub(super) fn new_notes(heap: &mut Heap) -> Cell {
+    heap.compound(Atom::VAR, &[Cell::NIL; Note::Branch as usize + 1])
 }
 
 impl Machine {
@@ -83,8 +91,9 @@ impl Machine {
         }
     }
 
+    #[inline]
     pub fn note(&self, note: Note) -> Cell {
-        self.heap.args(self.watch.notes)[note as usize]
+        self.heap.at(self.watch.notes, Tag::Struct, 1 + note as usize)
     }
 
     pub fn set_note(&mut self, note: Note, value: Cell) {

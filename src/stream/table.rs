@@ -181,6 +181,22 @@ impl Default for Streams {
 }
 
 impl Streams {
+    /// The current input and output.
+    pub fn current(&self) -> [StreamId; 2] {
+        [self.current_input, self.current_output]
+    }
+
+    /// Makes these current again, as far as they are still open.
+    pub fn restore_current(&mut self, streams: [StreamId; 2]) {
+        for (current, id) in
+            [&mut self.current_input, &mut self.current_output].into_iter().zip(streams)
+        {
+            if id <= StreamId::USER_ERROR || self.opened.contains_key(&id) {
+                *current = id;
+            }
+        }
+    }
+
     pub fn replace_user_input(&mut self, input: Input) {
         self.standard[0] = input.into();
     }

@@ -42,6 +42,7 @@ well_known_atoms! {
     TRACE "trace", ARG "arg", ATT "att", WAKE "$wake", INTERPRET "$interpret",
     USER "user", SYSTEM "system", END_OF_FILE "end_of_file", NUMBERED_VAR "$VAR",
     NO_VALUE "$no_value", DIF "dif", WAITING "waiting", DICT "$dict", FIELD "$dot", ROW "row",
+    CATCH "catch", RESET "reset", CALL_CONTINUATION "call_continuation", FRAME "$cont", RET "ret",
 }
 
 impl Atom {
@@ -183,6 +184,11 @@ impl Atoms {
     /// Starts a collection, with no atom marked.
     pub fn marks(&self) -> AtomMarks {
         AtomMarks(vec![false; self.entries.len()])
+    }
+
+    /// Whether [`Atoms::sweep`] would keep `atom`.
+    pub fn survives(&self, atom: Atom, marks: &AtomMarks) -> bool {
+        self.entries[atom.index()].life == Life::Pinned || marks.0[atom.index()]
     }
 
     /// Frees every atom that is neither marked nor pinned.

@@ -34,6 +34,10 @@ impl Heap {
     /// An attributed variable is three cells: itself, its attributes and its solver variable.
     pub const ATTRIBUTED_CELLS: usize = 3;
 
+    pub fn with_capacity(cells: usize) -> Heap {
+        Heap { cells: Vec::with_capacity(cells), top: 0 }
+    }
+
     /// The index that the next cell will get.
     #[inline(always)]
     pub fn top(&self) -> usize {
@@ -101,9 +105,10 @@ impl Heap {
     #[inline(never)]
     fn grow(&mut self, count: usize) {
         // Memory that is filled in is memory in use, so the length grows by small steps.
-        let length = self.top + count + (self.top / 2).clamp(1 << 8, 1 << 12);
+        let length = self.top + count + (self.top / 2).clamp(1 << 6, 1 << 12);
         if length > self.cells.capacity() {
-            self.cells.reserve_exact((length - self.cells.len()).max(self.top / 2).max(1 << 15));
+            let growth = (self.top / 2).max(self.top.min(1 << 15));
+            self.cells.reserve_exact(growth.max(length - self.cells.len()));
         }
         self.cells.resize(length, Cell::from_bits(0));
     }

@@ -52,6 +52,22 @@ impl Recorder {
         &self.image
     }
 
+    /// Copies `term` if it is a structure of atoms and small integers, and tells whether it is.
+    #[inline]
+    pub fn copy_if_flat(&mut self, heap: &Heap, term: Cell) -> bool {
+        let term = heap.deref(term);
+        if term.tag() != Tag::Struct {
+            return false;
+        }
+        self.image.clear();
+        self.marked.clear();
+        self.image.extend([term.with_index(1), heap.struct_functor(term).cell()]);
+        heap.arg_range(term).map(|index| heap.deref(heap.get(index))).all(|argument| {
+            self.image.push(argument);
+            !argument.is_pointer()
+        })
+    }
+
     pub fn copy(&mut self, heap: &mut Heap, term: Cell, layout: Layout) {
         let mut copies: Option<Map<Cell, Cell>> = None;
         let mut earlier = |source, fresh| {
@@ -78,6 +94,11 @@ impl Recorder {
             let first = equals.as_ref().map_or(source, |equals| equals[&source]);
             Ok(Some(*copies.entry(first).or_insert(fresh)).filter(|&copy| copy != fresh))
         });
+    }
+
+    /// The variables of the term last copied, in an order that is the same for any variant.
+    pub fn variables(&self) -> &[Cell] {
+        &self.marked
     }
 
     /// Whether the term last copied had a variable with attributes, which the copy lacks.

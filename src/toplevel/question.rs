@@ -8,7 +8,7 @@ use crate::database::SourceId;
 use crate::diagnostics::{self, Problem, Report};
 use crate::error::{Error, Result};
 use crate::load;
-use crate::machine::{Flow, Goal, Machine, Query, Raised};
+use crate::machine::{Flow, Goal, Machine, Note, Query, Raised};
 use crate::report::Code;
 use crate::syntax::Reader;
 use crate::term::{Atom, Cell};
@@ -35,7 +35,11 @@ fn copy_answer(machine: &mut Machine, state: &[Cell]) -> Result<Flow> {
     let rules = machine.program.atoms.intern("chr");
     let may_have_store =
         machine.program.db.find_module(rules).is_some_and(|id| machine.program.db[id].is_library);
-    if !may_have_store && !machine.heap.contains(values, |part| machine.is_constrained(part)) {
+    let is_defined = machine.note(Note::Delays) == Cell::NIL;
+    if is_defined
+        && !may_have_store
+        && !machine.heap.contains(values, |part| machine.is_constrained(part))
+    {
         let plain = machine.heap.cons(values, Cell::NIL);
         return Ok(machine.unify(answer, plain).into());
     }

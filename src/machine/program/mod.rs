@@ -40,6 +40,8 @@ pub struct Program {
     /// The compiled forms of the control constructs that were called as terms.
     pub(super) skeletons: Map<Box<[Cell]>, PredId>,
     pub(super) liveness: Map<Address, Arc<Liveness>>,
+    /// Where captured frames go on. Their code is never freed.
+    pub(super) resume_points: OrderedMap<Address, Arc<Liveness>>,
 }
 
 impl Program {
@@ -66,6 +68,7 @@ impl Program {
             builtins_by_name,
             skeletons: Map::default(),
             liveness: Map::default(),
+            resume_points: OrderedMap::default(),
             atoms,
         }
     }
@@ -96,30 +99,5 @@ impl Machine {
         let record = self.record(term);
         self.program.held_bytes += record.memory_bytes();
         record
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::compile::ModuleId;
-    use crate::machine::{Goal, Machine};
-    use crate::toplevel::{Layout, Question, new_machine};
-
-    #[test]
-    fn two_engines_take_turns_with_one_program() {
-        let (mut first, mut second) = (new_machine(), new_machine());
-        let text = "assertz(n(1)), assertz(n(2)), n(N)";
-        let parsed = Question::parse(&mut first, "query", text).unwrap();
-        let mut question = Question::open(&mut first, parsed);
-        let mut next = |engine: &mut Machine| {
-            question.next(engine).unwrap().unwrap().text(engine, Layout::WHOLE).0
-        };
-        assert_eq!(next(&mut first), "N = 1");
-
-        std::mem::swap(&mut first.program, &mut second.program);
-        let term = Question::parse(&mut second, "query", "n(2)").unwrap().goal;
-        assert!(second.solve_once(Goal { module: ModuleId::USER, term }).unwrap());
-        std::mem::swap(&mut first.program, &mut second.program);
-        assert_eq!(next(&mut first), "N = 2");
     }
 }
