@@ -1,6 +1,8 @@
-% sizes: 25 50
+% sizes: 40 80
 % A cycle of variables under a partial order, which makes them all equal.
 :- use_module(library(chr)).
+:- chr_option(debug, off).
+:- chr_option(optimize, full).
 :- chr_constraint leq/2.
 
 leq(X, X) <=> true.

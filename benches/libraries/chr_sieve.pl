@@ -1,6 +1,8 @@
-% sizes: 2000 6000
+% sizes: 5000 15000
 % The sieve of Eratosthenes.
 :- use_module(library(chr)).
+:- chr_option(debug, off).
+:- chr_option(optimize, full).
 :- chr_constraint upto/1, prime/1.
 
 upto(1) <=> true.

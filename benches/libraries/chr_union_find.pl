@@ -1,6 +1,8 @@
 % sizes: 10000 40000
 % Union by rank with path compression, on random pairs.
 :- use_module(library(chr)).
+:- chr_option(debug, off).
+:- chr_option(optimize, full).
 :- chr_constraint make(+int), union(+int, +int), find(+int, ?int), link(+int, ?int),
                   root(+int, +int), arrow(+int, ?int).
 

@@ -56,7 +56,7 @@ stream_to_lazy_list(Stream, Codes) :-
 attr_unify_hook(Pending, Codes) :-
     (   Pending = pending(Unit, Stream, Before, unread)
     ->  next_codes(Unit, Stream, Before, Read),
-        nb_setarg(4, Pending, Read)
+        nb_linkarg(4, Pending, Read)
     ;   true
     ),
     arg(4, Pending, Codes).

@@ -201,7 +201,8 @@ impl Machine {
                     inner = goal;
                 }
                 Term::Compound(Atom::CATCH, &[goal, catcher, recovery]) => {
-                    self.begin_catch([catcher, recovery, Cell::size(ModuleId::USER.0.into())]);
+                    let Goal { module, term } = self.strip_module(ModuleId::USER, recovery)?;
+                    self.begin_catch([catcher, term, Cell::size(module.0.into())]);
                     (inner, level) = (goal, self.choices.len());
                 }
                 _ => return self.push_captured_frame(item, level, keeper).map(|()| Flow::Succeed),
