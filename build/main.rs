@@ -14,7 +14,7 @@ type Result<T> = std::result::Result<T, Box<dyn error::Error>>;
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=prolog");
-    link_unwinder_in();
+    link_for_a_quick_start();
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let libraries = prolog_files(&root, "prolog/library")?;
     let programs = [prolog_files(&root, "prolog")?, prolog_files(&root, "prolog/examples")?];
@@ -25,15 +25,21 @@ fn main() -> Result<()> {
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("embedded.rs"), code)?)
 }
 
-/// The command starts a twentieth sooner without GCC's shared library, of which it needs only this.
-fn link_unwinder_in() {
+/// Tunes the link of the command, where it is built for the Linux that it will run on.
+fn link_for_a_quick_start() {
     let target = env::var("TARGET").unwrap_or_default();
     let is_native = target.ends_with("linux-gnu") && env::var("HOST").is_ok_and(|it| it == target);
-    if is_native
-        && env::var("PROFILE").is_ok_and(|profile| profile == "release")
-        && env::var_os("CARGO_FEATURE_CLI").is_some()
-        && !env::var("CARGO_ENCODED_RUSTFLAGS").is_ok_and(|flags| flags.contains("crt-static"))
-        && let Ok(found) = Command::new("cc").arg("-print-file-name=libgcc_eh.a").output()
+    if !is_native
+        || !env::var("PROFILE").is_ok_and(|profile| profile == "release")
+        || env::var_os("CARGO_FEATURE_CLI").is_none()
+        || env::var("CARGO_ENCODED_RUSTFLAGS").is_ok_and(|flags| flags.contains("crt-static"))
+    {
+        return;
+    }
+    // At a fixed address its tables need no relocating, which would touch each page of them.
+    println!("cargo::rustc-link-arg-bins=-no-pie");
+    // It starts a twentieth sooner without GCC's shared library, of which it needs only this.
+    if let Ok(found) = Command::new("cc").arg("-print-file-name=libgcc_eh.a").output()
         && let path = String::from_utf8_lossy(&found.stdout).trim()
         && Path::new(path).is_absolute()
     {

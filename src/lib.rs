@@ -32,6 +32,7 @@ mod load;
 #[allow(unsafe_code)]
 mod machine;
 mod report;
+mod sort;
 mod stream;
 mod syntax;
 mod term;

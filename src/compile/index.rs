@@ -9,6 +9,7 @@ use super::clause::Clause;
 use super::code::{Label, Listing};
 use super::summary::{Answer, Facts, Guard, Operand, Place, Question, Summary};
 use super::{Instr, Loc};
+use crate::sort::LeanSort;
 use crate::term::{Functor, Map};
 use std::cmp::Ordering;
 
@@ -107,7 +108,7 @@ impl Tree {
             })
             .filter(|place| facts.at(place).is_none())
             .collect();
-        places.sort();
+        places.lean_sort();
         places.dedup();
         let separates = |place: &&Place| {
             let keys: Vec<_> = summaries().map(|clause| clause.key(place)).collect();
@@ -163,7 +164,7 @@ impl Tree {
                 let src = self.fetch(place, &facts, 0);
                 let keys = clauses.iter().filter_map(|&clause| self.summaries[clause].key(place));
                 let mut keys: Vec<_> = keys.filter(|key| *key != Functor::LIST.cell()).collect();
-                keys.sort();
+                keys.lean_sort();
                 keys.dedup();
                 let list = after(self, Answer::Key(Functor::LIST.cell()));
                 let var = after(self, Answer::Unbound);
@@ -206,7 +207,8 @@ impl Tree {
         }
         // The longest first, so that every jump goes forward.
         let mut chains: Vec<_> = self.chains.clone().into_iter().collect();
-        chains.sort_by(|(one, _), (other, _)| other.len().cmp(&one.len()).then(one.cmp(other)));
+        chains
+            .lean_sort_by(|(one, _), (other, _)| other.len().cmp(&one.len()).then(one.cmp(other)));
         for (clauses, label) in chains {
             self.listing.place(label);
             let instr = match clauses[..] {

@@ -5,6 +5,7 @@
 
 use super::operands::Access;
 use super::{Address, Instr, Loc};
+use crate::sort::LeanSort;
 use crate::term::Set;
 use std::collections::BTreeMap;
 
@@ -96,7 +97,7 @@ impl Liveness {
         let (slots, mut registers): (Vec<_>, Vec<_>) =
             live.into_iter().partition(|loc| loc.is_slot());
         // A wake-up saves and restores them in this order, which may be worked out anew in between.
-        registers.sort_unstable_by_key(|loc| loc.0);
+        registers.lean_sort_by_key(|loc| loc.0);
         Liveness {
             registers: registers.into_iter().map(|loc| loc.0 as usize).collect(),
             slots,

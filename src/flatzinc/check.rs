@@ -1,5 +1,6 @@
 //! The meaning of each constraint on fixed values, written apart from how the learner says it.
 
+use crate::sort::LeanSort;
 use foldhash::HashSet;
 
 use crate::fd::{Binary, Comparison, Condition, Global, Literal, Primitive, Task, Var};
@@ -142,7 +143,7 @@ impl Values<'_> {
                     [(start, usage), (start + self.of(task.duration), -usage)]
                 });
                 let (mut steps, mut load): (Vec<_>, _) = (steps.collect(), 0);
-                steps.sort_unstable();
+                steps.lean_sort();
                 steps.into_iter().all(|(_, change)| {
                     load += change;
                     load <= self.of(*limit)

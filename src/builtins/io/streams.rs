@@ -8,6 +8,7 @@ use super::{Content, Port, search};
 use crate::builtins::text::any_text;
 use crate::error::{Error, Result};
 use crate::machine::Machine;
+use crate::sort::LeanSort;
 use crate::stream::{
     Buffering, Channel, Encoding, EofAction, Format, Input, Mode, Newline, Output, Stream, StreamId,
 };
@@ -318,7 +319,7 @@ fn open_file(
         Change::EofAction(EofAction::Error).apply(machine, id);
     }
     // A mark is written in the encoding, wherever that is given.
-    changes.sort_by_key(|change| matches!(change, Change::Mark(_)));
+    changes.lean_sort_by_key(|change| matches!(change, Change::Mark(_)));
     changes.into_iter().for_each(|change| change.apply(machine, id));
     Ok(!stream.is_var() || unify_stream(machine, stream, id))
 }

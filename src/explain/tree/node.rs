@@ -1,6 +1,7 @@
 //! The nodes of a search tree, and folding them until the tree fits on a page.
 
 use crate::explain::counted;
+use crate::sort::LeanSort;
 
 /// How many rows the picture has at most, and how many columns.
 const ROWS: usize = 48;
@@ -183,7 +184,7 @@ impl Node {
         let mut sharers = self.branches.iter().filter(|branch| branch.counts.solutions > 0).count();
         let (has_solutions, mut first_way) = (sharers > 0, FIRST_WAY);
         let mut order: Vec<_> = self.branches.iter_mut().collect();
-        order.sort_by_key(|branch| branch.counts.solutions == 0);
+        order.lean_sort_by_key(|branch| branch.counts.solutions == 0);
         for branch in order {
             let share = match branch.counts.solutions {
                 0 if has_solutions && branch.rows() > SMALL.min(spare + 1) => 0,

@@ -1,6 +1,7 @@
 //! A search tree as a picture. It grows from left to right, and time runs from top to bottom.
 
 use super::node::{End, Node};
+use crate::sort::LeanSort;
 use std::fmt::Write;
 
 /// In pixels. Text is in a font of fixed width, so that its size is known.
@@ -93,7 +94,7 @@ impl Picture {
             self.draw(branch, depth + 1, end);
         }
         // The ways to solutions lie on top.
-        edges.sort_by_key(|&(is_way, _)| is_way);
+        edges.lean_sort_by_key(|&(is_way, _)| is_way);
         edges.iter().for_each(|(_, edge)| _ = writeln!(self.shapes, "{edge}"));
     }
 

@@ -2,6 +2,7 @@
 //!
 //! It points into the heap, so it lasts only until the next goal.
 
+use crate::sort::LeanSort;
 use std::cmp::Ordering;
 
 use super::log::{Entry, Snapshot};
@@ -183,7 +184,7 @@ fn named_rules(machine: &Machine, snapshot: &Snapshot) -> (Map<Cell, usize>, Vec
         orders.find(|it| it.is_ne()).unwrap_or(a.len().cmp(&b.len()))
     };
     let mut calls: Vec<(Cell, Vec<Cell>)> = paths.into_iter().collect();
-    calls.sort_by(|a, b| compare(&a.1, &b.1));
+    calls.lean_sort_by(|a, b| compare(&a.1, &b.1));
     let (mut places, mut rules, mut families) = (Map::default(), Vec::new(), Map::default());
     for namesakes in calls.chunk_by(|a, b| compare(&a.1[..1], &b.1[..1]) == Ordering::Equal) {
         let distinct: Vec<_> = namesakes.chunk_by(|a, b| compare(&a.1, &b.1).is_eq()).collect();

@@ -10,6 +10,7 @@ use crate::explain::site::frame_of;
 use crate::explain::sketch::{Unnamed, sketch};
 use crate::explain::{counted, with_commas};
 use crate::machine::{Frame, Machine};
+use crate::sort::LeanSort;
 use crate::term::Cell;
 use std::ops::ControlFlow;
 
@@ -100,9 +101,9 @@ fn mismatches(machine: &mut Machine, pred: PredId, goal: Cell) -> Vec<(Option<Or
         let misses = pairs.filter(|&(&arg, wanted)| !machine.can_unify(arg, wanted)).count();
         heads.push((misses, heads.len(), clause.origin, head));
     }
-    heads.sort_by_key(|&(misses, ..)| misses);
+    heads.lean_sort_by_key(|&(misses, ..)| misses);
     heads.truncate(CLAUSES_SHOWN);
-    heads.sort_by_key(|&(_, position, ..)| position);
+    heads.lean_sort_by_key(|&(_, position, ..)| position);
     let explained = |(.., origin, head): (usize, usize, _, Cell)| {
         (origin, format!("{}: {}", brief(machine, head), mismatch(machine, &args, head)))
     };

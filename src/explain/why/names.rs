@@ -5,6 +5,7 @@ use super::log::Snapshot;
 use crate::explain::call::Clause;
 use crate::explain::site::frame_of;
 use crate::machine::Machine;
+use crate::sort::LeanSort;
 use crate::term::{Cell, Heap, Map, Set};
 use std::ops::ControlFlow;
 
@@ -99,7 +100,7 @@ impl Names {
                 clauses.extend(clause.map(|it| (depth, it)));
             }
         }
-        clauses.sort_by_key(|&(depth, _)| depth);
+        clauses.lean_sort_by_key(|&(depth, _)| depth);
         let (mut namers, mut last) = namers_of(heap, snapshot.query_variables.clone());
         // The query's names would only get in the way of constraints that are all in clauses.
         if snapshot
@@ -170,7 +171,8 @@ fn namers_of(heap: &Heap, named: Vec<(String, Cell)>) -> (Vec<Namer>, Vec<Namer>
     };
     let mut namers: Vec<Namer> = named.into_iter().filter_map(namer).collect();
     // A row and a column say more than a place in a long list.
-    namers.sort_by_key(|namer| !matches!(namer, Namer::Holder(Holder { is_nested: true, .. })));
+    namers
+        .lean_sort_by_key(|namer| !matches!(namer, Namer::Holder(Holder { is_nested: true, .. })));
     namers.into_iter().partition(|namer| matches!(namer, Namer::Variable(..)))
 }
 

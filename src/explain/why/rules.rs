@@ -7,6 +7,7 @@ use crate::explain::call::Call;
 use crate::explain::site::frame_of;
 use crate::fd::blame::RuleId;
 use crate::machine::Machine;
+use crate::sort::LeanSort;
 use crate::syntax::WriteOptions;
 use crate::term::{Cell, Map, OrderedMap};
 use std::ops::ControlFlow;
@@ -26,7 +27,7 @@ pub fn list(machine: &mut Machine, page: &mut Page, case: &Case, rules: &[RuleId
     }
     for ((_, place), members) in lines {
         let mut terms: Vec<Cell> = members.iter().map(|named| named.term(machine)).collect();
-        terms.sort_by(|&a, &b| machine.order().compare(a, b));
+        terms.lean_sort_by(|&a, &b| machine.order().compare(a, b));
         let text = |term| name_text(machine, case, term);
         let mut items = Vec::new();
         for run in runs(machine, &terms) {

@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::explain::with_commas;
 use crate::fd::blame::{Conflict, Findings, RuleId, SECOND, Totals};
 use crate::machine::{Flow, Machine};
+use crate::sort::LeanSort;
 use crate::term::{Cell, Term};
 
 /// The work that a least conflict is worth, and a relaxation: so much, and more for each inference
@@ -177,7 +178,7 @@ fn advise(
         return Err(error);
     }
     let mut page = Page::default();
-    findings.relaxations.sort_by_key(Vec::len);
+    findings.relaxations.lean_sort_by_key(Vec::len);
     for (at, relaxation) in findings.relaxations.iter().enumerate() {
         page.sentence(if at == 0 { "There is a solution if you give up:" } else { "Or instead:" });
         rules::list(machine, &mut page, case, relaxation);

@@ -9,6 +9,7 @@ use crate::explain::sketch::{ITEMS, spaced};
 use crate::explain::with_commas;
 use crate::fd::blame::{RuleId, Rules};
 use crate::machine::{Frame, Machine};
+use crate::sort::LeanSort;
 use crate::term::{Atom, Cell, Map, Set};
 
 const LONGEST_GOAL: usize = 400;
@@ -60,7 +61,7 @@ impl<'a> Unnamed<'a> {
                 kept.push(rule);
             }
         }
-        kept.sort_unstable();
+        kept.lean_sort();
         Unnamed { case, names, kept, tiers, folded }
     }
 

@@ -4,6 +4,7 @@ use super::switches::{Switched, boolean, clause};
 use super::{GLANCE, Inquest, RuleId, Rules, Verdict, joined, unless_refuted};
 use crate::fd::learn::{Answer, Assumption, Learner, Plan};
 use crate::fd::{Literal, Outcome, Snapshot, Store, Var, require};
+use crate::sort::LeanSort;
 
 pub struct Bench {
     pub kept: Rules,
@@ -167,7 +168,7 @@ impl Inquest<'_> {
 /// What the learner's own order goes by: the variables that are not flags, once each.
 fn decisions(store: &Store, vars: &[Var]) -> Vec<Var> {
     let mut vars = vars.to_vec();
-    vars.sort_unstable();
+    vars.lean_sort();
     vars.dedup();
     vars.retain(|&x| store.domain(x).size() > 2.into());
     vars

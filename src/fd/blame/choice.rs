@@ -1,5 +1,6 @@
 //! Which rules to try doing without: a member of each known conflict, and as few as can be.
 
+use crate::sort::LeanSort;
 use std::cmp::Reverse;
 
 use foldhash::HashSet;
@@ -20,7 +21,7 @@ impl Inquest<'_> {
     pub(super) fn sort_by_worth(&self, rules: &mut [RuleId], findings: &Findings) {
         let family = |rule: &RuleId| self.model.rules[*rule].family;
         let offered: HashSet<usize> = findings.relaxations.iter().flatten().map(family).collect();
-        rules.sort_by_cached_key(|rule| {
+        rules.lean_sort_by_key(|rule| {
             (!offered.contains(&family(rule)), Reverse(self.model.vars_of(&[*rule]).len()), *rule)
         });
     }
@@ -28,7 +29,7 @@ impl Inquest<'_> {
     /// A set that meets each conflict, has no member to spare, and includes no known relaxation.
     pub(super) fn choose(&mut self, findings: &Findings) -> Outcome<Option<Rules>> {
         let mut rules = findings.conflicts.concat();
-        rules.sort_unstable();
+        rules.lean_sort();
         rules.dedup();
         let mut store = Store::default();
         let flags: Vec<Var> = rules.iter().map(|_| boolean(&mut store)).collect();

@@ -20,6 +20,7 @@ pub use totals::Totals;
 
 use super::learn::{GoOn, Learner, Plan, Settings};
 use super::{Constraint, Outcome, Snapshot, Store, Var};
+use crate::sort::LeanSort;
 
 /// About a second, in units of [`Store::work`].
 pub const SECOND: u64 = 40_000_000;
@@ -136,6 +137,6 @@ fn without(rules: &[RuleId], dropped: &[RuleId]) -> Rules {
 
 fn joined(a: &[RuleId], b: &[RuleId]) -> Rules {
     let mut rules = [a, b].concat();
-    rules.sort_unstable();
+    rules.lean_sort();
     rules
 }

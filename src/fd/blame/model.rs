@@ -1,5 +1,6 @@
 //! Constraints as they were stated, before any pruning, and the rules that they belong to.
 
+use crate::sort::LeanSort;
 use foldhash::HashMap;
 
 use crate::fd::{Constraint, Int, IntSet, Relation, Store, Token, Var};
@@ -54,7 +55,7 @@ impl Model {
             });
             vars.extend(self.constants[x.index()].is_none().then_some(*x));
         });
-        vars.sort_unstable();
+        vars.lean_sort();
         vars.dedup();
         self.rules[rule].parts.push(Part { constraint, vars, site });
     }
@@ -88,7 +89,7 @@ impl Model {
     /// In the order that they first occur in the model.
     pub(super) fn vars_of(&self, rules: &[RuleId]) -> Vec<Var> {
         let mut vars: Vec<Var> = self.parts_of(rules).flat_map(|it| &it.vars).copied().collect();
-        vars.sort_unstable();
+        vars.lean_sort();
         vars.dedup();
         vars
     }

@@ -7,6 +7,7 @@
 use super::bench::Bench;
 use super::{Findings, Inquest, RuleId, Rules, SECOND, Totals, Verdict, joined, without};
 use crate::fd::Outcome;
+use crate::sort::LeanSort;
 
 /// How long it looks for the very smallest, with and without a limit to its patience.
 const EXACT: [u64; 2] = [SECOND / 3, 3 * SECOND];
@@ -99,8 +100,7 @@ impl Inquest<'_> {
         let mut members = findings.conflicts.last()?.clone();
         self.sort_by_worth(&mut members, findings);
         let has = |set: &Rules, rule: &RuleId| set.binary_search(rule).is_ok();
-        members
-            .sort_by_cached_key(|it| findings.conflicts.iter().filter(|set| has(set, it)).count());
+        members.lean_sort_by_key(|it| findings.conflicts.iter().filter(|set| has(set, it)).count());
 
         members.iter().rev().map(|&rule| joined(dropped, &[rule])).find(|set| is_new(set, findings))
     }

@@ -3,6 +3,7 @@
 //! Where each rule of a family bounds a sum, the family bounds the total of those sums. The linear
 //! relaxation of the other rules bounds that same total from the other side.
 
+use crate::sort::LeanSort;
 use foldhash::HashSet;
 use foldhash::fast::FixedState;
 use indexmap::{IndexMap, IndexSet};
@@ -165,7 +166,7 @@ impl Inquest<'_> {
             let count = total.rules.iter().filter(|it| suspects.binary_search(it).is_ok()).count();
             count > 1 && 2 * count >= total.rules.len()
         });
-        totals.sort_by_key(|(group, _)| (group.subject.clone(), !group.is_floor));
+        totals.lean_sort_by_key(|(group, _)| (group.subject.clone(), !group.is_floor));
         let suspected: IndexSet<usize, FixedState> = suspects.iter().map(family).collect();
         let members = |families: &[usize]| -> Rules {
             let families: HashSet<_> = families.iter().collect();
@@ -216,7 +217,7 @@ impl Inquest<'_> {
             let sets = members.rchunks_exact(count as usize).take(3).map(<[_]>::to_vec);
             remedies.extend(sets.enumerate());
         }
-        remedies.sort_by_key(|(turn, set)| (*turn, set.len()));
+        remedies.lean_sort_by_key(|(turn, set)| (*turn, set.len()));
         Ok(remedies.into_iter().map(|it| it.1).collect())
     }
 

@@ -3,6 +3,7 @@
 //! A value's literal is a Boolean of its own, made when it is first asked for. Clauses then tie
 //! those to the bounds, unless no constraint reads the bounds: such a variable is only its values.
 
+use crate::sort::LeanSort;
 use std::collections::BTreeMap;
 
 use super::GoOn;
@@ -112,7 +113,7 @@ impl Model {
     pub fn values(&self, x: View) -> Vec<i64> {
         let values = self.intervals(x).flat_map(|(min, max)| min..=max);
         let mut values: Vec<i64> = values.map(|value| outer(x, value)).collect();
-        values.sort_unstable();
+        values.lean_sort();
         values
     }
 

@@ -2,6 +2,7 @@
 //!
 //! Rows that no longer fit move to the front of a permutation, and `Memo::progress` counts them.
 
+use crate::sort::LeanSort;
 use std::sync::Arc;
 
 use super::prelude::*;
@@ -24,7 +25,7 @@ impl Rows {
         let rows = rows.iter().filter(|row| row.len() == arity);
         let all = rows.clone().flat_map(|row| row.iter().cloned().enumerate());
         let mut entries: Vec<(usize, Int)> = all.clone().collect();
-        entries.sort_unstable();
+        entries.lean_sort();
         entries.dedup();
         let cells =
             all.map(|entry| entries.partition_point(|other| *other < entry) as u32).collect();

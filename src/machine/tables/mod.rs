@@ -15,6 +15,7 @@ pub use dependencies::Verdict;
 
 use super::Stored;
 use crate::compile::PredId;
+use crate::sort::LeanSort;
 use crate::term::{AtomMarks, Cell, Map, Record, Set};
 use answers::{Answers, Condition, hash_of};
 use dependencies::{Dependencies, NodeId};
@@ -129,7 +130,7 @@ impl Tables {
     /// The tables that calls would find, oldest first.
     pub fn current(&self) -> Vec<TableId> {
         let mut ids: Vec<_> = self.by_goal.iter().map(|&(_, id)| id).collect();
-        ids.sort_unstable();
+        ids.lean_sort();
         ids
     }
 

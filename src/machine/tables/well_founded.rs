@@ -6,6 +6,7 @@
 
 use super::answers::Delay;
 use super::{Table, TableId};
+use crate::sort::LeanSort;
 use crate::term::Map;
 
 #[derive(Clone, Copy)]
@@ -65,7 +66,7 @@ pub fn settle(tables: &mut Map<TableId, Table>, group: &[TableId]) {
             let truth = model[atoms[&(*id, Some(position))]];
             conditions.retain(|it| truth.is_none() && it.iter().all(|it| value(it) != Some(false)));
             conditions.iter_mut().for_each(|delays| delays.retain(|it| value(it).is_none()));
-            conditions.sort();
+            conditions.lean_sort();
             conditions.dedup();
             truth != Some(true)
         });

@@ -2,6 +2,7 @@
 //! nothing, so `-{a}`, and a `.` that a program has made an operator, read as the standard says.
 
 use super::{Begun, Operand, Parser, Place, Separators};
+use crate::sort::LeanSort;
 use crate::syntax::lexer::{Bracket, Kind};
 use crate::syntax::mistakes::Problem;
 use crate::syntax::{Fixity, Shape, Span};
@@ -94,7 +95,7 @@ impl Parser<'_> {
     pub(super) fn dict(&mut self, first: usize, start: usize) -> Step {
         let tag: Span = self.stacks.operands[first].1;
         let (pairs, _) = self.stacks.operands[first + 1..].as_chunks_mut::<2>();
-        pairs.sort_by(|left, right| self.atoms.compare_keys(left[0].0, right[0].0));
+        pairs.lean_sort_by(|left, right| self.atoms.compare_keys(left[0].0, right[0].0));
         if let Some(two) = pairs.windows(2).find(|two| two[0][0].0 == two[1][0].0) {
             self.next = self.tokens.partition_point(|token| token.span.start < two[1][0].1.start);
             return Err(Problem::DuplicateKey);

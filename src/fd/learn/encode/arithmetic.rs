@@ -5,6 +5,7 @@ use super::super::propagators::{Function, Hull, Maximum, Product};
 use super::variables::small;
 use super::{Encoder, Held};
 use crate::fd::{Binary, Unary, Var};
+use crate::sort::LeanSort;
 
 /// An operation with up to this many pairs of arguments becomes a table.
 const FEW_PAIRS: i64 = 256;
@@ -64,7 +65,7 @@ impl Encoder<'_> {
         }
         let (least, most) = self.model.bounds(value);
         items.retain(|&item| self.model.bounds(item).1 >= least);
-        items.sort_unstable();
+        items.lean_sort();
         items.dedup();
         if most - least < FEW_LEVELS {
             for level in least..=most {

@@ -1,6 +1,7 @@
 //! Rectangles that may not overlap, found again in their clauses of four alternatives. Along each
 //! axis they share the other as a resource, which brings their area to bear.
 
+use crate::sort::LeanSort;
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
@@ -71,7 +72,7 @@ impl Encoder<'_> {
         let trail = &self.model.engine.trail;
         let ways = (0..2).flat_map(|axis| [(a[axis], b[axis].0), (b[axis], a[axis].0)]);
         let mut ways: Vec<Difference> = ways.map(|((from, gap), to)| (from, gap, to)).collect();
-        ways.sort_unstable();
+        ways.lean_sort();
         let subset = |mask: usize| ways.iter().zip(0..).filter(move |it| mask >> it.1 & 1 == 1);
         ways.iter().any(|&(from, gap, to)| trail.max(from) + gap <= trail.min(to))
             || (1..16).any(|mask| known.contains(&subset(mask).map(|it| *it.0).collect::<Vec<_>>()))
@@ -81,7 +82,7 @@ impl Encoder<'_> {
     pub(super) fn breadth(&self, extents: &[Activity], edges: &[Difference]) -> View {
         let trail = &self.model.engine.trail;
         let mut ends: Vec<Extent> = extents.iter().map(|it| (it.end.side, it.end.offset)).collect();
-        ends.sort_unstable();
+        ends.lean_sort();
         let lengths: HashMap<Side, i64> = ends.into_iter().collect();
         let start = extents.iter().map(|it| trail.min(it.start)).min().unwrap_or(0);
         let end = extents.iter().map(|it| trail.max(it.end)).max().unwrap_or(0);

@@ -1,6 +1,7 @@
 //! All-different, cardinality and circuit, over the literals of values. Disequalities are first
 //! gathered into cliques, each an all-different.
 
+use crate::sort::LeanSort;
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
@@ -42,7 +43,7 @@ impl Encoder<'_> {
         let degrees: HashMap<Side, usize> =
             neighbours.iter().map(|it| (*it.0, it.1.len())).collect();
         for list in neighbours.values_mut() {
-            list.sort_by_cached_key(|other| std::cmp::Reverse(degrees[&other.side]));
+            list.lean_sort_by_key(|other| std::cmp::Reverse(degrees[&other.side]));
         }
         let mut covered = HashSet::default();
         for (x, y) in pairs {

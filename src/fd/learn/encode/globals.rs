@@ -5,6 +5,7 @@ use super::super::propagators::Subcircuit;
 use super::different::MANY_VALUES;
 use super::{Encoder, Held};
 use crate::fd::{Global, Quota, Var};
+use crate::sort::LeanSort;
 
 impl<'a> Encoder<'a> {
     pub(super) fn add_global(&mut self, global: &'a Global) -> Held {
@@ -61,7 +62,7 @@ impl<'a> Encoder<'a> {
     fn add_quotas(&mut self, vars: &[Var], quotas: &[Quota]) -> Held {
         let (views, count) = (self.views(vars)?, vars.len() as i64);
         let mut quotas = quotas.to_vec();
-        quotas.sort_unstable_by_key(|quota| quota.value);
+        quotas.lean_sort_by_key(|quota| quota.value);
         quotas.dedup_by(|next, kept| {
             if next.value == kept.value {
                 (kept.least, kept.most) = (kept.least.max(next.least), kept.most.min(next.most));

@@ -1,6 +1,7 @@
 //! Linear comparisons. Each inequality becomes the cheapest thing that says it: a bound, a clause,
 //! an edge or a sum. Small equations are said value by value.
 
+use crate::sort::LeanSort;
 use dashu_int::ops::Gcd;
 
 use super::super::engine::{Edge, Lit, Side, View};
@@ -55,7 +56,7 @@ impl Encoder<'_> {
                 open.push((x.side.variable(), if x.side.is_negative() { -weight } else { weight }));
             }
         }
-        open.sort_unstable();
+        open.lean_sort();
         let joined = open.chunk_by(|a, b| a.0 == b.0).filter_map(|same| {
             let (weight, side) = (same.iter().map(|it| it.1).sum::<i128>(), Side::of(same[0].0));
             (weight != 0).then(|| (weight.unsigned_abs(), if weight < 0 { -side } else { side }))

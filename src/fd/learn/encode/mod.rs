@@ -17,6 +17,7 @@ mod tables;
 mod tasks;
 mod variables;
 
+use crate::sort::LeanSort;
 use foldhash::{HashMap, HashSet};
 
 pub use linear::Inequality;
@@ -118,7 +119,7 @@ impl<'a> Encoder<'a> {
             _ => 3,
         };
         let mut order: Vec<usize> = (0..constraints.len()).collect();
-        order.sort_by_cached_key(|&at| rank(self, &constraints[at]));
+        order.lean_sort_by_key(|&at| rank(self, &constraints[at]));
         for at in order {
             if self.gates.claim(at) {
                 self.attempt(|encoder| encoder.add(&constraints[at]))?;

@@ -1,6 +1,7 @@
 //! Machines and resources. Two tasks that cannot overlap get a literal for their order, and tasks
 //! that are all so related are found again as one machine.
 
+use crate::sort::LeanSort;
 use foldhash::{HashMap, HashSet};
 
 use super::super::engine::{Lit, Role, Side, View};
@@ -33,7 +34,7 @@ pub struct Disjunctions {
 
 impl Disjunctions {
     pub fn note_clause(&mut self, mut differences: Vec<Difference>) {
-        differences.sort_unstable();
+        differences.lean_sort();
         self.clauses.push(differences);
     }
 
@@ -172,7 +173,7 @@ impl Encoder<'_> {
         }
         let mut usages: Vec<i64> =
             tasks.iter().map(|it| self.model.bounds(it.usage).0.max(1)).collect();
-        usages.sort_unstable();
+        usages.lean_sort();
         if tasks.len() > MOST_ORDERED || usages.iter().take(2).sum::<i64>() <= room {
             self.split.extend(tasks.iter().map(|task| task.start.side.variable()));
         }

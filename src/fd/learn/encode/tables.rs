@@ -1,6 +1,7 @@
 //! Tables, as clauses: a row implies its entries, and an entry one of its rows. That
 //! is domain consistent, and the steps of an automaton so become its layered graph.
 
+use crate::sort::LeanSort;
 use std::collections::BTreeMap;
 
 use super::super::engine::{Lit, View};
@@ -15,7 +16,7 @@ impl Encoder<'_> {
     pub(super) fn add_supported(&mut self, terms: &[(i64, Var)], constant: i64) -> Held {
         let terms = terms.iter().map(|&(weight, x)| Ok((weight, self.view(x)?)));
         let mut terms: Vec<(i64, View)> = terms.collect::<Held<_>>()?;
-        terms.sort_by_key(|&(_, x)| self.model.size(x));
+        terms.lean_sort_by_key(|&(_, x)| self.model.size(x));
         // The widest variable is worked out from the others.
         let sizes = terms.iter().rev().skip(1).map(|&(_, x)| self.model.size(x));
         let is_small = sizes.fold(1, i64::saturating_mul) <= MOST_ROWS;
@@ -70,7 +71,7 @@ impl Encoder<'_> {
     pub(super) fn add_table(&mut self, views: &[View], mut rows: Vec<Vec<i64>>) -> Held {
         self.engine().ensure_room(4 * rows.len() * views.len())?;
         rows.retain(|row| row.iter().zip(views).all(|(&value, &x)| self.model.contains(x, value)));
-        rows.sort_unstable();
+        rows.lean_sort();
         rows.dedup();
         if rows.is_empty() {
             self.clause([]);

@@ -1,6 +1,7 @@
 //! Linear inequalities, `guard => sum =< limit`, bounds consistent. Each keeps its slack up to
 //! date, so that a long one is read only when it may prune.
 
+use crate::sort::LeanSort;
 use std::collections::VecDeque;
 
 use super::trail::{Reason, Step, Trail};
@@ -58,7 +59,7 @@ impl Sums {
             Term { weight, side, span: weight * (trail.max(side) - trail.min(side)) }
         };
         let mut terms: Vec<Term> = terms.iter().map(term).collect();
-        terms.sort_by_key(|term| -term.span);
+        terms.lean_sort_by_key(|term| -term.span);
         if guard != Lit::TRUE {
             self.uses[guard.side().index()].push((id, 0));
         }

@@ -1,5 +1,6 @@
 //! How a model hangs together, as far as choosing and fixing a part of a solution needs to know.
 
+use crate::sort::LeanSort;
 use foldhash::HashSet;
 
 use super::super::encode::NARROW;
@@ -40,7 +41,7 @@ impl Layout {
             group.retain(|&at| {
                 engine.trail.root_min(Side::of(at)) < engine.trail.root_max(Side::of(at))
             });
-            group.sort_unstable();
+            group.lean_sort();
             group.dedup();
             groups.extend((group.len() > 1).then_some(group));
         };
@@ -77,7 +78,7 @@ impl Layout {
             group.iter().for_each(|&at| anchors[at] = anchors[at].or(anchor));
         }
         ask(go_on)?;
-        groups.sort_by_cached_key(|it| {
+        groups.lean_sort_by_key(|it| {
             (it.len(), it.iter().filter_map(|&at| anchors[at]).min(), it.clone())
         });
         groups.dedup();

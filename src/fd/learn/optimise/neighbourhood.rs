@@ -1,5 +1,6 @@
 //! Which part of a solution to set free, and what keeps the rest as it is.
 
+use crate::sort::LeanSort;
 use std::collections::{BTreeSet, VecDeque};
 
 use fastrand::Rng;
@@ -77,12 +78,12 @@ impl<'a> Neighbourhood<'a> {
             Shape::Scattered => {}
             Shape::Segment => self.free(first..count),
             Shape::Window if decisions.iter().any(|it| it.is_time) => {
-                all.sort_by_cached_key(|&at| (!decisions[at].is_time, self.value(decisions[at].x)));
+                all.lean_sort_by_key(|&at| (!decisions[at].is_time, self.value(decisions[at].x)));
                 all.rotate_left(first);
             }
             Shape::Window => {
                 let salt = self.random.u64(..);
-                all.sort_by_cached_key(|&at| {
+                all.lean_sort_by_key(|&at| {
                     Rng::with_seed(salt ^ self.value(decisions[at].x) as u64).u64(..)
                 });
             }
@@ -130,7 +131,7 @@ impl<'a> Neighbourhood<'a> {
         let is_alike = |&at: &usize| groups[at].len() == groups[first].len();
         let mut alike: Vec<usize> = (0..groups.len()).filter(is_alike).collect();
         if is_band {
-            alike.sort_by_key(|at| at.abs_diff(first));
+            alike.lean_sort_by_key(|at| at.abs_diff(first));
         } else {
             self.random.shuffle(&mut alike);
         }
@@ -162,7 +163,7 @@ impl<'a> Neighbourhood<'a> {
                     .is_some_and(|at| decisions[at].is_time && !self.is_free[at])
             };
             let mut tasks: Vec<_> = tasks.iter().filter(|task| is_kept(task.start)).collect();
-            tasks.sort_by_key(|task| engine.value(task.start));
+            tasks.lean_sort_by_key(|task| engine.value(task.start));
             for task in &tasks {
                 // A task that starts after another of these has ended is held by that one.
                 let (end, mut horizon) = (task.end, i64::MAX);

@@ -1,6 +1,8 @@
 //! The inverse of a sparse basis, as a product of matrices that each differ from the identity in
 //! one column: first those of its LU factors, and then one for each column replaced since.
 
+use crate::sort::LeanSort;
+
 /// The nonzero entries of a row or a column.
 pub type Sparse = Vec<(usize, f64)>;
 
@@ -44,7 +46,7 @@ impl Inverse {
             rows[column] = eliminate(self, columns[column], row, is_taken);
         }
         let mut rest: Vec<usize> = (0..columns.len()).filter(|&at| rows[at].is_none()).collect();
-        rest.sort_by_key(|&at| peeling.heights[at]);
+        rest.lean_sort_by_key(|&at| peeling.heights[at]);
         let open: Vec<usize> = (0..is_taken.len()).filter(|&row| !is_taken[row]).collect();
         let (first, mut dense) = (self.factors.len(), vec![0.0; is_taken.len()]);
         for column in rest {

@@ -16,6 +16,7 @@ use super::engine::{Advice, Adviser, Brancher, Clash, Lit, Side, Trail};
 use super::integers::Model;
 use super::objective::Objective;
 use super::propagators::Options;
+use crate::sort::LeanSort;
 
 /// With more rows at work, or more entries in all, it takes longer than it can be worth.
 const MOST_ROWS: usize = 10_000;
@@ -170,7 +171,7 @@ impl Relaxation {
             broken = self.broken(first, trail);
         }
         self.next_look = trail.ticks + 2 * (trail.ticks - start);
-        broken.sort_by(|a, b| b.0.total_cmp(&a.0));
+        broken.lean_sort_by(|a, b| b.0.total_cmp(&a.0));
         self.retire_idle_rows();
         broken.truncate((self.active.len() / 2).max(100).min(MOST_ROWS - self.active.len()));
         for &(_, at) in &broken {

@@ -4,6 +4,7 @@
 use super::super::engine::{Lit, Trail};
 use super::super::propagators::Options;
 use super::rows::{Row, Sum};
+use crate::sort::LeanSort;
 
 /// A set that is left by less than this gets a row.
 const ENOUGH: f64 = 0.99;
@@ -15,7 +16,7 @@ pub fn broken(arcs: &Options, truth: impl Fn(Lit) -> f64, trail: &Trail) -> Vec<
     let mut flows = std::collections::BTreeMap::<_, f64>::new();
     used.iter().for_each(|&(a, b, flow)| *flows.entry((a.min(b), a.max(b))).or_default() += flow);
     let mut links: Vec<_> = flows.into_iter().collect();
-    links.sort_by(|a, b| b.1.total_cmp(&a.1));
+    links.lean_sort_by(|a, b| b.1.total_cmp(&a.1));
     let (mut sets, mut rows): (Vec<usize>, _) = ((0..arcs.len()).collect(), Vec::new());
     for ((a, b), _) in links {
         let (set, other) = (sets[a], sets[b]);
