@@ -4,9 +4,10 @@
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
 #![warn(clippy::undocumented_unsafe_blocks)]
-// What only the command uses is found to be dead or not in the build that has it.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// What only the command uses is found to be dead or not in the build that has all of it.
+#![cfg_attr(not(feature = "lsp"), allow(dead_code, unused_imports))]
 
+mod analysis;
 mod api;
 mod arithmetic;
 #[macro_use]
@@ -29,6 +30,8 @@ mod flatzinc;
 #[doc(hidden)]
 pub mod fuzzing;
 mod load;
+#[cfg(feature = "lsp")]
+mod lsp;
 #[allow(unsafe_code)]
 mod machine;
 mod report;

@@ -100,13 +100,108 @@ fn a_file_that_is_loaded_twice_is_reported_once() {
 }
 
 #[test]
-fn the_bundled_programs_are_clean() {
-    for entry in std::fs::read_dir(format!("{ROOT}/prolog")).unwrap() {
-        let path = entry.unwrap().path();
-        if path.is_file() {
-            let ran = finish(minipl(ROOT).arg("check").arg(&path), "");
-            assert_eq!((ran.status, &*ran.stderr), (0, ""), "{path:?}");
-        }
+fn the_projects_own_programs_are_clean() {
+    let folders = ["prolog", "tests/learners", "benches/plain", "benches/fd", "benches/libraries"];
+    let ran = finish(minipl(ROOT).args(["check", "--deny-warnings"]).args(folders), "");
+    assert_eq!((ran.status, &*ran.stderr), (0, ""));
+}
+
+#[test]
+fn a_warning_fails_it_only_on_request() {
+    let status = |program| places(&[("p.pl", program)], &["p.pl", "--deny-warnings"]).0;
+    assert_eq!(["a.", "a(X).", "a(X). b(."].map(status), [0, 1, 2]);
+}
+
+#[test]
+fn each_file_of_a_folder_is_a_program_unless_another_loads_it() {
+    let files = [
+        ("src/a_part.pl", "x likes y :- shared.\npart(Lone).\n"),
+        ("src/main.pl", ":- op(700, xfx, likes).\n:- include(a_part).\nshared.\nmain.\n"),
+        ("src/main.plt", "t :- main.\n"),
+        ("src/more/other.PL", ":- op(700, xfx, likes).\n:- ['../a_part'].\nshared.\nmain :- t.\n"),
+        ("src/ping.pl", ":- ensure_loaded(pong).\nping :- pong.\n"),
+        ("src/pong.pl", ":- ensure_loaded(ping).\npong :- ping, pang.\n"),
+        ("src/.hidden/bad.pl", "(."),
+        ("src/notes.txt", "(."),
+        ("empty/notes.txt", ""),
+    ];
+    let expected = ["src/a_part.pl:2", "src/more/other.PL:4", "src/pong.pl:2"];
+    assert_eq!(places(&files, &["src"]), (0, expected.map(|it| format!("warning {it}")).to_vec()));
+    assert_eq!(places(&files, &["."]), places(&files, &["src"]));
+    let ran = run_with(&files, &["check", "empty"], "");
+    assert!(ran.status == 2 && ran.stderr.contains("no Prolog file in `empty`"), "{}", ran.stderr);
+}
+
+/// `code: text` for each report on a program of one line.
+fn findings(program: &str) -> String {
+    let ran = run_with(&[("p.pl", program)], &["check", "p.pl", "--json"], "");
+    let finding = |line| {
+        let report: serde_json::Value = serde_json::from_str(line).unwrap();
+        let [start, end] =
+            [&report, &report["end"]].map(|it| it["column"].as_u64().unwrap() as usize - 1);
+        format!("{}: {}", report["code"].as_str().unwrap(), &program[start..end])
+    };
+    ran.stdout.lines().map(finding).collect::<Vec<_>>().join("; ")
+}
+
+#[test]
+fn an_undefined_call_is_found_in_any_argument_that_is_a_goal() {
+    let own = "each(_, []). each(G, [X|Xs]) :- call(G, X), each(G, Xs). all(G) :- print(G), each(G, [1]).";
+    for goal in [
+        "maplist(gone, [1])",
+        "catch(gone, _, true)",
+        "setof(X, Y^(gone, X = Y), _)",
+        "foldl([_, _, _]>>gone, [], 0, _)",
+        "phrase(([a], gone), _)",
+        "assertz((b :- gone))",
+        r#"format("~w~@", [a, gone])"#,
+        "apply(gone, [1])",
+        "all(gone)",
+    ] {
+        assert_eq!(findings(&format!("a :- {goal}. {own}")), "unknown-predicate: gone", "{goal}");
+    }
+}
+
+#[test]
+fn what_cannot_be_meant_is_found() {
+    for (program, found) in [
+        ("a(R) :- maplist(assertz, R), row(X), memebr(X, R).", "unknown-predicate: memebr(X, R)"),
+        (r#"a :- format("~w ~w", [a])."#, r#"format: format("~w ~w", [a])"#),
+        ("a :- format(user_error, '~n', [a]).", "format: format(user_error, '~n', [a])"),
+        ("a :- forall(a, format('~z', _)).", "format: format('~z', _)"),
+        ("a --> {format('~d', 1.5)}.", "format: format('~d', 1.5)"),
+        (":- initialization(format('~a')).", "format: format('~a')"),
+        ("a(X) :- X mod 2 = 0.", "never-true: X mod 2 = 0"),
+        ("a(L) :- include([X]>>(0 == X rem 2), L, _).", "never-true: (0 == X rem 2)"),
+        (r"a(X) :- X + 1 \= 3.", r"always-true: X + 1 \= 3"),
+        ("a(X, Y) :- X + 1 is Y.", "never-true: X + 1 is Y"),
+        ("a(N) :- N = N + 1.", "never-true: N = N + 1"),
+        ("a(L) :- length(L) > 0.", "not-a-number: length(L) > 0"),
+        ("a(_) :- nl, !. a(1). a(2).", "unreachable: a(1)"),
+        ("a(X, X) :- !. a(1, 2). a(f(Y), f(Y)).", "unreachable: a(f(Y), f(Y))"),
+        ("a --> [x], !. a --> [y]. a --> [x], a.", "unreachable: a"),
+    ] {
+        assert_eq!(findings(program), found, "{program}");
+    }
+}
+
+#[test]
+fn what_can_be_meant_is_let_be() {
+    for program in [
+        "a(R) :- maplist(assertz, R), rate(1), edge(1), cell(1, 2, 3). date(1). edges(1).",
+        "a :- maplist(assertz, [memebr(1, 2)]), memebr(_, _).",
+        "solve(G) :- rule(G). solve(G) :- G = write(_), G. rule(wet). a :- solve(wet).",
+        "try(G) :- catch(G, _, true). a :- try(gone), try(_ is x), catch(format('~z'), _, true).",
+        "a :- catch(gone, error(existence_error(_, _), _), true).",
+        ":- module(m, [a/0]). a :- user:hook, freeze:attr_unify_hook(_, _).",
+        r#"a(L) :- format("~w ~w", L), format("~w~w", [a|L]), format("~w", a), format("~*c~`-t~9|~s", [1, 65, "x"])."#,
+        "a :- format('~z', []). format(_, _).",
+        r"a(X, Y) :- X = Y + 1, X - Y == Y * 2, \+ 1 + 2 = 3, X > pi * [Y].",
+        "goal_expansion(X mod Y = Z, X mod Y =:= Z). a(X) :- X mod 2 = 0.",
+        "a(0) :- !. a(_). b(X) :- X > 0, !. b(_). c(X, X) :- !. c(_, _). d(_) :- (! ; true), fail.",
+        ":- dynamic a/1. a(_) :- !. a(1). b(_) => true. b(1) => true.",
+    ] {
+        assert_eq!(findings(program), "", "{program}");
     }
 }
 
@@ -136,6 +231,8 @@ fn a_report_has_a_code_and_its_fix_as_an_edit() {
         ("a(X).", "singleton", "a(_X)."),
         ("a :- lenght([], 0).", "unknown-predicate", "a :- length([], 0)."),
         ("a(1).\nb.\na(2).", "discontiguous", ":- discontiguous a/1.\na(1).\nb.\na(2)."),
+        ("a :- maplist(wirte, []).", "unknown-predicate", "a :- maplist(write, [])."),
+        ("a(X) :- (X mod 2 = 0).", "never-true", "a(X) :- (X mod 2 =:= 0)."),
         ("dynamic(a/1).", "directive-as-fact", ":- dynamic(a/1)."),
     ] {
         assert_eq!(mended(program), (code.into(), fixed.into()));

@@ -4,6 +4,7 @@ use super::arguments::{Argument, Natural, callable, indicator};
 use super::io::options::settings;
 use crate::compile::{MAX_ARITY, MetaSpec, Mode, ModuleId, PredId};
 use crate::database::{Definition, Procedure};
+use crate::embedded::Export;
 use crate::error::{Error, Result};
 use crate::machine::{Goal, Machine};
 use crate::term::{Atom, Cell, Functor};
@@ -100,7 +101,13 @@ pub fn is_reserved(machine: &Machine, functor: Functor) -> bool {
 }
 
 pub fn check_not_reserved(machine: &Machine, module: ModuleId, functor: Functor) -> Result<()> {
-    if !machine.program.db[module].is_library && is_reserved(machine, functor)
+    let text = |atom| machine.program.atoms.text(atom);
+    // So that a library's own source can be checked.
+    let is_its_home = || {
+        let export = Export::find(text(functor.name()), functor.arity());
+        export.is_some_and(|it| it.library().name() == text(machine.program.db[module].name))
+    };
+    if !machine.program.db[module].is_library && is_reserved(machine, functor) && !is_its_home()
         || module == ModuleId::SYSTEM
             && !machine.program.db.is_hook(&machine.program.atoms, module, functor)
     {

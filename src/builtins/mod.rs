@@ -14,7 +14,7 @@ mod dicts;
 mod digests;
 mod engines;
 mod flags;
-mod format;
+pub mod format;
 pub mod globals;
 pub mod grammar;
 pub mod host;

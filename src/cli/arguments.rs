@@ -85,15 +85,18 @@ pub enum Command {
     },
     /// Report errors and warnings in files, without running the program
     #[command(after_help = "Examples:
-  minipl check game.pl         for people; the status is 2 if there is an error
-  minipl check game.pl --json  for editors")]
-    Check {
-        /// The files of one program, in the order in which they load
-        #[arg(required = true)]
-        files: Vec<String>,
-        /// Print each report as a line of JSON
-        #[arg(long)]
-        json: bool,
+  minipl check game.pl            for people; the status is 2 if there is an error
+  minipl check . --deny-warnings  every program in a folder, for CI
+  minipl check game.pl --fix      make the edits that are safe
+  minipl check game.pl --json     for other tools")]
+    Check(Check),
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    #[command(after_help = "Examples:
+  minipl lsp  the command for an editor to start; docs/editors.md has the set-up")]
+    Lsp {
+        /// Some editors pass this. There is no other channel
+        #[arg(long, hide = true)]
+        stdio: bool,
     },
     /// Solve a FlatZinc file, or register as a solver for MiniZinc
     #[command(after_help = "Examples:
@@ -122,6 +125,22 @@ pub struct Query {
     /// Draw the search: its choices, failures and solutions
     #[arg(long, value_name = "FILE.svg", value_parser = svg_file)]
     pub tree: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// The files of one program, in the order in which they load; and folders of programs
+    #[arg(required = true)]
+    pub paths: Vec<String>,
+    /// Print each report as a line of JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Exit with 1 if there is a warning
+    #[arg(long)]
+    pub deny_warnings: bool,
+    /// Make the edits that are safe, and report what is left
+    #[arg(long)]
+    pub fix: bool,
 }
 
 #[derive(Args)]

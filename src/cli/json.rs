@@ -36,13 +36,13 @@ pub fn report(db: &Database, report: &Report) -> String {
         None => r#""file":null,"line":null,"column":null,"end":null"#.into(),
     };
     let fixes = report.helps.iter().filter_map(|help| {
-        let Edit { span, text } = help.edit.as_ref()?;
+        let Edit { span, text, is_safe } = help.edit.as_ref()?;
         let edit = format!(
             r#"{{{},"text":{}}}"#,
             range(Place { span: *span, ..report.place? }),
             string(text)
         );
-        Some(format!(r#"{{"message":{},"edits":[{edit}]}}"#, string(&help.text)))
+        Some(format!(r#"{{"message":{},"edits":[{edit}],"safe":{is_safe}}}"#, string(&help.text)))
     });
     let more = format!(
         r#""code":"{}","fixes":[{}]"#,

@@ -4,6 +4,7 @@ mod arguments;
 mod assist;
 mod check;
 mod editor;
+mod fix;
 mod flatzinc;
 mod json;
 mod progress;
@@ -27,6 +28,15 @@ use std::process::ExitCode;
 /// Runs the command line that the process was given.
 pub fn main() -> ExitCode {
     let Arguments { options, command, files } = Arguments::from_process();
+    #[cfg(feature = "lsp")]
+    if let Some(Command::Lsp { .. }) = command {
+        return crate::lsp::serve(Box::new(move || {
+            let mut machine = session::machine_for(&options);
+            machine.limits.deadline =
+                options.time_limit.map(|limit| std::time::Instant::now() + limit);
+            machine
+        }));
+    }
     let mut session = Session::new(&options);
     let is_run = matches!(command, Some(Command::Run { .. }));
     let ended = match command.unwrap_or(Command::Consult { files }) {
@@ -36,7 +46,11 @@ pub fn main() -> ExitCode {
         }
         Command::Query(query) => query::run(&mut session, &query),
         Command::Test { paths, update } => testing::run(&mut session, &options, &paths, update),
-        Command::Check { files, json } => check::run(&mut session, &options, &files, json),
+        Command::Check(arguments) => check::run(&mut session, &options, &arguments),
+        Command::Lsp { .. } => Err(session.give_up(Report::error(
+            Code::Missing,
+            "this minipl was built without the cargo feature `lsp`",
+        ))),
         Command::Flatzinc(arguments) => flatzinc::run(&mut session, &options, &arguments),
         Command::Completions { shell } => {
             session.say(&arguments::completions(shell)).map(|()| Status::Success)

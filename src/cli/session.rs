@@ -41,7 +41,7 @@ pub struct Session {
 }
 
 /// A machine set up as the options ask.
-fn machine_for(options: &Options) -> Machine {
+pub fn machine_for(options: &Options) -> Machine {
     let mut machine = toplevel::new_machine();
     machine.set_memory_limit(options.memory_limit);
     if options.iso {

@@ -2,6 +2,7 @@
 
 use super::arguments::Options;
 use super::session::{self, Ended, Session, Status};
+use crate::analysis::folder::{self, has_extension};
 use crate::diagnostics::{self, Place, Problem, Report, harmless};
 use crate::error::Abort;
 use crate::machine::{Machine, Thrown};
@@ -42,8 +43,7 @@ pub fn run(
 ) -> Result<Status, Ended> {
     let mut files = Vec::new();
     for path in paths {
-        gather(path, true, &mut files)
-            .map_err(|error| session.give_up(unreadable(path, &error)))?;
+        gather(path, &mut files).map_err(|error| session.give_up(unreadable(path, &error)))?;
     }
     let mut seen = Set::default();
     files.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
@@ -80,7 +80,7 @@ fn tell(session: &mut Session, text: &str) {
     _ = session.machine.streams.user_error().write(&harmless(&text.replace('\t', "    ")));
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> Report {
+pub fn unreadable(path: &Path, error: &io::Error) -> Report {
     Report::error(Code::InputOutput, format!("could not read `{}`: {error}", path.display()))
 }
 
@@ -88,30 +88,16 @@ fn is_script(path: &Path) -> bool {
     has_extension(path, "plq")
 }
 
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-}
-
-/// Adds the tests at or under `path`. Links to folders are followed only where they are `named`.
-fn gather(path: &Path, named: bool, files: &mut Vec<PathBuf>) -> io::Result<()> {
-    if (if named { path.metadata()? } else { path.symlink_metadata()? }).is_dir() {
-        let mut entries =
-            path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-        entries.retain(|entry| {
-            entry.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
-        });
-        entries.sort();
-        return entries.iter().try_for_each(|entry| gather(entry, false, files));
-    }
-    // Reading a pipe could wait for ever. A broken link is left for the reading to report.
-    if !named && path.metadata().is_ok_and(|found| !found.is_file()) {
-        return Ok(());
-    }
-    let is_prolog = named || has_extension(path, "pl") || has_extension(path, "plt");
-    if is_script(path)
-        || is_prolog && stream::decode(&std::fs::read(path)?).contains("begin_tests(")
-    {
-        files.push(path.to_owned());
+/// Adds the tests at or under `named`.
+fn gather(named: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
+    for path in folder::files_under(named, usize::MAX) {
+        let path = path?;
+        let is_prolog = path == named || has_extension(&path, "pl") || has_extension(&path, "plt");
+        if is_script(&path)
+            || is_prolog && stream::decode(&std::fs::read(&path)?).contains("begin_tests(")
+        {
+            files.push(path);
+        }
     }
     Ok(())
 }

@@ -34,7 +34,7 @@ pub enum Unknown {
 /// All that decides how a text is read.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Dialect {
-    module: ModuleId,
+    pub module: ModuleId,
     moment: Moment,
     pub options: ReadOptions,
 }

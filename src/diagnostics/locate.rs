@@ -1,7 +1,7 @@
 //! Finds a goal or a variable in the source, by reading its clause again. Nothing is stored for
 //! this while the program runs.
 
-use super::Place;
+use super::{Place, calls};
 use crate::compile::{self, ModuleId, Site};
 use crate::machine::{Frame, Machine, Part, Usage};
 use crate::syntax::{ReadTerm, Span};
@@ -14,7 +14,7 @@ pub fn head(machine: &mut Machine, place: Place) -> Place {
 }
 
 /// The heap index of a rule's body, and whether it is a grammar rule.
-fn body_of(machine: &Machine, clause: Cell) -> Option<(usize, bool)> {
+pub fn body_of(machine: &Machine, clause: Cell) -> Option<(usize, bool)> {
     let Term::Compound(
         name @ (Atom::NECK | Atom::QUERY | Atom::RULE_ARROW | Atom::GRAMMAR_ARROW),
         _,
@@ -104,6 +104,20 @@ pub fn goal(machine: &mut Machine, frame: Frame, operand: Option<usize>) -> Opti
         Some((name.to_owned(), span_within(machine, &read, goal.term, cell)?))
     });
     Some(Located { place: Place { source, span: goal.span }, variable, goal: Some((goal, read)) })
+}
+
+/// Where `goal`, a part of `clause`, is given a closure or a goal that calls `functor`.
+pub fn closure(
+    machine: &Machine,
+    module: ModuleId,
+    clause: &ReadTerm,
+    goal: Written,
+    functor: Functor,
+) -> Option<Span> {
+    let usage = if goal.in_grammar { Usage::Grammar } else { Usage::GOAL };
+    let mut parts = calls::walk(machine, module, goal.term, usage).into_iter();
+    let part = parts.find(|part| machine.called_functor(part.call) == Some(functor))?;
+    clause.subterm_spans.of_slot(part.slot?)
 }
 
 /// Where `outer`, a part of `clause`, first has `part` as an argument at any depth.

@@ -12,15 +12,18 @@ const COMPILED: &str = include_str!("compiled.pl");
 /// As a last argument, this stands for any number of further ones.
 const MORE: &str = "...";
 
+#[derive(Default)]
 pub struct Entry<'a> {
     pub name: &'a str,
-    arguments: Vec<String>,
-    is_grammar_rule: bool,
+    pub arguments: Vec<String>,
+    pub is_grammar_rule: bool,
     /// Such as `semidet`.
     pub determinism: Option<&'a str>,
-    /// On one line.
+    /// On one line, and then a line for each item of a list.
     pub text: String,
     pub library: Option<&'static Embedded>,
+    /// Where its `%!` is, if it has one.
+    pub offset: usize,
 }
 
 impl<'a> Entry<'a> {
@@ -60,9 +63,19 @@ impl<'a> Entry<'a> {
         call + if self.is_grammar_rule { "//" } else { "" }
     }
 
+    /// The library that must be imported before it can be called.
+    pub fn import(&self) -> Option<&'static Embedded> {
+        self.library.filter(|library| library.needs_import())
+    }
+
     /// The first sentence.
     pub fn summary(&self) -> &str {
-        self.text.split_inclusive(". ").next().unwrap_or("").trim_end()
+        self.text
+            .lines()
+            .flat_map(|line| line.split_inclusive(". "))
+            .next()
+            .unwrap_or("")
+            .trim_end()
     }
 
     fn of_builtin(builtin: &Builtin) -> Self {
@@ -73,42 +86,58 @@ impl<'a> Entry<'a> {
         Entry {
             name: builtin.name,
             arguments: builtin.arguments.split_whitespace().map(as_variable).collect(),
-            is_grammar_rule: false,
-            determinism: None,
             text: on_one_line(builtin.doc.lines()),
-            library: None,
+            ..Entry::default()
         }
     }
 
     /// `heading` is such as `append(?Front, ?Back, ?List) is nondet.`
     fn of_heading(heading: &'a str) -> Self {
-        let (call, determinism) = heading.trim_end_matches('.').rsplit_once(" is ").unzip();
-        let call = call.unwrap_or(heading.trim_end_matches('.'));
-        let plain = call.trim_end_matches("//").trim_end_matches(')');
+        let heading = heading.trim_end_matches('.');
+        let (call, determinism) = heading.rsplit_once(" is ").unzip();
+        let call = call.unwrap_or(heading).trim_end();
+        let plain = call.trim_end_matches("//");
         let (name, arguments) = plain.split_once('(').unwrap_or((plain, ""));
+        let mut depth = 0;
+        let is_separator = |next| {
+            depth += i32::from("([{".contains(next)) - i32::from(")]}".contains(next));
+            next == ',' && depth == 0
+        };
+        let arguments =
+            arguments.strip_suffix(')').unwrap_or(arguments).split_terminator(is_separator);
         Entry {
             name: name.trim_matches('\''),
-            arguments: arguments.split_terminator(", ").map(String::from).collect(),
+            arguments: arguments.map(|argument| argument.trim().into()).collect(),
             is_grammar_rule: call.ends_with("//"),
             determinism,
-            text: String::new(),
-            library: None,
+            ..Entry::default()
         }
     }
 }
 
 fn on_one_line<'a>(lines: impl Iterator<Item = &'a str>) -> String {
-    lines.map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+    let mut text = String::new();
+    for line in lines.map(str::trim).filter(|line| !line.is_empty()) {
+        let joint = if line.starts_with("- ") { "\n" } else { " " };
+        text.extend([if text.is_empty() { "" } else { joint }, line]);
+    }
+    text
 }
 
 /// The entries of a Prolog text: each is a `%!` line, and the comment that follows.
 pub fn commented(text: &str) -> impl Iterator<Item = Entry<'_>> {
-    let starts_line = |&(at, _): &(usize, &str)| at == 0 || text[..at].ends_with('\n');
-    text.match_indices("%! ").filter(starts_line).map(|(at, mark)| {
+    let starts_line = |&(at, _): &(usize, &str)| {
+        (at == 0 || text[..at].ends_with('\n')) && text[at + 2..].starts_with([' ', '\t'])
+    };
+    text.match_indices("%!").filter(starts_line).map(|(at, mark)| {
         let mut lines = text[at + mark.len()..].lines();
         let entry = Entry::of_heading(lines.next().unwrap_or("").trim());
         let lines = lines.skip_while(|line| line.starts_with("%!"));
-        Entry { text: on_one_line(lines.map_while(|line| line.strip_prefix('%'))), ..entry }
+        Entry {
+            text: on_one_line(lines.map_while(|line| line.strip_prefix('%'))),
+            offset: at,
+            ..entry
+        }
     })
 }
 
@@ -179,7 +208,8 @@ constraints.
             };
             for entry in entries {
                 let kind = entry.determinism.map_or(String::new(), |kind| format!(" ({kind})"));
-                page += &format!("- `{}`{kind}: {}\n", entry.usage(machine), entry.text);
+                let text = entry.text.replace('\n', "\n  ");
+                page += &format!("- `{}`{kind}: {text}\n", entry.usage(machine));
             }
         }
         page.replace("\n\n\n\n", "\n\n")

@@ -1,18 +1,21 @@
 //! Errors and warnings as text for people: the place, the cause, and what to do about it.
 
+pub mod calls;
 mod clauses;
 mod exception;
+pub mod goals;
 pub mod help;
 mod lacking;
 pub mod lint;
 pub mod locate;
-mod manual;
+pub mod manual;
 pub mod messages;
 mod suggest;
 mod unknown;
 
 pub use crate::report::{Place, Report, Severity, harmless};
-pub use suggest::known_predicates;
+pub use clauses::unreachable;
+pub use suggest::{is_internal, is_surely_misspelt, known_predicates, own_predicates};
 
 use crate::compile::PredId;
 use crate::database::{Procedure, SourceId};
@@ -134,7 +137,7 @@ pub fn name_of(machine: &Machine, functor: Functor) -> String {
     format!("{name}/{}", functor.arity())
 }
 
-fn atom_text(machine: &Machine, atom: Atom) -> String {
+pub fn atom_text(machine: &Machine, atom: Atom) -> String {
     machine.writer(WriteOptions { max_bytes: 160, ..WriteOptions::WRITEQ }).text(atom.into())
 }
 

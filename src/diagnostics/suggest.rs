@@ -10,7 +10,15 @@ pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Opt
     let plain = |text: &str| text.to_lowercase().replace('_', "");
     let wanted = plain(name);
     let length = wanted.chars().count();
-    let is_comparable = |candidate: &&str| name.len() < 100 && candidate.len() < 100;
+    let letters = letters_of(name);
+    // An edit brings one letter and takes away one at most, which rules out most names at once.
+    let is_comparable = |candidate: &&str| {
+        name.len() < 100
+            && candidate.len() < 100
+            && letters.zip(letters_of(candidate)).is_none_or(|(own, other)| {
+                (own & !other).count_ones().max((other & !own).count_ones()) <= 2
+            })
+    };
     let scored = candidates.filter(is_comparable).filter_map(|candidate| {
         let other = plain(candidate);
         let distance = strsim::osa_distance(&wanted, &other);
@@ -20,6 +28,39 @@ pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Opt
         (distance <= most && (distance < 2 || starts_alike)).then_some((distance, candidate))
     });
     scored.min_by_key(|(distance, _)| *distance).map(|(_, candidate)| candidate)
+}
+
+/// A bit for each character that an ASCII name has, whatever its case.
+fn letters_of(name: &str) -> Option<u128> {
+    let bytes = name.bytes().filter(|&byte| byte != b'_');
+    name.is_ascii().then(|| bytes.fold(0, |bits, byte| bits | 1 << byte.to_ascii_lowercase()))
+}
+
+/// Whether the name of `functor` is too like a known one to be a word of its own, as `rate` is
+/// beside `date`, or `edge` beside `edges`.
+pub fn is_surely_misspelt(machine: &mut Machine, functor: Functor) -> bool {
+    let known = known_predicates(machine);
+    let plain =
+        |it: &Functor| machine.program.atoms.text(it.name()).to_lowercase().replace('_', "");
+    let name = plain(&functor);
+    let stem = |name: &str| {
+        name.trim_end_matches(|last: char| last.is_ascii_digit() || last == 's').to_owned()
+    };
+    let is_slip = |other: String| {
+        let length = name.len().max(other.len());
+        let is_swap = || length >= 4 && strsim::levenshtein(&name, &other) == 2;
+        name == other
+            || length < 100
+                && name.len().abs_diff(other.len()) <= 2
+                && strsim::osa_distance(&name, &other) == 1
+                && stem(&name) != stem(&other)
+                && (is_swap() || length >= if name.len() == other.len() { 7 } else { 6 })
+    };
+    known
+        .iter()
+        .filter(|other| other.arity() == functor.arity() && **other != functor)
+        .map(plain)
+        .any(is_slip)
 }
 
 /// The predicates that the program defines or declares.

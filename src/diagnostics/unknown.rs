@@ -50,6 +50,8 @@ struct Call<'a> {
     machine: &'a mut Machine,
     functor: Functor,
     goal: Option<Written>,
+    /// Whether the report's place is the call itself, and not a goal that makes it.
+    is_placed: bool,
     known: Vec<Functor>,
     /// The name that it is a slip for, once the advice has said so.
     meant: Option<Atom>,
@@ -59,11 +61,19 @@ struct Call<'a> {
 pub fn at_load(machine: &mut Machine, call: Frame, functor: Functor, is_advised: bool) -> Report {
     let located = locate::goal(machine, call, None);
     let goal = located.as_ref().and_then(|found| Some(found.goal.as_ref()?.0));
+    let module = machine.program.db[call.pred].module;
+    let place = located.map(|found| {
+        let closure = found
+            .goal
+            .and_then(|(goal, read)| locate::closure(machine, module, &read, goal, functor));
+        (Place { span: closure.unwrap_or(found.place.span), ..found.place }, closure.is_some())
+    });
     let mut call = Call::new(machine, functor, goal);
+    call.is_placed |= place.is_some_and(|(_, is_closure)| is_closure);
     let report =
         Report::warning(Code::UnknownPredicate, format!("nothing defines `{}`", call.name()));
     let notes = call.added_arguments().into_iter().collect();
-    let report = Report { place: located.map(|found| found.place), notes, ..report };
+    let report = Report { place: place.map(|(place, _)| place), notes, ..report };
     if is_advised { call.advised(report) } else { report }
 }
 
@@ -146,7 +156,8 @@ fn clause_in_text(machine: &mut Machine, functor: Functor) -> Option<Place> {
 
 impl<'a> Call<'a> {
     fn new(machine: &'a mut Machine, functor: Functor, goal: Option<Written>) -> Self {
-        Call { machine, functor, goal, known: Vec::new(), meant: None }
+        let is_placed = goal.is_some_and(|goal| goal.functor(machine) == functor);
+        Call { machine, functor, goal, is_placed, known: Vec::new(), meant: None }
     }
 
     /// The functor as written, if the call is in a grammar rule.
@@ -178,14 +189,13 @@ impl<'a> Call<'a> {
     fn advised(&mut self, report: Report) -> Report {
         let Some(advice) = self.advice() else { return report };
         let machine = &*self.machine;
-        let edit =
-            self.meant.zip(self.goal).zip(report.place).and_then(|((meant, goal), place)| {
-                let written = atom_text(machine, self.functor.name());
-                let text = &machine.program.db.source(place.source).text[goal.span.range()];
-                let is_called = goal.functor(machine) == self.functor && text.starts_with(&written);
-                let name = Span::new(goal.span.start, goal.span.start + written.len());
-                is_called.then(|| name.replaced_by(atom_text(machine, meant)))
-            });
+        let edit = self.meant.zip(report.place).and_then(|(meant, Place { source, span })| {
+            let written = atom_text(machine, self.functor.name());
+            let text = &machine.program.db.source(source).text[span.range()];
+            let name = Span::new(span.start, span.start + written.len());
+            (self.is_placed && text.starts_with(&written))
+                .then(|| name.replaced_by(atom_text(machine, meant)))
+        });
         report.fix(advice, edit)
     }
 

@@ -393,7 +393,7 @@ fn find(machine: &mut Machine, spec: Cell, paths: &[Cell]) -> Result<Option<File
     let folder = job::current_folder(machine);
     for &name in if search::is_alias(machine, spec) { paths } else { std::slice::from_ref(&spec) } {
         let name = search::path_text(machine, name)?;
-        if let Some(file) = files::find(&name, folder.as_deref(), machine.streams.access) {
+        if let Some(file) = files::find(machine, &name, folder.as_deref()) {
             return Ok(Some(file));
         }
     }

@@ -7,6 +7,7 @@ use crate::machine::Machine;
 use crate::stream::{self, Access};
 use crate::term::Cell;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 /// A source file on disk, or a bundled program in its stead.
@@ -15,13 +16,14 @@ pub struct File {
     pub name: PathBuf,
     /// The same for every way of naming the file.
     pub path: PathBuf,
-    bundled: Option<&'static str>,
+    /// The text of one that is bundled, or has an overlay.
+    held: Option<Arc<str>>,
 }
 
 /// Looks for `name`, with `.pl` first, in `folder`, in the working folder, and among the bundled
 /// programs. A sandbox has only the last.
-pub fn find(name: &str, folder: Option<&Path>, access: Access) -> Option<File> {
-    let has_disk = access != Access::Sandbox;
+pub fn find(machine: &Machine, name: &str, folder: Option<&Path>) -> Option<File> {
+    let has_disk = machine.streams.access != Access::Sandbox;
     let name = match (name.strip_prefix("~/"), std::env::home_dir()) {
         (Some(rest), Some(home)) if has_disk => home.join(rest).to_string_lossy().into_owned(),
         _ => name.to_owned(),
@@ -32,12 +34,11 @@ pub fn find(name: &str, folder: Option<&Path>, access: Access) -> Option<File> {
     let candidates: Vec<_> =
         folders.flat_map(|folder| spellings.iter().map(|spelling| folder.join(spelling))).collect();
     let on_disk = |name: &PathBuf| {
-        name.metadata().ok().filter(|found| !found.is_dir())?;
-        Some(File {
-            name: name.clone(),
-            path: name.canonicalize().unwrap_or_else(|_| name.clone()),
-            bundled: None,
-        })
+        let overlays = &machine.program.loader.overlays;
+        let is_there = name.metadata().is_ok_and(|found| !found.is_dir());
+        let path = (is_there || !overlays.is_empty()).then(|| full_path(name))?;
+        let held = overlays.get(&path).cloned();
+        (is_there || held.is_some()).then(|| File { name: name.clone(), path, held })
     };
     let bundled = |name: &PathBuf| {
         let program =
@@ -45,7 +46,7 @@ pub fn find(name: &str, folder: Option<&Path>, access: Access) -> Option<File> {
         Some(File {
             name: program.path.into(),
             path: program.path.into(),
-            bundled: Some(program.text),
+            held: Some(program.text.into()),
         })
     };
     candidates
@@ -53,6 +54,15 @@ pub fn find(name: &str, folder: Option<&Path>, access: Access) -> Option<File> {
         .filter(|_| has_disk)
         .find_map(on_disk)
         .or_else(|| candidates.iter().find_map(bundled))
+}
+
+/// The same for every way of naming a file, even one that is yet to be saved.
+pub fn full_path(name: &Path) -> PathBuf {
+    let unsaved = || {
+        let name = Path::new(".").join(name);
+        Some(name.parent()?.canonicalize().ok()?.join(name.file_name()?))
+    };
+    name.canonicalize().ok().or_else(unsaved).unwrap_or_else(|| without_dots(name))
 }
 
 fn without_dots(path: &Path) -> PathBuf {
@@ -69,7 +79,7 @@ fn without_dots(path: &Path) -> PathBuf {
 
 impl File {
     pub fn modified(&self) -> Option<SystemTime> {
-        if self.bundled.is_some() {
+        if self.held.is_some() {
             return None;
         }
         self.path.metadata().and_then(|found| found.modified()).ok()
@@ -77,8 +87,8 @@ impl File {
 
     /// The decoded text. `spec` is how the program named the file.
     pub fn read(&self, machine: &Machine, spec: Cell) -> Result<String> {
-        if let Some(text) = self.bundled {
-            return Ok(text.to_owned());
+        if let Some(text) = &self.held {
+            return Ok(text.to_string());
         }
         permit(machine, Effect::Read(&self.path), spec)?;
         let refused = |error: std::io::Error| {

@@ -58,6 +58,7 @@ pub(super) fn start(
         outer_syntax: machine.program.db[module].syntax,
     };
     machine.program.loader.jobs.push(job);
+    rehearsal::begin_text(machine);
     free_spent_sources(machine);
     proceed(machine)
 }

@@ -12,6 +12,7 @@ mod sources;
 mod store;
 mod undefined;
 
+pub use files::full_path;
 pub use halting::next_halt_goal;
 pub use job::load_text;
 pub use rehearsal::rehearse;

@@ -12,19 +12,26 @@ use crate::stream::{Access, Input, Output};
 use std::time::{Duration, Instant};
 
 /// What a goal may spend.
-const INFERENCES: u64 = 5_000_000;
 const TIME: Duration = Duration::from_secs(2);
 
 /// These end by themselves, and need nothing that another goal has done.
 const DECLARATIONS: &str = ". consult discontiguous dynamic ensure_loaded load_files meta_predicate multifile \
     op reexport set_prolog_flag table use_module";
 
-/// From now on, loading runs no `initialization` goal and has no effect outside the machine.
-pub fn rehearse(machine: &mut Machine) {
+/// From now on, loading runs no `initialization` goal and has no effect outside the machine. Each
+/// goal gets this many `inferences`.
+pub fn rehearse(machine: &mut Machine, inferences: u64) {
     machine.streams.replace_user_input(Input::from_text(String::new()));
     machine.streams.replace_user_output(Output::to_nowhere());
     machine.streams.replace_user_error(Output::to_nowhere());
-    machine.program.loader.rehearsal.get_or_insert_default();
+    machine.program.loader.rehearsal.get_or_insert_default().inferences = inferences;
+}
+
+/// A text is about to be read. Only the user may name a pipe, so it can include none.
+pub(super) fn begin_text(machine: &mut Machine) {
+    if is_on(machine) {
+        machine.streams.access = Access::Rehearsal;
+    }
 }
 
 pub(super) fn is_on(machine: &Machine) -> bool {
@@ -55,7 +62,8 @@ pub(super) fn begin(machine: &mut Machine, goal: Goal) {
         false => {
             let (outer, due) = (machine.limits.deadline, Instant::now() + TIME);
             machine.limits.deadline = Some(outer.map_or(due, |outer| outer.min(due)));
-            machine.limits.last_inference = Some(machine.inferences() + INFERENCES);
+            let allowed = machine.program.loader.rehearsal.get_or_insert_default().inferences;
+            machine.limits.last_inference = Some(machine.inferences() + allowed);
             Trial::Limited(outer)
         }
     };
@@ -72,10 +80,6 @@ pub(super) fn end(machine: &mut Machine, outcome: Outcome) -> Option<Outcome> {
     let rehearsal = machine.program.loader.rehearsal.get_or_insert_default();
     let trial = rehearsal.running.pop().expect("each goal that ends has begun");
     let is_doubtful = rehearsal.has_put_aside && !matches!(trial, Trial::Declaration);
-    if rehearsal.running.is_empty() {
-        // The user may name a pipe as the next file.
-        machine.streams.access = Access::Full;
-    }
     let mut is_own_limit = false;
     if let Trial::Limited(outer) = trial {
         (machine.limits.deadline, machine.limits.last_inference) = (outer, None);

@@ -23,6 +23,8 @@ codes! {
     HyphenInName "hyphen-in-name",
     DirectiveAsFact "directive-as-fact",
     NeverTrue "never-true",
+    AlwaysTrue "always-true",
+    Unreachable "unreachable",
     Discontiguous "discontiguous",
     Redefined "redefined",
     GoalFailed "goal-failed",

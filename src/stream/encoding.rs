@@ -1,5 +1,6 @@
 //! Text as bytes, and the ends of its lines. `encoding_rs` does the decoding.
 
+use crate::syntax::Edit;
 use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use std::borrow::Cow;
 
@@ -85,11 +86,55 @@ pub fn decode(bytes: &[u8]) -> String {
 pub fn encode_like(model: &[u8], text: &str) -> Vec<u8> {
     let format = Format { newline: Newline::Posix, keeps_mark: true, ..Format::of_source(model) };
     let old = format.decode(model);
-    let from_first = &old[old.find(['\r', '\n']).unwrap_or(old.len())..];
-    let line_end = ["\r\n", "\r"].into_iter().find(|end| from_first.starts_with(end));
     let mark = if old.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-    let new = mark.to_owned() + &text.replace('\n', line_end.unwrap_or("\n"));
+    let new = mark.to_owned() + &text.replace('\n', first_line_end(&old));
     format.encode(&new).expect("Unicode lacks no character").into_owned()
+}
+
+fn first_line_end(text: &str) -> &'static str {
+    let from_first = &text[text.find(['\r', '\n']).unwrap_or(text.len())..];
+    ["\r\n", "\r"].into_iter().find(|end| from_first.starts_with(end)).unwrap_or("\n")
+}
+
+/// The file with these `bytes`, with some ranges of what [`decode`] makes of it replaced. They must
+/// be in order, and apart. Every other byte stays as it is.
+pub fn splice(bytes: &[u8], edits: &[Edit]) -> Vec<u8> {
+    let format = Format { newline: Newline::Posix, keeps_mark: true, ..Format::of_source(bytes) };
+    let (old, is_wide) = (format.decode(bytes), format.encoding != Encoding::Utf8);
+    let (line_end, is_legacy) = (first_line_end(&old), !is_wide && old.as_bytes() != bytes);
+    let (mut characters, mut decoded, mut stored) = (old.chars().peekable(), 0, 0);
+    let mut previous = None;
+    let mut stored_offset = |offset| {
+        loop {
+            // A mark, and the second half of a line end, are not in the decoded text.
+            let is_dropped =
+                |next| matches!((previous, next), (None, '\u{feff}') | (Some('\r'), '\n'));
+            let Some(next) = characters.next_if(|&next| decoded < offset || is_dropped(next))
+            else {
+                return stored.min(bytes.len());
+            };
+            decoded += if is_dropped(next) { 0 } else { next.len_utf8() };
+            stored += match is_wide {
+                true => 2 * next.len_utf16(),
+                false if bytes[stored..].starts_with(next.encode_utf8(&mut [0; 4]).as_bytes()) => {
+                    next.len_utf8()
+                }
+                false => 1,
+            };
+            previous = Some(next);
+        }
+    };
+    let (mut new, mut kept_from) = (Vec::new(), 0);
+    for Edit { span, text, .. } in edits {
+        new.extend(&bytes[kept_from..stored_offset(span.start)]);
+        kept_from = stored_offset(span.end);
+        let text = text.replace('\n', line_end);
+        new.extend(&*match WINDOWS_1252.encode(&text) {
+            (legacy, _, false) if is_legacy => legacy,
+            _ => format.encode(&text).expect("Unicode lacks no character"),
+        });
+    }
+    [&new, &bytes[kept_from..]].concat()
 }
 
 /// Decodes bytes that arrive in pieces, with the same result wherever they are cut.

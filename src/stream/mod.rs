@@ -12,7 +12,7 @@ mod standard_input;
 mod table;
 
 pub use access::Access;
-pub use encoding::{Encoding, Format, Newline, decode, encode_like};
+pub use encoding::{Encoding, Format, Newline, decode, encode_like, splice};
 pub use input::{EofAction, Input, Reading};
 pub use keys::{key_by_key, stop_waiting_for_keys};
 pub use output::{Buffering, Output};

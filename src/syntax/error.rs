@@ -52,6 +52,12 @@ impl SyntaxError {
         self
     }
 
+    /// Says whether the edit is the only thing that the text can have meant.
+    pub(super) fn safe_if(mut self: Box<Self>, is_safe: bool) -> Box<Self> {
+        self.edit = self.edit.map(|edit| edit.safe_if(is_safe));
+        self
+    }
+
     pub(super) fn cut_short(mut self: Box<Self>) -> Box<Self> {
         self.incomplete = true;
         self

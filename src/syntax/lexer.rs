@@ -95,6 +95,18 @@ pub(super) struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
+    #[inline]
+    pub fn new(
+        heap: &'a mut Heap,
+        atoms: &'a mut Atoms,
+        options: ReadOptions,
+        operators: Option<Operators<'a>>,
+        text: &'a str,
+        rest: &'a str,
+    ) -> Self {
+        Lexer { heap, atoms, options, operators, text, rest, long_quote: None, quotation: None }
+    }
+
     pub fn offset(&self) -> usize {
         self.text.len() - self.rest.len()
     }
@@ -129,7 +141,7 @@ impl<'a> Lexer<'a> {
     }
 
     #[inline(always)]
-    fn token(&mut self, first: char) -> Parsed<Kind> {
+    pub fn token(&mut self, first: char) -> Parsed<Kind> {
         let single = match first {
             '(' => Kind::Open(Bracket::Round),
             ')' => Kind::Close(Bracket::Round),
@@ -160,7 +172,10 @@ impl<'a> Lexer<'a> {
                 return Ok(Kind::Variable);
             }
             _ if chars::is_symbol(first) => return Ok(self.name(chars::is_symbol)),
-            _ => return Err(mistakes::stray_character(first, self.advance(first.len_utf8()))),
+            _ => {
+                let span = self.advance(first.len_utf8());
+                return Err(mistakes::stray_character(first, span, self.rest));
+            }
         };
         self.advance(1);
         Ok(single)
@@ -284,16 +299,7 @@ fn scan(
     mut visit: impl FnMut(Span),
 ) -> bool {
     let top = heap.top();
-    let mut lexer = Lexer {
-        heap,
-        atoms,
-        options,
-        operators: None,
-        text,
-        rest: text,
-        long_quote: None,
-        quotation: None,
-    };
+    let mut lexer = Lexer::new(heap, atoms, options, None, text, text);
     let is_whole = loop {
         let start = lexer.offset();
         lexer.rest = skip_layout(lexer.rest);

@@ -2,6 +2,7 @@
 
 pub mod chars;
 mod error;
+mod lexemes;
 mod lexer;
 mod mistakes;
 mod number;
@@ -15,6 +16,7 @@ mod tests;
 mod writer;
 
 pub use error::SyntaxError;
+pub use lexemes::{Lexeme, lexemes};
 pub use lexer::{comments, seek_stop};
 pub use number::{parse_number, write_number};
 pub use operators::{Declaration, Fixity, Moment, Operator, OperatorTable, Operators, Specifier};

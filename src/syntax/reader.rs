@@ -124,16 +124,7 @@ impl Reader {
         };
         let top = heap.top();
         self.tokens.clear();
-        let mut lexer = Lexer {
-            heap,
-            atoms,
-            options,
-            operators: Some(operators),
-            text,
-            rest,
-            long_quote: None,
-            quotation: None,
-        };
+        let mut lexer = Lexer::new(heap, atoms, options, Some(operators), text, rest);
         let lexed = lexer.clause(&mut self.tokens);
         let (end, long_quote) = (lexer.offset(), lexer.long_quote);
         let tokens = &self.tokens[..];

@@ -24,8 +24,13 @@ impl Span {
         self.start..self.end
     }
 
+    /// Whether `offset` is within it, or at either end.
+    pub fn touches(self, offset: usize) -> bool {
+        (self.start..=self.end).contains(&offset)
+    }
+
     pub fn replaced_by(self, text: impl Into<String>) -> Edit {
-        Edit { span: self, text: text.into() }
+        Edit { span: self, text: text.into(), is_safe: false }
     }
 
     pub fn preceded_by(self, text: impl Into<String>) -> Edit {
@@ -42,6 +47,14 @@ impl Span {
 pub struct Edit {
     pub span: Span,
     pub text: String,
+    /// It may be made unseen: it keeps what the program does, or the text can mean nothing else.
+    pub is_safe: bool,
+}
+
+impl Edit {
+    pub fn safe_if(self, is_safe: bool) -> Edit {
+        Edit { is_safe, ..self }
+    }
 }
 
 /// Where the parts of a term were written. They are found by heap index, so this holds until the
@@ -75,6 +88,16 @@ impl SubtermSpans {
     /// The span of an argument, counted from 0, of a dereferenced compound term.
     pub fn of_argument(&self, heap: &Heap, term: Cell, position: usize) -> Option<Span> {
         self.of_slot(heap.arg_range(term).nth(position)?)
+    }
+
+    /// The name of the atom or compound term that was written at `span`, in brackets or not.
+    pub fn name_at(&self, span: Span) -> Option<Span> {
+        let first = self.shapes.partition_point(|(_, other)| other.end < span.end);
+        let at = first + self.shapes[first..].iter().position(|(_, other)| *other == span)?;
+        match self.shapes[..=at].iter().rfind(|(shape, _)| !matches!(shape, Shape::Round))? {
+            (Shape::Leaf, name) | (Shape::Compound { name, .. }, _) => Some(*name),
+            _ => None,
+        }
     }
 
     /// The span of the argument that is stored at a heap index.

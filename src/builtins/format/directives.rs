@@ -11,11 +11,12 @@ use crate::syntax::WriteOptions;
 use crate::term::{Cell, Number};
 use dashu_int::IBig;
 
-pub fn arguments_taken(letter: char) -> usize {
+/// There is no count for a letter that is no directive.
+pub fn arguments_taken(letter: char) -> Option<usize> {
     match letter {
-        '~' | 'n' | 'N' | 't' | '|' | '+' => 0,
-        'W' => 2,
-        _ => 1,
+        '~' | 'n' | 'N' | 't' | '|' | '+' => Some(0),
+        'W' => Some(2),
+        _ => "wqpkascdDIfegrRi@".contains(letter).then_some(1),
     }
 }
 

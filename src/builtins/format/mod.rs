@@ -20,8 +20,26 @@ builtins! {
         write_formatted(machine, None, format, Cell::NIL)
     }
 
-    /// Writes `Format` with each directive filled in from `Arguments`: `~w`, `~q`, `~p`, `~a`,
-    /// `~s`, `~d`, `~2f`, `~c`, `~n` and more, and `~t`, `~|` and `~+` for columns.
+    /// Writes `Format` with each directive filled in from `Arguments`. A number `N` may stand after
+    /// the tilde: as digits, as `*` for the next argument, or as a back quote and a character.
+    /// - `~w`, `~q`, `~p`, `~k`: a term, as by `write/1`, `writeq/1`, `print/1`, `write_canonical/1`
+    /// - `~W`: a term, and its options for `write_term/2`
+    /// - `~a`: an atom
+    /// - `~s`: a string, or a list of codes or characters
+    /// - `~c`: the character with this code, `N` times
+    /// - `~d`: an integer, with a point before its last `N` digits
+    /// - `~D`: the same, with commas between the thousands
+    /// - `~I`: an integer, with `_` between groups of `N` digits
+    /// - `~f`, `~e`, `~g`: a number with `N` decimals: plain, with an exponent, or as its size suits
+    /// - `~r`, `~R`: an integer in base `N`, in lower or upper case
+    /// - `~@`: what a goal writes
+    /// - `~i`: nothing, and the argument is skipped
+    /// - `~n`: `N` line ends
+    /// - `~N`: a line end, unless the line is empty
+    /// - `~~`: a tilde
+    /// - `~t`: the place to pad a column, with spaces or the character `N`
+    /// - `~|`: the end of a column, here or at position `N`
+    /// - `~+`: the end of a column that is `N` wide, by default 8
     fn format(machine, format: Cell, arguments: Cell) -> Flow {
         write_formatted(machine, None, format, arguments)
     }
@@ -30,6 +48,20 @@ builtins! {
     fn format(machine, destination: Cell, format: Cell, arguments: Cell) -> Flow {
         write_formatted(machine, Some(destination), format, arguments)
     }
+}
+
+/// For each argument that `format` takes, the letter of its directive or `*`; or else the first
+/// piece that is no directive.
+pub fn takers(format: &str) -> std::result::Result<Vec<char>, &str> {
+    let mut takers = Vec::new();
+    for (source, piece) in pieces(format) {
+        let Piece::Directive(parameter, letter) = piece else { continue };
+        let (letter, count) =
+            letter.zip(letter.and_then(directives::arguments_taken)).ok_or(source)?;
+        takers.extend((parameter == Some(Parameter::Argument)).then_some('*'));
+        takers.extend(std::iter::repeat_n(letter, count));
+    }
+    Ok(takers)
 }
 
 fn write_formatted(
@@ -78,7 +110,7 @@ fn with_goals_run_first(
         calls.extend(runs_goal.then_some((next, letter)));
         plain += &source[..source.len() - letter.len_utf8()];
         plain.push(if runs_goal { 's' } else { letter });
-        next += directives::arguments_taken(letter);
+        next += directives::arguments_taken(letter).unwrap_or(1);
     }
     if calls.is_empty() {
         return None;

@@ -31,8 +31,11 @@ pub fn apart(machine: &mut Machine, place: Place, pred: PredId) -> Report {
     let first = machine.program.db[holder].clauses.iter().next().and_then(|clause| clause.origin);
     let start =
         first.filter(|first| first.source == place.source).map(|first| first.offset as usize);
-    let edit = start
-        .map(|start| Span::new(start, start).replaced_by(format!(":- discontiguous {name}.\n")));
+    let is_local = machine.program.db[pred].module == machine.source_module();
+    let edit = start.map(|start| {
+        let start = above_comments(&machine.program.db.source(place.source).text, start);
+        Span::new(start, start).replaced_by(format!(":- discontiguous {name}.\n")).safe_if(is_local)
+    });
     let Some((other, at)) = between else { return report.fix(declare, edit) };
     let (other_name, at) = (name_of(machine, other), at.file_and_line(&machine.program.db));
     let text = |functor: Functor| machine.program.atoms.text(functor.name());
@@ -40,5 +43,12 @@ pub fn apart(machine: &mut Machine, place: Place, pred: PredId) -> Report {
     report
         .note(format!("`{other_name}` at {at} comes between them"))
         .helps(is_alike.then(|| format!("is that meant to be `{name}` too?")))
-        .fix(declare, edit)
+        .fix(declare, edit.map(|edit| edit.safe_if(is_local && !is_alike)))
+}
+
+/// Where the lines of comment start that stand straight above the clause at `start`.
+fn above_comments(text: &str, start: usize) -> usize {
+    let lines = text[..start].split_inclusive('\n').rev();
+    let is_comment = |line: &&str| line.starts_with('%') && !line.contains("*/");
+    start - lines.take_while(is_comment).map(str::len).sum::<usize>()
 }

@@ -4,6 +4,7 @@ mod apart;
 mod early_stop;
 mod refused;
 mod singletons;
+pub mod unreachable;
 
 pub use apart::apart;
 pub use early_stop::is_stranded_goal;

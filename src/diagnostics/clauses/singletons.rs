@@ -60,6 +60,6 @@ pub fn singletons(machine: &mut Machine, place: Place, clause: &ReadTerm) -> Rep
     );
     report.helps(could_be_name.then_some(as_atom)).fix(
         format!("if its value does not matter, write `_` or `_{first}`"),
-        lone[0].span.preceded_by("_"),
+        lone[0].span.preceded_by("_").safe_if(!could_be_name),
     )
 }

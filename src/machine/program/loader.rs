@@ -8,6 +8,7 @@ use crate::syntax::{Declaration, Reader, Specifier, SyntaxFlags};
 use crate::term::{Atom, Functor, Map, Record, Set};
 use std::collections::VecDeque;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 #[derive(Default)]
@@ -24,6 +25,8 @@ pub struct Loader {
     pub libraries: Map<&'static str, (ModuleId, u64)>,
     /// The module of queries, if not `user`.
     pub typed_in: Option<ModuleId>,
+    /// Texts that stand in for files, by their full names.
+    pub overlays: Map<PathBuf, Arc<str>>,
     pub rehearsal: Option<Rehearsal>,
     pub ignores_singletons: bool,
     pub ignores_discontiguous: bool,
@@ -127,6 +130,8 @@ pub struct Rehearsal {
     /// The goals that are running, outermost first. One that loads a file has others within it.
     pub running: Vec<Trial>,
     pub has_put_aside: bool,
+    /// What each goal may spend, unless it only declares.
+    pub inferences: u64,
 }
 
 pub enum Trial {

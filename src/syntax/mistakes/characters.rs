@@ -3,17 +3,16 @@
 use super::Mistake;
 use crate::syntax::{Span, SyntaxError, chars};
 
-pub fn stray_character(character: char, span: Span) -> Mistake {
+/// `rest` is the text after it.
+pub fn stray_character(character: char, span: Span, rest: &str) -> Mistake {
     let error = |cause| SyntaxError::new("illegal_character", span, cause);
     let (cause, fix): (String, &str) = if chars::is_curly_quote(character) {
-        let straight = if character < '\u{201c}' { '\'' } else { '"' };
-        return error(format!("`{character}` is a curly quote"))
-            .with_fix(format!("write a straight one: `{straight}`"))
-            .replaced_by(straight);
+        return curly_quote(character, span, rest);
     } else if chars::is_dash(character) {
         return error(format!("`{character}` is a typographic dash"))
             .with_fix("write a plain minus sign: `-`")
-            .replaced_by("-");
+            .replaced_by("-")
+            .safe_if(true);
     } else if character == '\x1b' {
         let fix = "copy the text again, without its colours";
         ("a terminal's colour code starts here".into(), fix)
@@ -25,6 +24,27 @@ pub fn stray_character(character: char, span: Span) -> Mistake {
         (cause, "remove it, or type the line again")
     };
     error(cause).with_fix(fix)
+}
+
+/// The edit takes in the closing quote too, as one straight quote alone would be a worse mistake.
+fn curly_quote(opening: char, span: Span, rest: &str) -> Mistake {
+    let plain = |quote| if quote < '\u{201c}' { '\'' } else { '"' };
+    let straight = plain(opening);
+    let mut error =
+        SyntaxError::new("illegal_character", span, format!("`{opening}` is a curly quote"))
+            .with_fix(format!("write a straight one: `{straight}`"))
+            .replaced_by(straight);
+    let mut line = rest.char_indices().take_while(|(_, next)| *next != '\n').take(1000);
+    if let Some((at, closing)) =
+        line.find(|&(_, next)| chars::is_curly_quote(next) && plain(next) == straight)
+    {
+        let (inside, end) = (&rest[..at], at + closing.len_utf8());
+        let is_apostrophe = rest[end..].starts_with(char::is_alphabetic);
+        let edit = Span::new(span.start, span.end + end)
+            .replaced_by(format!("{straight}{inside}{straight}"));
+        error.edit = Some(edit.safe_if(!is_apostrophe && !inside.contains(straight)));
+    }
+    error
 }
 
 /// A character that is a legal symbol, but was surely typed for the plain one that it looks like.
@@ -46,7 +66,8 @@ pub fn look_alike(text: &str, token: Span) -> Option<Mistake> {
     Some(
         SyntaxError::new("illegal_character", span, cause)
             .with_fix(format!("write a plain `{plain}`"))
-            .replaced_by(plain),
+            .replaced_by(plain)
+            .safe_if(!['\'', '"'].contains(&plain)),
     )
 }
 

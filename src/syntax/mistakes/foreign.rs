@@ -59,7 +59,9 @@ pub fn foreign_line(text: &str, start: usize) -> Option<Mistake> {
     };
     let mut error = if marker > 0 {
         let cause = format!("`{}` does not start a comment in Prolog", &line[..marker]);
-        mistake(marked(marker), cause, COMMENT_FIX).replaced_by("%")
+        let is_comment = first.len() == marker
+            || line.starts_with("//") && line[2..].starts_with(char::is_alphabetic);
+        mistake(marked(marker), cause, COMMENT_FIX).replaced_by("%").safe_if(is_comment)
     } else if line.starts_with("```") {
         mistake(
             marked(first.len()),
@@ -124,7 +126,10 @@ impl Scene<'_> {
         });
         if let Some(marker) = marker {
             let cause = format!("{} does not start a comment in Prolog", self.show(marker));
-            return Some(mistake(self.tokens[marker].span, cause, COMMENT_FIX).replaced_by("%"));
+            let error = mistake(self.tokens[marker].span, cause, COMMENT_FIX).replaced_by("%");
+            let is_prose = self.source(marker + 1).starts_with(char::is_alphabetic)
+                && self.gap_before(marker + 1) == " ";
+            return Some(error.safe_if(self.source(marker) == "//" && is_prose));
         }
         let end =
             (self.at.saturating_sub(1)..=self.at).find(|&index| self.source(index) == "*/")?;
@@ -155,7 +160,8 @@ impl Scene<'_> {
         let cause = format!("`{entity}` is how a web page spells `{plain}`");
         Some(
             mistake(Span::new(start, start + entity.len()), cause, format!("write `{plain}`"))
-                .replaced_by(*plain),
+                .replaced_by(*plain)
+                .safe_if(*plain != '"'),
         )
     }
 
@@ -213,7 +219,13 @@ impl Scene<'_> {
             let cause = format!("`{written}` is not an operator that can stand here");
             Some(match meant {
                 Some(meant) => {
-                    mistake(span, cause, format!("write `{meant}`{advice}")).replaced_by(meant)
+                    // Programs declare many of these as operators of their own.
+                    let is_safe = self.is_in_body(first)
+                        && meant != ":-"
+                        && !["and", "or", "&", "∧", "∨", "##"].contains(&written);
+                    mistake(span, cause, format!("write `{meant}`{advice}"))
+                        .replaced_by(meant)
+                        .safe_if(is_safe)
                 }
                 None => mistake(span, cause, advice),
             })

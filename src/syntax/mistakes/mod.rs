@@ -100,6 +100,10 @@ impl Scene<'_> {
         index > 0 && self.gap_before(index).ends_with('\n')
     }
 
+    fn is_in_body(&self, index: usize) -> bool {
+        (0..index).any(|before| matches!(self.source(before), ":-" | "-->" | "=>" | "?-"))
+    }
+
     fn look_alike(&self) -> Option<Mistake> {
         let mut read = self.tokens.iter().take(self.at + 1);
         read.find_map(|token| characters::look_alike(self.text, token.span))
@@ -121,7 +125,10 @@ pub(super) fn no_stop(text: &str, tokens: &[Token]) -> Mistake {
             last if last.len() > 1 && last.ends_with('.') => error.with_fix(format!(
                 "`{last}` is read as one name: is something missing before the full stop?"
             )),
-            _ => error.with_fix("end the clause with a full stop").followed_by("."),
+            last => error.with_fix("end the clause with a full stop").followed_by(".").safe_if(
+                last.ends_with([')', ']', '!'])
+                    || scene.is_in_body(tokens.len()) && !last.ends_with(chars::is_symbol),
+            ),
         }
     });
     error.name = "end_of_file";

@@ -58,6 +58,7 @@ impl Scene<'_> {
                 SyntaxError::new(name, previous.span, cause)
                     .with_fix("remove the comma")
                     .replaced_by("")
+                    .safe_if(token.kind == Kind::End)
             }
             Kind::Name(_) | Kind::Bar => {
                 let cause = format!("{} has nothing on its right", self.show(before));
@@ -75,8 +76,7 @@ impl Scene<'_> {
         let error = |span, cause: &str| SyntaxError::new("operator_expected", span, cause);
         let opens = token.kind == Kind::Open(Bracket::Round);
         let is_enclosed = open_brackets(&self.tokens[..at]) != Ok(vec![]);
-        let is_in_head = !is_enclosed
-            && !(0..at).any(|index| matches!(self.source(index), ":-" | "-->" | "=>" | "?-"));
+        let is_in_head = !is_enclosed && !self.is_in_body(at);
         if let Some(dot) = self.stray_dot() {
             return dot;
         }
@@ -87,7 +87,8 @@ impl Scene<'_> {
             let cause = format!("nothing stands between this comma and {shown_before}");
             return error(self.tokens[before - 1].span, &cause)
                 .with_fix("remove the comma")
-                .replaced_by("");
+                .replaced_by("")
+                .safe_if(true);
         }
         if opens && previous.kind == Kind::Variable && previous.touches(token) {
             let call =
@@ -102,7 +103,8 @@ impl Scene<'_> {
         if self.is_at_margin(at) && !is_enclosed {
             return error(previous.span, &format!("no full stop or comma follows {shown_before}"))
                 .with_fix("end the clause with a full stop, or go on after a comma")
-                .followed_by(".");
+                .followed_by(".")
+                .safe_if(is_in_head && previous.kind == Kind::Close(Bracket::Round));
         }
         if is_in_head
             && previous.kind == Kind::Close(Bracket::Round)
@@ -122,7 +124,11 @@ impl Scene<'_> {
             let gap = Span::new(previous.span.end, token.span.start);
             return error(gap, &format!("a space parts {shown_before} from its arguments"))
                 .with_fix("remove the space before `(`")
-                .replaced_by("");
+                .replaced_by("")
+                .safe_if(
+                    self.gap_before(at).trim().is_empty()
+                        && !["if", "while", "for", "then", "else"].contains(&self.source(before)),
+                );
         }
         let fix = match (previous.kind, token.kind) {
             (Kind::Number(_), Kind::Name(_))
