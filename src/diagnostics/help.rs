@@ -14,7 +14,9 @@ const OVERVIEW: &str = "\
 member(X, [a, b]).   a query ends in a full stop; press ; for the next answer
 consult(file).       loads file.pl
 make.                loads again the files that have changed
-listing(Name).       shows the clauses of one of your predicates
+edit(Name).          opens a predicate or a file in $EDITOR, and loads it again
+ls.  cd(Dir).  pwd.  list, change and show the working folder
+listing(Name).       shows the clauses of a predicate
 help(Name).          describes a predicate, or a library such as lists
 apropos(Word).       searches the descriptions
 halt.                exits, as Ctrl-D does; Ctrl-C stops a query";
@@ -35,6 +37,12 @@ builtins! {
         let name = word(machine, name)?;
         let text = help_text(machine, &name, arity.and_then(|arity| arity.try_into().ok()));
         print(machine, &text)
+    }
+
+    /// `Shown` is `Name` on one line, with nothing in it that a terminal would obey.
+    fn "$printable"(machine, name: Cell, shown: Cell) {
+        let text = machine.atom(&super::harmless(&word(machine, name)?).replace('\n', "\u{fffd}"));
+        Ok(machine.unify(shown, text))
     }
 
     /// Lists the predicates that have `Word` in their name, and then those that have it in their
@@ -82,7 +90,7 @@ fn help_text(machine: &mut Machine, name: &str, arity: Option<usize>) -> String 
     if named.iter().any(has_arity) {
         named.retain(has_arity);
     }
-    named.sort_by_key(|entry| entry.arity());
+    named.sort_by_key(|entry| (entry.import().is_some(), entry.arity()));
     if !named.is_empty() {
         return named
             .iter()
@@ -114,8 +122,15 @@ fn help_text(machine: &mut Machine, name: &str, arity: Option<usize>) -> String 
 }
 
 fn description(machine: &mut Machine, entry: &Entry) -> String {
-    let determinism = entry.determinism.map_or(String::new(), |kind| format!("  % {kind}"));
-    format!("{}{determinism}\n{}", entry.usage(machine), wrapped(&entry.text, String::new(), 4))
+    let import = entry.import().map(|library| format!("from library({})", library.name()));
+    let remarks: Vec<_> = entry.determinism.into_iter().chain(import.as_deref()).collect();
+    let remarks =
+        if remarks.is_empty() { String::new() } else { format!("  % {}", remarks.join(", ")) };
+    let lines = entry.text.split('\n').map(|line| match line.strip_prefix("- ") {
+        Some(item) => wrapped(item, "    -".into(), 6),
+        None => wrapped(line, String::new(), 4),
+    });
+    format!("{}{remarks}\n{}", entry.usage(machine), lines.collect::<String>())
 }
 
 fn summaries<'a>(entries: impl Iterator<Item = &'a Entry<'a>>) -> String {

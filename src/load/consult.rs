@@ -166,13 +166,13 @@ builtins! {
         Ok(machine.unify(parent, name.into()))
     }
 
-    /// Loads again each file that has changed.
+    /// Loads again each file that has changed, and says which on standard error.
     fn make(machine) -> Flow {
         let name = machine.atom("make");
         permit(machine, Effect::Look, name)?;
         let names = changed_files(machine);
         let term = machine.heap.list(names);
-        load(machine, Goal { module: ModuleId::USER, term }, When::Always, None)
+        Ok(Flow::Call(machine.library_goal("$reload", &[term])))
     }
 
     /// Runs `Goal` once the file is loaded.
@@ -264,9 +264,18 @@ fn changed_files(machine: &mut Machine) -> Vec<Cell> {
         *load = source.owner;
     }
     let changed = latest.into_values().filter(|(_, has_changed)| *has_changed);
-    changed
-        .map(|(load, _)| machine.program.atoms.intern(&machine.program.db.source(load).name).into())
-        .collect()
+    let name = |(load, _)| {
+        let source = machine.program.db.source(load);
+        // The working folder may be another by now.
+        let path =
+            source.path.as_ref().filter(|path| **path != files::full_path(Path::new(&source.name)));
+        machine
+            .program
+            .atoms
+            .intern(&path.map_or((&source.name).into(), |it| it.to_string_lossy()))
+            .into()
+    };
+    changed.map(name).collect()
 }
 
 fn after_load(machine: &mut Machine, goal: Goal) -> Flow {

@@ -105,7 +105,7 @@ impl Circumstances<'_> {
                 report.help(format!("did you mean `{}`?", written.with_file_name(file).display()))
             }
             None if written.is_relative() && base.as_os_str().is_empty() => {
-                report.note("it was sought in the folder where minipl was started")
+                report.note("it was sought in the working folder")
             }
             None => report,
         }

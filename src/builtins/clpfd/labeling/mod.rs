@@ -184,12 +184,19 @@ builtins! {
         label(machine, vars, Strategy::default(), Start::Afresh(Held::Nothing))
     }
 
-    /// Like `label/1`. `Options` may choose the variable (`leftmost`, `ff`, `ffc`, `min`, `max`),
-    /// the value (`up`, `down`) and the branching (`step`, `enum`, `bisect`), or leave all three to
-    /// the solver (`free`), and ask for solutions in the order of `min(Expression)` or
-    /// `max(Expression)`. `time_limit(Seconds)` settles for the best solution in that time,
-    /// `status(S)` tells whether it is `optimal`, `feasible(Bound)` or `unknown`, and `threads(N)`
-    /// searches on several cores.
+    /// Like `label/1`, with a list of `Options`. Of each kind, the first is the default.
+    /// - Which variable: `leftmost` (`first`); `ff` (`first_fail`), the smallest domain; `ffc`
+    ///   (`most_constrained`), then the most constraints; `min` (`smallest`), the lowest bound;
+    ///   `max` (`largest`), the highest bound.
+    /// - Which value: `up` (`indomain_min`); `down` (`indomain_max`); `indomain_middle`;
+    ///   `indomain_random`, drawn from `seed(N)`; `random_value(N)`, those two together.
+    /// - How to branch: `step`, a value or not; `enum`, each value; `bisect` (`indomain_split`), a half.
+    /// - `free` leaves all three to the solver.
+    /// - `min(Expression)` and `max(Expression)` give the best solutions first.
+    /// - `time_limit(Seconds)` settles for the best solution in that time, and `status(S)` tells
+    ///   whether it is `optimal`, `feasible(Bound)` or `unknown`.
+    /// - `threads(N)` searches on several cores.
+    /// - `upto_ground` asks for every solution, as is done anyway.
     fn labeling(machine, options: Options, vars: Finite) -> Flow {
         label_with(machine, options, vars)
     }
