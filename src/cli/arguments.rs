@@ -45,7 +45,9 @@ pub struct Options {
     pub color: ColorChoice,
 }
 
+// Only the chosen command's arguments are built, which shortens start-up.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Load files, then open the prompt
     #[command(after_help = "Examples:
