@@ -4,7 +4,7 @@ use super::index::Role;
 use super::{Analysis, Location};
 use crate::diagnostics::{self, Place, Report, Severity, goals, unreachable};
 use crate::report::Code;
-use crate::syntax::{Edit, Span};
+use crate::syntax::{Edit, Span, chars};
 use crate::term::{OrderedMap, Set};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -110,8 +110,23 @@ impl Analysis {
         findings
     }
 
+    /// Whether `goal` is `name` or `name(...)`, and no other word of the program is that name.
+    fn is_named_once(&self, goal: &str) -> bool {
+        let name = goal.split_once('(').map_or(goal, |(name, _)| name);
+        let texts = self.sources.values().map(|&source| &*self.database().source(source).text);
+        let rests =
+            texts.flat_map(|text| text.match_indices(name).map(|(at, _)| &text[at + name.len()..]));
+        name.starts_with(chars::starts_name)
+            && name.chars().all(chars::is_alphanumeric)
+            && rests.filter(|rest| !rest.starts_with(chars::is_alphanumeric)).nth(1).is_none()
+    }
+
     fn at_other_calls(&mut self, Finding { location, report }: &Finding) -> Option<Vec<Finding>> {
         if (report.code, report.severity) != (Code::UnknownPredicate, Severity::Warning) {
+            return None;
+        }
+        // The index is costly, and a name that is being typed is seldom anywhere else.
+        if self.is_named_once(location.text()) {
             return None;
         }
         let index = self.index();

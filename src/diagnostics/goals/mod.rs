@@ -26,6 +26,12 @@ impl From<Report> for Fault {
 /// The reports on a clause that was written at `origin`, and has this `body` now. A fault counts
 /// only if both have it, as an expansion may have made it or mended it.
 pub fn check(machine: &mut Machine, module: ModuleId, body: Cell, origin: Origin) -> Vec<Report> {
+    // It is much quicker to look at every term than to find out which are goals.
+    let is_faulty =
+        |term| machine.parts(term).and_then(|goal| fault(machine, goal, false)).is_some();
+    if !machine.heap.contains(body, is_faulty) {
+        return Vec::new();
+    }
     let loaded = faults(machine, module, body, Usage::GOAL);
     let read = loaded.first().and_then(|_| machine.reread(origin.source, origin.offset as usize));
     let Some(read) = read else { return Vec::new() };
@@ -40,16 +46,19 @@ pub fn check(machine: &mut Machine, module: ModuleId, body: Cell, origin: Origin
 
 fn faults(machine: &Machine, module: ModuleId, body: Cell, usage: Usage) -> Vec<(Part, Fault)> {
     let parts = calls::walk(machine, module, body, usage);
-    let fault = |(&part, is_caught): (&Part, bool)| {
-        let (name, arguments) = calls::provided(machine, module, part.call)?;
-        let raises = || {
-            let report = arithmetic::no_number(machine, name, arguments);
-            report.or_else(|| format::mismatch(machine, name, arguments)).map(Fault::from)
-        };
-        let fault = arithmetic::uncomputed(machine, name, arguments);
-        Some((part, fault.or_else(|| if is_caught { None } else { raises() })?))
+    let found = |(&part, is_caught): (&Part, bool)| {
+        Some((part, fault(machine, calls::provided(machine, module, part.call)?, is_caught)?))
     };
-    parts.iter().zip(calls::are_caught(machine, &parts)).filter_map(fault).collect()
+    parts.iter().zip(calls::are_caught(machine, &parts)).filter_map(found).collect()
+}
+
+fn fault(machine: &Machine, (name, arguments): (&str, &[Cell]), is_caught: bool) -> Option<Fault> {
+    let raises = || {
+        let report = arithmetic::no_number(machine, name, arguments);
+        report.or_else(|| format::mismatch(machine, name, arguments)).map(Fault::from)
+    };
+    arithmetic::uncomputed(machine, name, arguments)
+        .or_else(|| if is_caught { None } else { raises() })
 }
 
 fn placed(read: &ReadTerm, origin: Origin, slot: usize, fault: Fault) -> Option<Report> {
