@@ -14,7 +14,12 @@ type Result<T> = std::result::Result<T, Box<dyn error::Error>>;
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=prolog");
-    link_for_a_quick_start();
+    tune_the_link();
+    if ["CARGO_FEATURE_NATIVE", "CARGO_CFG_UNIX"].iter().all(|name| env::var_os(name).is_some())
+        && env::var("CARGO_CFG_TARGET_ARCH")? == "x86_64"
+    {
+        println!("cargo::rustc-cfg=native");
+    }
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let libraries = prolog_files(&root, "prolog/library")?;
     let programs = [prolog_files(&root, "prolog")?, prolog_files(&root, "prolog/examples")?];
@@ -26,7 +31,7 @@ fn main() -> Result<()> {
 }
 
 /// Tunes the link of the command, where it is built for the Linux that it will run on.
-fn link_for_a_quick_start() {
+fn tune_the_link() {
     let target = env::var("TARGET").unwrap_or_default();
     let is_native = target.ends_with("linux-gnu") && env::var("HOST").is_ok_and(|it| it == target);
     if !is_native
@@ -38,6 +43,11 @@ fn link_for_a_quick_start() {
     }
     // At a fixed address its tables need no relocating, which would touch each page of them.
     println!("cargo::rustc-link-arg-bins=-no-pie");
+    // It aborts on a panic, so the tables for unwinding would only take up half a megabyte.
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/build/no_unwinding.ld");
+    for argument in ["-T", script, "-Wl,--no-eh-frame-hdr"] {
+        println!("cargo::rustc-link-arg-bins={argument}");
+    }
     // It starts a twentieth sooner without GCC's shared library, of which it needs only this.
     if let Ok(found) = Command::new("cc").arg("-print-file-name=libgcc_eh.a").output()
         && let path = String::from_utf8_lossy(&found.stdout).trim()

@@ -235,6 +235,14 @@ fn closures_succeed_fail_and_raise() {
 }
 
 #[test]
+fn a_panic_under_hot_code_is_an_error() {
+    let mut machine = Machine::new();
+    machine.define("boom", 0, |_| panic!("on purpose")).unwrap();
+    machine.consult_text("down(0) :- !, boom, true. down(N) :- M is N - 1, down(M).").unwrap();
+    assert_eq!(error(&mut machine, "down(3000000)").kind(), ErrorKind::Panic);
+}
+
+#[test]
 fn a_panic_in_the_hosts_code_is_an_error() {
     struct Broken;
     impl std::io::Write for Broken {

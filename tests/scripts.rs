@@ -3,24 +3,36 @@
 
 mod support;
 
-use support::{ROOT, finish, minipl};
+use support::{GC_STRESS, NATIVE_STRESS, ROOT, finish, minipl};
+
+fn pass_under(stresses: &[&str]) {
+    let mut command = minipl(ROOT);
+    command.envs(stresses.iter().map(|name| (name, "1")));
+    let ran = finish(command.args(["test", "tests/scripts", "tests/programs"]), "");
+    assert_eq!(ran.status, 0, "{}", ran.stderr);
+}
 
 #[test]
 fn every_script_passes() {
-    let ran = finish(minipl(ROOT).args(["test", "tests/scripts", "tests/programs"]), "");
-    assert_eq!(ran.status, 0, "{}", ran.stderr);
+    pass_under(&[]);
 }
 
 #[test]
 fn every_script_passes_while_the_collector_runs_at_every_chance() {
-    let ran = finish(
-        minipl(ROOT).env("MINIPL_GC_STRESS", "1").args(["test", "tests/scripts", "tests/programs"]),
-        "",
-    );
-    assert_eq!(ran.status, 0, "{}", ran.stderr);
+    pass_under(&[GC_STRESS]);
 }
 
-/// The scripts run three times, and these are too slow for that.
+#[test]
+fn every_script_passes_as_native_code() {
+    pass_under(&[NATIVE_STRESS]);
+}
+
+#[test]
+fn every_script_passes_as_native_code_while_the_collector_runs_at_every_chance() {
+    pass_under(&[NATIVE_STRESS, GC_STRESS]);
+}
+
+/// The scripts run several times, and these are too slow for that.
 #[test]
 fn the_hard_examples_reach_their_optima() {
     for (program, query, answer) in [

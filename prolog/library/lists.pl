@@ -261,13 +261,29 @@ run_length(Items, Item, Seen, Count, Rest) :-
 %   Max is the last element of List in the standard order of terms.
 max_member(Max, List) :-
     need_list(List),
-    sort(0, @>=, List, [Max|_]).
+    List = [First|Rest],
+    last_in_order(Rest, First, Max).
+
+last_in_order([], Max, Max).
+last_in_order([Item|Items], Best, Max) :-
+    (   Item @> Best
+    ->  last_in_order(Items, Item, Max)
+    ;   last_in_order(Items, Best, Max)
+    ).
 
 %!  min_member(-Min, +List) is semidet.
 %   Min is the first element of List in the standard order of terms.
 min_member(Min, List) :-
     need_list(List),
-    msort(List, [Min|_]).
+    List = [First|Rest],
+    first_in_order(Rest, First, Min).
+
+first_in_order([], Min, Min).
+first_in_order([Item|Items], Best, Min) :-
+    (   Item @< Best
+    ->  first_in_order(Items, Item, Min)
+    ;   first_in_order(Items, Best, Min)
+    ).
 
 %!  max_member(:AtMost, -Max, +List) is semidet.
 %   Max is the greatest element of List, where AtMost compares as `=<` does.

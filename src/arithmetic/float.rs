@@ -80,7 +80,7 @@ fn no_integer(x: f64) -> Error {
 }
 
 #[inline]
-fn unchecked_unary(function: Unary, x: f64) -> Option<f64> {
+pub fn unchecked_unary(function: Unary, x: f64) -> Option<f64> {
     use Unary::*;
     Some(match function {
         Negate => -x,

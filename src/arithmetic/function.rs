@@ -121,6 +121,14 @@ impl Binary {
     }
 }
 
+impl Unary {
+    /// The result for a float, where it is a float that no flag has a say in.
+    #[inline]
+    pub fn on_float(self, operand: f64) -> Option<f64> {
+        float::unchecked_unary(self, operand).filter(|result| result.is_finite())
+    }
+}
+
 impl Arithmetic {
     /// Applies `function` to as many operands as it takes.
     pub fn apply(&mut self, function: Function, operands: &[Number]) -> Result<Number> {
@@ -185,14 +193,37 @@ impl Arithmetic {
         }
     }
 
+    /// Like [`Binary::on_small`], with the cases that take longer or depend on a flag.
+    #[inline]
+    pub fn on_machine_integers(&self, function: Binary, left: i64, right: i64) -> Option<i64> {
+        match function {
+            Binary::Power | Binary::Divide if self.iso => None,
+            Binary::Power | Binary::IntegerPower => left.checked_pow(right.try_into().ok()?),
+            Binary::Divide => (left.checked_rem(right)? == 0).then(|| left / right),
+            Binary::Gcd => {
+                let (mut a, mut b) = (left.checked_abs()?, right.checked_abs()?);
+                while b != 0 {
+                    (a, b) = (b, a % b);
+                }
+                Some(a)
+            }
+            _ => function.on_small(left, right),
+        }
+    }
+
     fn binary(&mut self, function: Binary, left: &Number, right: &Number) -> Result<Number> {
         use Binary::*;
         if let (&Number::Int(left), &Number::Int(right)) = (left, right)
-            && let Some(result) = function.on_small(left, right)
+            && let Some(result) = self.on_machine_integers(function, left, right)
         {
             return Ok(Number::Int(result));
         }
         let has_float = matches!(left, Number::Float(_)) || matches!(right, Number::Float(_));
+        if let (Divide, &Number::Int(left), &Number::Int(right @ 1..)) = (function, left, right)
+            && !self.rationals.preferred
+        {
+            return Ok(Number::Float(left as f64 / right as f64));
+        }
         let has_fraction = matches!(left, Number::Ratio(_)) || matches!(right, Number::Ratio(_));
         let is_rational = match function {
             RationalDivide => true,

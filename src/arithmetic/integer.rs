@@ -6,9 +6,19 @@ use crate::term::{Number, Ratio};
 use dashu_int::fast_div::ConstDivisor;
 use dashu_int::ops::{Abs, BitTest, DivRem, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
+use std::borrow::Cow;
 
 pub fn integer(number: &Number) -> Result<IBig> {
     number.to_integer().ok_or_else(|| Error::type_("integer", number))
+}
+
+#[inline]
+fn borrowed(number: &Number) -> Result<Cow<'_, IBig>> {
+    if let Number::Big(value) = number {
+        Ok(Cow::Borrowed(value))
+    } else {
+        integer(number).map(Cow::Owned)
+    }
 }
 
 fn natural(number: &Number) -> Result<UBig> {
@@ -21,7 +31,7 @@ fn positive(number: &Number) -> Result<UBig> {
 }
 
 fn is_negative(value: &IBig) -> bool {
-    *value < IBig::ZERO
+    value.sign() == dashu_int::Sign::Negative
 }
 
 pub fn unary(function: Unary, operand: &Number) -> Result<Number> {
@@ -48,32 +58,40 @@ pub fn binary(
     right: &Number,
 ) -> Result<Number> {
     use Binary::*;
-    let (x, y) = (integer(left)?, integer(right)?);
-    let (patience, bits) = (&arithmetic.patience, x.bit_len().min(y.bit_len()));
+    let (x, y) = (borrowed(left)?, borrowed(right)?);
+    let (x, y) = (&*x, &*y);
+    let bits = x.bit_len().min(y.bit_len());
+    let patiently = |step: fn(&IBig, &IBig) -> IBig| arithmetic.patience.apply(bits, [x, y], step);
     Ok(Number::from(match function {
         Divide | Quotient | Div | Mod | Rem if y.is_zero() => {
             return Err(Error::evaluation("zero_divisor"));
         }
-        Divide => return patience.wait_for(bits, || divide(x, y))?,
-        Power | IntegerPower => return power(arithmetic, x, y),
+        Divide => return arithmetic.patience.apply(bits, [x, y], divide)?,
+        Power | IntegerPower => return power(arithmetic, x.clone(), y.clone()),
         Add => x + y,
         Subtract => x - y,
         Multiply => {
             arithmetic.check_size((x.bit_len() + y.bit_len()) as f64)?;
-            patience.wait_for(bits, || x * y)?
+            patiently(|x, y| x * y)?
         }
-        Quotient => patience.wait_for(bits, || x / y)?,
-        Rem => patience.wait_for(bits, || x % y)?,
-        Div => patience.wait_for(bits, move || floor_div_rem(x, &y).0)?,
-        Mod => patience.wait_for(bits, move || floor_div_rem(x, &y).1)?,
-        ShiftLeft => shift_left(arithmetic, x, y)?,
-        ShiftRight => shift_left(arithmetic, x, -y)?,
+        Quotient => patiently(|x, y| x / y)?,
+        Rem => patiently(|x, y| x % y)?,
+        Div => patiently(|x, y| {
+            let (quotient, rest) = x.div_rem(y);
+            quotient - u8::from(is_rounded_up(&rest, y))
+        })?,
+        Mod => patiently(|x, y| {
+            let rest = x % y;
+            if is_rounded_up(&rest, y) { rest + y } else { rest }
+        })?,
+        ShiftLeft => shift_left(arithmetic, x.clone(), y.clone())?,
+        ShiftRight => shift_left(arithmetic, x.clone(), -y)?,
         And => x & y,
         Or => x | y,
         Xor => x ^ y,
         Gcd | Lcm if x.is_zero() && y.is_zero() => IBig::ZERO,
-        Gcd => patience.wait_for(bits, || x.gcd(y))?.into(),
-        Lcm => patience.wait_for(bits, move || (&x / IBig::from((&x).gcd(&y)) * y).abs())?,
+        Gcd => patiently(|x, y| x.gcd(y).into())?,
+        Lcm => patiently(|x, y| (x / IBig::from(x.gcd(y)) * y).abs())?,
         GetBit => {
             let (value, bit) = (natural(left)?, usize::try_from(natural(right)?));
             u8::from(bit.is_ok_and(|bit| value.bit(bit))).into()
@@ -93,15 +111,14 @@ impl Arithmetic {
     }
 }
 
-fn floor_div_rem(x: IBig, y: &IBig) -> (IBig, IBig) {
-    let (quotient, rest) = x.div_rem(y);
-    let rounded_up = !rest.is_zero() && is_negative(&rest) != is_negative(y);
-    if rounded_up { (quotient - 1, rest + y) } else { (quotient, rest) }
+/// Whether a division that left `rest` was rounded up, as it truncates.
+fn is_rounded_up(rest: &IBig, divisor: &IBig) -> bool {
+    !rest.is_zero() && is_negative(rest) != is_negative(divisor)
 }
 
 /// An integer if the division is exact, and else the nearest float.
-fn divide(x: IBig, y: IBig) -> Result<Number> {
-    let (quotient, rest) = (&x).div_rem(&y);
+fn divide(x: &IBig, y: &IBig) -> Result<Number> {
+    let (quotient, rest) = x.div_rem(y);
     if rest.is_zero() {
         return Ok(quotient.into());
     }
@@ -109,7 +126,7 @@ fn divide(x: IBig, y: IBig) -> Result<Number> {
     if top.is_finite() && bottom.is_finite() {
         return Ok(Number::Float(top / bottom));
     }
-    float::checked(Ratio::quotient(&x, &y), &[])
+    float::checked(Ratio::quotient(x, y), &[])
 }
 
 pub fn power(arithmetic: &Arithmetic, base: IBig, exponent: IBig) -> Result<Number> {

@@ -9,7 +9,7 @@ mod rational;
 pub use function::{Binary, Function, Unary};
 
 use crate::error::{Error, Result};
-use crate::term::{Atom, Atoms, Cell, Functor, Heap, Map, Number, Term};
+use crate::term::{Atom, Atoms, Cell, Functor, Heap, Map, Number, Tag, Term};
 use std::time::Instant;
 
 /// The evaluable functions and the state that they depend on.
@@ -33,6 +33,8 @@ enum Step {
     Apply(Function, Cell),
 }
 
+/// How deep `small_value` looks.
+const SHALLOW: u32 = 6;
 /// An evaluation this long may be going over shared subterms, and starts to remember them.
 const STEPS_BEFORE_MEMO: usize = 1 << 14;
 
@@ -82,12 +84,33 @@ impl Arithmetic {
         if let Some(value) = heap.as_float(expression) {
             return Ok(Number::Float(value));
         }
+        if expression.tag() == Tag::Boxed
+            && let Term::Number(value) = heap.view(expression)
+        {
+            return Ok(value);
+        }
+        if let Some(value) = self.small_value(heap, expression, SHALLOW) {
+            return Ok(Number::Int(value));
+        }
         let (mut steps, mut values) = std::mem::take(&mut self.stacks);
         let value = self.run(heap, atoms, expression, &mut steps, &mut values);
         if value.is_ok() && steps.capacity() < 1024 {
             self.stacks = (steps, values);
         }
         value
+    }
+
+    /// The value of a short expression that stays within machine integers.
+    fn small_value(&self, heap: &Heap, term: Cell, depth: u32) -> Option<i64> {
+        let term = heap.deref(term);
+        let (Tag::Struct, &[left, right], 1..) = (term.tag(), heap.args(term), depth) else {
+            return term.as_int();
+        };
+        let Function::Binary(function) = self.function(heap.struct_functor(term))? else {
+            return None;
+        };
+        let left = self.small_value(heap, left, depth - 1)?;
+        self.on_machine_integers(function, left, self.small_value(heap, right, depth - 1)?)
     }
 
     fn run(

@@ -2,6 +2,7 @@
 //! thread of its own, which is left to finish alone if the machine is told to stop.
 
 use crate::error::{Abort, Error, Result};
+use dashu_int::IBig;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -23,6 +24,21 @@ pub struct Patience {
 }
 
 impl Patience {
+    /// Like [`Patience::wait_for`], and copies the operands only for a long step.
+    #[inline]
+    pub fn apply<T: Send + 'static>(
+        &self,
+        bits: usize,
+        [x, y]: [&IBig; 2],
+        step: fn(&IBig, &IBig) -> T,
+    ) -> Result<T> {
+        if bits < LONG_STEP {
+            return Ok(step(x, y));
+        }
+        let (x, y) = (x.clone(), y.clone());
+        self.wait_for(bits, move || step(&x, &y))
+    }
+
     /// Does `step`, which is about as long as multiplying two integers of `bits`. If that is given
     /// up, the error is an interrupt, and the machine must look for the real reason.
     pub fn wait_for<T: Send + 'static>(

@@ -3,7 +3,7 @@
 use super::arguments::Out;
 use crate::database::Unknown;
 use crate::error::{Error, Result};
-use crate::machine::{Flow, Goal, Machine, OccursCheck};
+use crate::machine::{Flow, Goal, Machine, NativeCode, OccursCheck};
 use crate::syntax::TextAs;
 use crate::term::{Atom, Cell, Functor};
 
@@ -86,6 +86,7 @@ const CHANGEABLE: &[&str] = &[
     "float_undefined",
     "float_rounding",
     "determinism_error",
+    "native_code",
 ];
 
 /// Flags of SWI-Prolog that would change a result, each with the value that says what minipl does.
@@ -160,6 +161,8 @@ fn get(machine: &mut Machine, name: Atom) -> Option<Cell> {
         "unknown" => ["error", "warning", "fail"]
             [machine.program.db.unknown(machine.source_module()) as usize],
         "iso" if iso => "true",
+        "native_code" if machine.native_code() == NativeCode::Never => "false",
+        "native_code" => "true",
         "occurs_check" => ["false", "true", "error"][machine.occurs_check() as usize],
         "debug" | "char_conversion" if iso => "off",
         "bounded" | "debug" | "char_conversion" | "iso" | "var_prefix" | "character_escapes"
@@ -193,6 +196,14 @@ fn set(machine: &mut Machine, flag: Cell, value: Cell, may_create: bool) -> Resu
         ("unknown", "warning") => machine.program.db[module].unknown = Some(Unknown::Warning),
         ("unknown", "fail") => machine.program.db[module].unknown = Some(Unknown::Fail),
         ("iso", "true" | "false") => machine.set_iso(word == "true"),
+        ("native_code", "false") => machine.set_native_code(NativeCode::Never),
+        ("native_code", "true") => {
+            machine.set_native_code(NativeCode::WhenHot);
+            if machine.native_code() == NativeCode::Never {
+                machine.warn_not_honoured("the flag `native_code`, in this build,");
+            }
+        }
+        ("native_code", _) => return Err(bad_value()),
         ("occurs_check", "false") => machine.set_occurs_check(OccursCheck::Off),
         ("occurs_check", "true") => machine.set_occurs_check(OccursCheck::Fail),
         ("occurs_check", "error") => machine.set_occurs_check(OccursCheck::Error),

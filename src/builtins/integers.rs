@@ -12,6 +12,10 @@ builtins! {
     /// `Value` is each integer from `Low` to `High`, which may be `inf` or `infinite`.
     fn between(machine, low: Cell, high: Cell, value: Cell) -> Flow {
         if low.is_int() && high.is_int() && value.is_var() {
+            // A short program, or a short range, is quicker without the library.
+            if high.int_value() - low.int_value() > 4 && machine.inferences() + (high.int_value() - low.int_value()) as u64 > 200_000 {
+                return Ok(Flow::Call(machine.library_goal("$count", &[low, high, value])));
+            }
             return count_up(machine, &[low, high, value]);
         }
         let least = IBig::fetch(machine, low)?;

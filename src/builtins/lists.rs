@@ -174,8 +174,13 @@ fn sort(machine: &mut Machine, mut items: Vec<(Cell, Cell)>, order: Order, sorte
         false => standard.compare(left.0, right.0),
         true => standard.compare(right.0, left.0),
     };
-    // The order of cyclic terms is not total, and the standard library's sorts may then panic.
-    glidesort::sort_by(&mut items, compare);
+    if items.iter().all(|item| item.0.is_int()) {
+        let flip = if order.falling { -1 } else { 0 };
+        items.sort_by_key(|item| item.0.int_value() ^ flip);
+    } else {
+        // The order of cyclic terms is not total, and the standard library's sorts may then panic.
+        glidesort::sort_by(&mut items, compare);
+    }
     if order.distinct {
         items.dedup_by(|later, earlier| compare(earlier, later).is_eq());
     }

@@ -1,8 +1,10 @@
 //! What the machine has used.
 
+use crate::compile::ModuleId;
+use crate::database::Procedure;
 use crate::error::Error;
-use crate::machine::{Machine, Reported};
-use crate::term::{Atom, Cell};
+use crate::machine::{Goal, Machine, Reported};
+use crate::term::{Atom, Cell, Functor};
 use std::time::UNIX_EPOCH;
 
 builtins! {
@@ -39,6 +41,32 @@ builtins! {
             _ => return Err(Error::domain("key", key)),
         };
         Ok(machine.unify(value, figure))
+    }
+
+    /// Fails if a profile is being taken already.
+    fn "$begin_profile"(machine) {
+        Ok(machine.begin_profile())
+    }
+
+    /// `Costs` has `cost(Predicate, Calls, Seconds)` for what has run since `'$begin_profile'/0`.
+    fn "$end_profile"(machine, costs: Cell) {
+        let mut rows = Vec::new();
+        for (pred, cost) in machine.end_profile().map(|it| it.costs).unwrap_or_default() {
+            let (module, functor) = (machine.program.db[pred].module, machine.program.db[pred].functor);
+            let name = machine.program.atoms.text(functor.name());
+            // A tabled predicate's clauses are run by a call of its wrapper.
+            let inner = name.strip_suffix(Procedure::TABLED_SUFFIX).map(str::to_owned);
+            let calls = Cell::int(if inner.is_some() { 0 } else { cost.calls as i64 });
+            let name = inner.map_or(functor.name(), |name| machine.program.atoms.intern(&name));
+            let mut term = machine.heap.indicator(Functor::new(name, functor.arity()));
+            if module != ModuleId::USER && machine.program.db[pred].procedure().is_some() {
+                term = machine.qualified(Goal { module, term });
+            }
+            let seconds = machine.heap.float(cost.time.as_secs_f64());
+            rows.push(machine.term("cost", &[term, calls, seconds]));
+        }
+        let rows = machine.heap.list(rows);
+        Ok(machine.unify(costs, rows))
     }
 
     /// Collects the heap's garbage before the next call.

@@ -34,6 +34,9 @@ pub struct Options {
     /// Follow the ISO standard where it differs from SWI-Prolog
     #[arg(long, global = true)]
     pub iso: bool,
+    /// Run everything in the emulator, and compile nothing to native code
+    #[arg(long, global = true)]
+    pub no_native: bool,
     /// The most memory that the program may use, such as 512M or 4G
     #[arg(long, global = true, value_name = "SIZE", default_value = "2G", value_parser = size)]
     pub memory_limit: usize,

@@ -44,6 +44,9 @@ pub struct Session {
 pub fn machine_for(options: &Options) -> Machine {
     let mut machine = toplevel::new_machine();
     machine.set_memory_limit(options.memory_limit);
+    if options.no_native {
+        machine.set_native_code(crate::machine::NativeCode::Never);
+    }
     if options.iso {
         machine.set_iso(true);
         for module in [ModuleId::SYSTEM, ModuleId::USER] {

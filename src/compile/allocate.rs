@@ -104,7 +104,12 @@ impl Needs {
             Access::Write => writes.push(loc.0 as usize),
         });
         match instr {
-            Move { .. } | PutVar { .. } | PutConst { .. } | GetLevel { .. } | Mark { .. }
+            Move { .. }
+            | PutVar { .. }
+            | PutConst { .. }
+            | PutFloat { .. }
+            | GetLevel { .. }
+            | Mark { .. }
                 if !live.contains(writes[0]) =>
             {
                 return false;

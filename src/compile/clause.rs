@@ -72,6 +72,8 @@ pub enum Goal {
     Compare(Orders, Expr, Expr, Site),
     Order(Orders, Pattern, Pattern),
     Test(TypeTest, Pattern),
+    /// Gives a new variable a value, if there is one. It stands only first in a condition.
+    Inspect(Inspection, Var, Pattern, Pattern),
     /// Cuts the clause.
     Cut,
     /// Gives a new variable the level that the clause's cuts go back to.
@@ -128,9 +130,21 @@ pub struct Site {
     pub operands: [Option<Var>; 2],
 }
 
+/// The common uses of `arg/3`, `functor/3` and `compare/3`.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Inspection {
+    /// Of the second term, at the position that the first gives.
+    Argument,
+    Name,
+    Arity,
+    Order,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum TypeTest {
     Var,
+    /// A variable that wakes nothing when it is bound.
+    Free,
     Nonvar,
     Atom,
     Number,
@@ -168,6 +182,7 @@ impl TypeTest {
         const COMPOUND: u8 = bit(Tag::Struct) | bit(Tag::List);
         let tags = match self {
             TypeTest::Var => VAR,
+            TypeTest::Free => bit(Tag::Ref),
             TypeTest::Nonvar => !VAR,
             TypeTest::Atom => bit(Tag::Atom),
             TypeTest::Number | TypeTest::Integer => bit(Tag::Int),

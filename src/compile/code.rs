@@ -2,12 +2,14 @@
 
 use super::{Instr, Offset, Site};
 use crate::term::{Cell, Record};
+use std::sync::Arc;
 
 /// Where an instruction is, or was. Only reading through it is unsafe.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[repr(transparent)]
 pub struct Address(*const Instr);
 
-// SAFETY: instructions are never written once they have an address.
+// SAFETY: only the machine that owns the code reads or writes through it.
 unsafe impl Send for Address {}
 
 impl Address {
@@ -22,6 +24,16 @@ impl Address {
     pub unsafe fn instr(&self) -> &Instr {
         // SAFETY: the caller's promise.
         unsafe { &*self.0 }
+    }
+
+    /// # Safety
+    ///
+    /// It must be in a [`Code`] that has not been freed, and no instruction may be borrowed.
+    #[cfg(native)]
+    #[inline(always)]
+    pub unsafe fn overwrite(self, instr: Instr) {
+        // SAFETY: the caller's promise; a `Code` keeps its instructions in cells.
+        unsafe { self.0.cast_mut().write(instr) }
     }
 
     #[inline(always)]
@@ -50,24 +62,28 @@ impl Address {
 
 /// The instructions of a predicate or a clause, with what they refer to.
 pub struct Code {
-    instrs: Box<[Instr]>,
+    pub(super) instrs: Box<[std::cell::Cell<Instr>]>,
     /// Which goal each instruction that can raise an error comes from, by position.
     sites: Box<[(u16, Site)]>,
-    #[allow(clippy::vec_box)]
-    records: Vec<Box<Record>>,
+    pub(super) records: Vec<Arc<Record>>,
 }
 
 impl Code {
     pub fn start(&self) -> Address {
-        Address::of(&self.instrs)
+        Address(self.instrs.as_ptr().cast())
     }
 
     pub fn contains(&self, address: Address) -> bool {
-        self.instrs.as_ptr_range().contains(&address.0)
+        self.instrs.as_ptr_range().contains(&address.0.cast())
+    }
+
+    /// How many instructions come before `address`.
+    pub fn position(&self, address: Address) -> usize {
+        (address.0.addr() - self.start().0.addr()) / size_of::<Instr>()
     }
 
     pub fn site(&self, address: Address) -> Option<Site> {
-        let position = (address.0.addr() - self.start().0.addr()) / size_of::<Instr>();
+        let position = self.position(address);
         let found = self.sites.binary_search_by_key(&position, |(at, _)| usize::from(*at));
         found.ok().map(|index| self.sites[index].1)
     }
@@ -91,9 +107,8 @@ pub enum Line {
 #[derive(Default)]
 pub struct Listing {
     pub lines: Vec<Line>,
-    /// Boxed, since instructions hold their addresses.
-    #[allow(clippy::vec_box)]
-    pub records: Vec<Box<Record>>,
+    /// Instructions hold their addresses.
+    pub records: Vec<Arc<Record>>,
     pub labels: usize,
 }
 
@@ -160,6 +175,7 @@ impl Listing {
             instrs.push(instr);
         }
         super::fuse::fuse_switches(&mut instrs);
-        Some(Code { instrs: instrs.into(), sites: sites.into(), records: self.records })
+        let instrs = instrs.into_iter().map(std::cell::Cell::new).collect();
+        Some(Code { instrs, sites: sites.into(), records: self.records })
     }
 }

@@ -4,11 +4,15 @@
 //! of one, or compares two places as the clauses' leading guards do. Each branch keeps only the
 //! clauses that may still succeed, and drops those after a clause that is sure to cut. A leaf
 //! tries what is left in order. The tree only filters: a clause's own code does all its tests.
+//!
+//! Below that tree, more nodes look only at the first clause that is left, to pass over it if its
+//! head cannot match, or to commit to it if it must. So a look-up that ends in a cut makes no choice
+//! point at all. They leave alone which choice points a program can see.
 
 use super::clause::Clause;
 use super::code::{Label, Listing};
-use super::summary::{Answer, Facts, Guard, Operand, Place, Question, Summary};
-use super::{Instr, Loc};
+use super::summary::{Answer, Facts, Guard, Operand, Other, Place, Question, Summary};
+use super::{Instr, Loc, TypeTest};
 use crate::sort::LeanSort;
 use crate::term::{Functor, Map};
 use std::cmp::Ordering;
@@ -16,6 +20,9 @@ use std::cmp::Ordering;
 const MAX_TESTS_IN_A_ROW: usize = 4;
 /// Past this many nodes, the tree grows no deeper.
 const MAX_NODES: usize = 250;
+/// The same for the nodes that look at one clause.
+const MAX_FIRST_CLAUSE_NODES: usize = 60;
+const MAX_MATCH_DEPTH: usize = 4;
 
 /// The index of `clauses`, and the label at which it expects each.
 pub fn index(clauses: &[Clause]) -> (Listing, Vec<Label>) {
@@ -29,6 +36,7 @@ pub fn index(clauses: &[Clause]) -> (Listing, Vec<Label>) {
         arity: clauses.first().map_or(0, |clause| clause.head.len()),
         nodes: Default::default(),
         node_count: 0,
+        first_clause_node_count: 0,
         chains: Map::default(),
         listing,
         entries,
@@ -43,6 +51,8 @@ struct Node {
     question: Question,
     clauses: Vec<usize>,
     facts: Facts,
+    /// Where to go once it is answered.
+    branch: fn(&mut Tree, &[usize], Facts) -> Label,
 }
 
 struct Tree {
@@ -50,6 +60,7 @@ struct Tree {
     arity: usize,
     nodes: std::collections::VecDeque<Node>,
     node_count: usize,
+    first_clause_node_count: usize,
     /// Where each sequence of clauses is tried.
     chains: Map<Vec<usize>, Label>,
     listing: Listing,
@@ -71,13 +82,44 @@ impl Tree {
             kept.len() > 1 && facts.0.len() < MAX_TESTS_IN_A_ROW && self.node_count < MAX_NODES;
         match may_ask.then(|| self.question(&kept, &facts)).flatten() {
             Some(question) => {
-                let label = self.listing.new_label();
                 self.node_count += 1;
-                self.nodes.push_back(Node { label, question, clauses: kept, facts });
-                label
+                self.ask(question, kept, facts, Tree::branch)
             }
-            None => self.chain(&kept),
+            None => self.first_clause(&kept, facts),
         }
+    }
+
+    /// Like [`Tree::branch`], but it drops clauses only from the front, or after a sure cut.
+    fn first_clause(&mut self, mut clauses: &[usize], facts: Facts) -> Label {
+        while let [first, rest @ ..] = clauses
+            && !rest.is_empty()
+        {
+            let summary = &self.summaries[*first];
+            match summary.verdict(&facts) {
+                Some(false) => clauses = rest,
+                Some(true) if summary.then_cuts => clauses = &clauses[..1],
+                _ => {
+                    let may_ask = self.first_clause_node_count < MAX_FIRST_CLAUSE_NODES;
+                    let question = may_ask.then(|| question_for(summary, self.arity, &facts));
+                    let Some(question) = question.flatten() else { break };
+                    self.first_clause_node_count += 1;
+                    return self.ask(question, clauses.to_vec(), facts, Tree::first_clause);
+                }
+            }
+        }
+        self.chain(clauses)
+    }
+
+    fn ask(
+        &mut self,
+        question: Question,
+        clauses: Vec<usize>,
+        facts: Facts,
+        branch: fn(&mut Tree, &[usize], Facts) -> Label,
+    ) -> Label {
+        let label = self.listing.new_label();
+        self.nodes.push_back(Node { label, question, clauses, facts, branch });
+        label
     }
 
     fn chain(&mut self, clauses: &[usize]) -> Label {
@@ -134,6 +176,7 @@ impl Tree {
                         None => Question::Switch(place.clone()),
                         Some(_) => Question::Type(*test, place.clone()),
                     }),
+                    Guard::Same(..) => None,
                 }
             })
         };
@@ -145,20 +188,20 @@ impl Tree {
 
     /// A register with the term at `place`. `spare` says which to use for a part of an argument.
     fn fetch(&mut self, place: &Place, facts: &Facts, spare: usize) -> Loc {
-        let [argument, position] = place[..] else { return Loc::register(place[0]) };
-        let is_list = facts.at(&[argument]) == Some(Answer::Key(Functor::LIST.cell()));
-        let (dst, offset) = (Loc::register(self.arity + spare), position + usize::from(!is_list));
-        self.listing.push(Instr::Load { dst, src: Loc::register(argument), offset: offset as u16 });
-        dst
+        let (mut src, dst) = (Loc::register(place[0]), Loc::register(self.arity + spare));
+        for depth in 1..place.len() {
+            let is_list = facts.at(&place[..depth]) == Some(Answer::Key(Functor::LIST.cell()));
+            let offset = (place[depth] + usize::from(!is_list)) as u16;
+            self.listing.push(Instr::Load { dst, src, offset });
+            src = dst;
+        }
+        src
     }
 
-    fn write_node(&mut self, Node { label, question, clauses, facts }: Node) {
+    fn write_node(&mut self, Node { label, question, clauses, facts, branch }: Node) {
         self.listing.place(label);
-        let after = |tree: &mut Tree, answer| {
-            let mut facts = facts.clone();
-            facts.0.push((question.clone(), answer));
-            tree.branch(&clauses, facts)
-        };
+        let after =
+            |tree: &mut Tree, answer| branch(tree, &clauses, facts.with(question.clone(), answer));
         let otherwise = match &question {
             Question::Switch(place) => {
                 let src = self.fetch(place, &facts, 0);
@@ -192,7 +235,21 @@ impl Tree {
                     }
                 };
                 self.listing.push(instr);
-                after(self, Answer::NotIntegers)
+                after(self, Answer::Open)
+            }
+            Question::Match(left, other) => {
+                let left = self.fetch(left, &facts, 0);
+                let right = match *other {
+                    Other::Place(ref place) => self.fetch(place, &facts, 1),
+                    Other::Const(value) => {
+                        let dst = Loc::register(self.arity + 1);
+                        self.listing.push(Instr::PutConst { dst, value });
+                        dst
+                    }
+                };
+                let targets = [true, false].map(|holds| after(self, Answer::Holds(holds)));
+                self.listing.push(Instr::Match { left, right, targets });
+                after(self, Answer::Open)
             }
         };
         self.listing.push(Instr::Jump { target: otherwise });
@@ -223,4 +280,38 @@ impl Tree {
         }
         (self.listing, self.entries)
     }
+}
+
+/// What might show that `clause` fails, or that it gets to its cut.
+fn question_for(clause: &Summary, arity: usize, facts: &Facts) -> Option<Question> {
+    let is_decisive = |question: &Question| {
+        facts.answer(question).is_none()
+            && clause.verdict(&facts.with(question.clone(), Answer::Holds(true))) == Some(true)
+    };
+    let may_be_result = |&argument: &usize| {
+        clause.then_cuts
+            && facts.free_argument().is_none()
+            && facts.at(&[argument]).is_none_or(|answer| answer == Answer::Unbound)
+    };
+    let mut results =
+        (0..arity).rev().filter(may_be_result).map(|it| Question::Type(TypeTest::Free, vec![it]));
+    if let Some(question) = results.find(is_decisive) {
+        return Some(question);
+    }
+    let guard = clause.guards.iter().find(|guard| facts.settle(guard, false).is_none());
+    let guard =
+        if let Some(Guard::Same(_, place, other)) = guard { Some((place, other)) } else { None };
+    let (place, other) = (guard.into_iter())
+        .chain(clause.twins.iter().map(|(place, other)| (place, other)))
+        .find(|(place, other)| {
+            facts.answer(&Question::Match((*place).clone(), (*other).clone()))
+                != Some(Answer::Holds(true))
+        })?;
+    let places = [place, if let Other::Place(other) = other { other } else { place }];
+    let question = match places.iter().find_map(|place| facts.first_unknown(place, clause)) {
+        Some(outer) => Question::Switch(outer.to_vec()),
+        None => Question::Match(place.clone(), other.clone()),
+    };
+    let is_near = places.iter().all(|place| place.len() <= MAX_MATCH_DEPTH);
+    (is_near && facts.answer(&question).is_none()).then_some(question)
 }

@@ -1,6 +1,6 @@
 //! The instruction set.
 
-use super::TypeTest;
+use super::{Inspection, TypeTest};
 use crate::arithmetic::{Binary, Unary};
 use crate::term::{Cell, Functor};
 use std::cmp::Ordering;
@@ -70,11 +70,30 @@ impl Orders {
     }
 }
 
+/// How the code after a `Probe` is reached.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Arrival {
+    /// By a call of the predicate, or by the return from one that it made.
+    Call,
+    Jump,
+    /// Through a choice point that saves so many registers.
+    Backtracking(u16),
+}
+
 /// One instruction. `Get` unifies a location with a pattern, and `Put` builds a term in one.
 /// A test falls through if it holds, and else jumps to `otherwise`.
 #[derive(Clone, Copy, PartialEq, Debug)]
+#[repr(u8)]
 #[rustfmt::skip]
 pub enum Instr {
+    // Only in the copy of hot code. Native code knows the layout of those that have a number.
+    /// Runs the native `code` for what follows, which gives the address to go on at.
+    Enter { code: usize } = 0,
+    /// The same for an alternative. Its `code` starts by restoring the choice point.
+    Retry { saved: u16, code: usize } = 1,
+    /// Counts its `hits`, until one of those two takes its place.
+    Probe { arrival: Arrival, hits: u32 },
+
     // Moving and building.
     Move { dst: Loc, src: Loc },
     /// Moves made one after the other.
@@ -83,11 +102,12 @@ pub enum Instr {
     /// A new variable, in both locations.
     PutVar { dst: Loc, copy: Loc },
     PutConst { dst: Loc, value: Cell },
+    PutFloat { dst: Loc, bits: u64 },
     /// A copy of the term at `address`, which the code owns.
     PutRecord { dst: Loc, address: usize },
     /// Bit `n` of `fresh` says that argument `n` is a new variable, to be stored in its location.
     PutList { dst: Loc, fresh: u8, args: [Loc; 2] },
-    PutPair { dst: Loc, fresh: u8, args: [Loc; 2], functor: Functor },
+    PutPair { fresh: u8, dst: Loc, args: [Loc; 2], functor: Functor },
     /// Followed by `Args`.
     PutStruct { dst: Loc, functor: Functor },
     /// Some arguments for the `PutStruct` or `GetStruct` before it, which steps over it.
@@ -100,7 +120,7 @@ pub enum Instr {
     GetListNewNew { src: Loc, args: [Loc; 2] },
     GetListOldNew { src: Loc, args: [Loc; 2] },
     GetList { src: Loc, fresh: u8, args: [Loc; 2] },
-    GetPair { src: Loc, fresh: u8, args: [Loc; 2], functor: Functor },
+    GetPair { fresh: u8, src: Loc, args: [Loc; 2], functor: Functor },
     /// Followed by `Args`.
     GetStruct { src: Loc, functor: Functor },
 
@@ -121,17 +141,21 @@ pub enum Instr {
     Test { test: TypeTest, src: Loc, otherwise: Offset },
     /// Holds unless the roots of the two terms show that they cannot unify.
     MayUnify { left: Loc, right: Loc, otherwise: Offset },
+    /// Holds if there is such a value.
+    Inspect { what: Inspection, dst: Loc, left: Loc, right: Loc, otherwise: Offset },
 
     // Choosing clauses. These work on registers only.
     /// Followed by `cases` of `Case`, sorted by key. Goes on after them if none matches.
     Switch { src: Loc, var: Offset, list: Offset, cases: u16 },
     /// A `Switch` that also does the `GetListNewNew` at `list`, and goes on after it.
     SwitchAndGetList { src: Loc, var: Offset, list: Offset, cases: u16 },
-    Case { key: Cell, target: Offset },
+    Case { target: Offset, key: Cell },
     /// Jumps by how two small integers compare, and falls through for any other terms.
     Guard { left: Loc, right: Loc, targets: [Offset; 3] },
     GuardInt { left: Loc, right: i32, targets: [Offset; 3] },
-    /// An argument of the compound term that a `Switch` has left in `src`.
+    /// Jumps if two terms are one cell, or else if they plainly cannot unify.
+    Match { left: Loc, right: Loc, targets: [Offset; 2] },
+    /// An argument of the term in `src`, which a `Switch` has found to be compound.
     Load { dst: Loc, src: Loc, offset: u16 },
 
     // Choice points.
@@ -158,22 +182,22 @@ pub enum Instr {
     LeaveExecute { pred: PredId, arity: u16 },
     Proceed,
     LeaveProceed,
-    Builtin { builtin: BuiltinId, module: ModuleId, count: u8, args: [Loc; Instr::BUILTIN_ARGS] },
+    Builtin { count: u8, builtin: BuiltinId, module: ModuleId, args: [Loc; Instr::BUILTIN_ARGS] },
 
     // Fused from the instructions in their names.
     AllocateAndGetLevel { size: u16, dst: Loc },
     AllocateAndMove { size: u16, dst: Loc, src: Loc },
     AllocateAndMove2 { size: u16, dst: [Loc; 2], src: [Loc; 2] },
     MoveAndCall { dst: Loc, src: Loc, pred: PredId, arity: u16 },
-    Move2AndCall { dst: [Loc; 2], src: [Loc; 2], pred: PredId, arity: u16 },
+    Move2AndCall { dst: [Loc; 2], src: [Loc; 2], arity: u16, pred: PredId },
     MoveAndExecute { dst: Loc, src: Loc, pred: PredId, arity: u16 },
-    Move2AndLeaveExecute { dst: [Loc; 2], src: [Loc; 2], pred: PredId, arity: u16 },
+    Move2AndLeaveExecute { dst: [Loc; 2], src: [Loc; 2], arity: u16, pred: PredId },
 
     // The entries of predicates that have no compiled code.
     /// Finds the definition, compiles it if need be, and enters it.
     Link { pred: PredId },
     /// Goes on to another module's predicate, qualifying the arguments in the mask `meta`.
-    Forward { target: PredId, module: ModuleId, meta: u32, from_program: bool },
+    Forward { from_program: bool, module: ModuleId, target: PredId, meta: u32 } = 100,
     /// Falls through, having qualified the arguments in the mask `meta`.
     Qualify { module: ModuleId, meta: u32 },
     Native { builtin: BuiltinId, module: ModuleId, from_program: bool },

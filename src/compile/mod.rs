@@ -7,6 +7,7 @@
 //! | `allocate` | those registers to machine registers and frame slots |
 //! | `fuse` | neighbouring instructions to one |
 //! | `index` | the tests that choose among a predicate's clauses |
+//! | `probes` | for code that has run hot, a copy with places for native code to take over |
 
 mod allocate;
 mod clause;
@@ -20,14 +21,17 @@ mod liveness;
 mod lower;
 mod meta;
 mod operands;
+#[cfg(native)]
+mod probes;
 mod summary;
 
-pub use clause::{Site, TypeTest};
+pub use clause::{Inspection, Site, TypeTest};
 pub use code::{Address, Code};
 pub use goals::{compiled_modes, goal_arguments, is_control, is_inline};
-pub use instruction::{BuiltinId, Instr, Loc, ModuleId, Offset, Orders, PredId};
+pub use instruction::{Arrival, BuiltinId, Instr, Loc, ModuleId, Offset, Orders, PredId};
 pub use liveness::{Continuation, Liveness};
 pub use meta::{MetaSpec, Mode};
+pub use operands::Access;
 
 use crate::arithmetic::Function;
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, Record};
@@ -55,6 +59,8 @@ pub trait Linker {
     fn module_name(&self, module: ModuleId) -> Atom;
     fn callee(&mut self, module: ModuleId, functor: Functor) -> Callee;
     fn function(&self, functor: Functor) -> Option<Function>;
+    /// Whether a unification that may make a cycle must be left to a builtin.
+    fn checks_occurs(&self) -> bool;
 }
 
 /// Compiles clauses, each `Head :- Body` or `Head`, into code that tries them in order. Gives

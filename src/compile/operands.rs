@@ -1,6 +1,6 @@
 //! Which locations an instruction reads and writes, and where it may jump.
 
-use super::{Instr, Loc, Offset};
+use super::{Instr, Loc, Offset, PredId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
@@ -38,9 +38,10 @@ impl Instr {
             | Move2AndLeaveExecute { dst, src, .. } => moves(dst, src, &mut visit),
             Move3 { dst, src } => moves(dst, src, &mut visit),
             PutVar { dst, copy } => [dst, copy].into_iter().for_each(|loc| visit(loc, Write)),
-            PutConst { dst, .. } | PutRecord { dst, .. } | PutStruct { dst, .. } => {
-                visit(dst, Write)
-            }
+            PutConst { dst, .. }
+            | PutFloat { dst, .. }
+            | PutRecord { dst, .. }
+            | PutStruct { dst, .. } => visit(dst, Write),
             GetLevel { dst } | AllocateAndGetLevel { dst, .. } | Mark { dst } => visit(dst, Write),
             PutList { dst, fresh, args } | PutPair { dst, fresh, args, .. } => {
                 arguments(args, *fresh, &mut visit);
@@ -65,6 +66,7 @@ impl Instr {
             Add { dst, left, right }
             | Subtract { dst, left, right }
             | Multiply { dst, left, right }
+            | Inspect { dst, left, right, .. }
             | Apply2 { dst, left, right, .. } => {
                 visit(left, Read);
                 visit(right, Read);
@@ -78,6 +80,7 @@ impl Instr {
             | MayUnify { left, right, .. }
             | Compare { left, right, .. }
             | Order { left, right, .. }
+            | Match { left, right, .. }
             | Guard { left, right, .. } => {
                 [left, right].into_iter().for_each(|loc| visit(loc, Read))
             }
@@ -125,6 +128,7 @@ impl Instr {
             | CompareInt { otherwise, .. }
             | Order { otherwise, .. }
             | MayUnify { otherwise, .. }
+            | Inspect { otherwise, .. }
             | Test { otherwise, .. } => visit(otherwise),
             Jump { target } | Case { target, .. } => visit(target),
             Switch { var, list, .. } | SwitchAndGetList { var, list, .. } => {
@@ -132,7 +136,23 @@ impl Instr {
             }
             Try { first, second, .. } => [first, second].into_iter().for_each(visit),
             Guard { targets, .. } | GuardInt { targets, .. } => targets.iter_mut().for_each(visit),
+            Match { targets, .. } => targets.iter_mut().for_each(visit),
             _ => {}
+        }
+    }
+
+    /// The predicate that it calls.
+    pub fn callee(&self) -> Option<PredId> {
+        use Instr::*;
+        match *self {
+            Call { pred, .. }
+            | MoveAndCall { pred, .. }
+            | Move2AndCall { pred, .. }
+            | Execute { pred, .. }
+            | MoveAndExecute { pred, .. }
+            | LeaveExecute { pred, .. }
+            | Move2AndLeaveExecute { pred, .. } => Some(pred),
+            _ => None,
         }
     }
 

@@ -17,18 +17,29 @@ pub enum Operand {
     Int(i32),
 }
 
+/// What a place is matched with.
+#[derive(Clone, PartialEq)]
+pub enum Other {
+    Place(Place),
+    Const(Cell),
+}
+
 /// A test at the start of a body, in terms of the call.
 pub enum Guard {
     Compare(Orders, Place, Operand),
     Type(TypeTest, Place),
+    /// `==`, or else `\==` or `\=`.
+    Same(bool, Place, Other),
 }
 
 #[derive(Clone, PartialEq)]
 pub enum Question {
     Switch(Place),
     Compare(Place, Operand),
-    /// Asked only of a place that is known to be bound.
+    /// But for `Free`, asked only of a place that is known to be bound.
     Type(TypeTest, Place),
+    /// It holds of one and the same cell, and does not of terms that cannot unify.
+    Match(Place, Other),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +50,8 @@ pub enum Answer {
     /// Bound, to none of the switch's keys.
     OtherKey,
     Order(Ordering),
-    NotIntegers,
+    /// A comparison has found no integers, or a match could not tell.
+    Open,
     Holds(bool),
 }
 
@@ -49,20 +61,37 @@ pub struct Summary {
     pub guards: Vec<Guard>,
     /// Whether keys and guards are all that stands between the call and a cut.
     pub then_cuts: bool,
-    /// Whether the head binds nothing once its keys are known to match.
-    pub is_plain: bool,
+    /// The places that a variable has in common.
+    pub twins: Vec<(Place, Other)>,
+    /// Whether the keys and the twins are all that the head asks.
+    is_plain: bool,
+    /// Whether no variable is met more than twice, so that any one argument can be bound to fit.
+    is_simple: bool,
 }
+
+/// Where each variable is first met, and whether it is met again.
+type Places = Map<Var, (Place, bool)>;
 
 impl Summary {
     pub fn of(clause: &Clause) -> Summary {
+        let (keys, guards, twins) = Default::default();
         let mut summary =
-            Summary { keys: vec![], guards: vec![], then_cuts: false, is_plain: true };
-        let mut places = Map::default();
+            Summary { keys, guards, twins, then_cuts: false, is_plain: true, is_simple: true };
+        let mut places = Places::default();
         for (position, pattern) in clause.head.iter().enumerate() {
             summary.scan(pattern, vec![position], &mut places);
         }
         for goal in &clause.body {
-            let place = |var: Option<Var>| places.get(&var?).cloned();
+            let place = |var: Option<Var>| Some(places.get(&var?)?.0.clone());
+            let same = |holds, left: &Pattern, right: &Pattern| {
+                let (left, right) =
+                    if left.as_var().is_some() { (left, right) } else { (right, left) };
+                let other = match right {
+                    Pattern::Const(value) => Other::Const(*value),
+                    _ => Other::Place(place(right.as_var())?),
+                };
+                Some(Guard::Same(holds, place(left.as_var())?, other))
+            };
             let operand = |expr: &Expr| {
                 expr.as_immediate().map(Operand::Int).or(place(expr.as_var()).map(Operand::Place))
             };
@@ -80,10 +109,20 @@ impl Summary {
                 Goal::Test(test, term) => {
                     place(term.as_var()).map(|place| Guard::Type(*test, place))
                 }
+                Goal::Order(orders @ (Orders::EQUAL | Orders::UNEQUAL), left, right) => {
+                    same(*orders == Orders::EQUAL, left, right)
+                }
+                Goal::If { condition, then, otherwise, .. } => {
+                    match (&condition[..], &then[..], &otherwise[..]) {
+                        ([Goal::Unify(left, right)], [Goal::Fail], []) => same(false, left, right),
+                        _ => None,
+                    }
+                }
                 // A grammar rule's terminal, and the like: as good as a pattern in the head.
                 Goal::Unify(Pattern::Var(var), pattern) if summary.guards.is_empty() => {
-                    let Some(place) = places.get(var).cloned() else { break };
-                    summary.scan(pattern, place, &mut places);
+                    let Some((place, is_met_again)) = places.get_mut(var) else { break };
+                    summary.is_simple &= !std::mem::replace(is_met_again, true);
+                    summary.scan(pattern, place.clone(), &mut places);
                     continue;
                 }
                 _ => None,
@@ -95,11 +134,15 @@ impl Summary {
         summary
     }
 
-    pub fn scan(&mut self, pattern: &Pattern, place: Place, places: &mut Map<Var, Place>) {
+    fn scan(&mut self, pattern: &Pattern, place: Place, places: &mut Places) {
         match pattern {
-            Pattern::Var(var) => {
-                self.is_plain &= *places.entry(*var).or_insert(place.clone()) == place
-            }
+            Pattern::Var(var) => match places.get_mut(var) {
+                Some((first, is_met_again)) => {
+                    self.is_simple &= !std::mem::replace(is_met_again, true);
+                    self.twins.push((first.clone(), Other::Place(place)));
+                }
+                None => _ = places.insert(*var, (place, false)),
+            },
             Pattern::Const(value) => self.keys.push((place, *value)),
             Pattern::Compound(functor, args) => {
                 self.keys.push((place.clone(), functor.cell()));
@@ -122,7 +165,7 @@ impl Summary {
         }
     }
 
-    pub fn key(&self, place: &Place) -> Option<Cell> {
+    pub fn key(&self, place: &[usize]) -> Option<Cell> {
         self.keys.iter().find(|(at, _)| at == place).map(|(_, key)| *key)
     }
 
@@ -134,16 +177,29 @@ impl Summary {
             Guard::Compare(_, left, right) => {
                 is_part(left) || matches!(right, Operand::Place(right) if is_part(right))
             }
-            Guard::Type(..) => false,
+            Guard::Type(..) | Guard::Same(..) => false,
         };
-        self.keys.iter().any(|(inner, _)| is_part(inner)) || self.guards.iter().any(guard_looks)
+        let mut leading = self.guards.iter().take_while(|guard| !matches!(guard, Guard::Same(..)));
+        self.keys.iter().any(|(inner, _)| is_part(inner)) || leading.any(guard_looks)
     }
 
     /// Whether the clause is sure to fail (`Some(false)`), or to get past its guards.
     pub fn verdict(&self, facts: &Facts) -> Option<bool> {
-        let mut matches = self.is_plain;
+        let (mut matches, mut binds) = (self.is_plain, false);
+        let result = facts.free_argument().filter(|_| self.is_simple);
+        for (place, other) in &self.twins {
+            let is_result = Some(place[0]) == result
+                || matches!(other, Other::Place(other) if Some(other[0]) == result);
+            match facts.answer(&Question::Match(place.clone(), other.clone())) {
+                Some(Answer::Holds(true)) => {}
+                Some(Answer::Holds(false)) => return Some(false),
+                _ if is_result => binds = true,
+                _ => matches = false,
+            }
+        }
         for (place, key) in &self.keys {
             match facts.at(place) {
+                _ if Some(place[0]) == result => binds = true,
                 Some(Answer::Key(found)) if found == *key => {}
                 // Only a clause's first key at a place is among the switch's keys.
                 Some(Answer::OtherKey) if self.key(place) != Some(*key) => matches = false,
@@ -153,7 +209,7 @@ impl Summary {
         }
         for guard in &self.guards {
             // A guard that is not settled may raise an error, so later ones must wait for it.
-            if !facts.settle(guard, matches)? {
+            if !facts.settle(guard, matches && !binds)? {
                 return Some(false);
             }
         }
@@ -175,13 +231,31 @@ impl Facts {
         self.0.iter().find(|(asked, _)| is_about(asked)).map(|(_, answer)| *answer)
     }
 
+    /// The argument that is known to be a plain variable.
+    pub fn free_argument(&self) -> Option<usize> {
+        self.0.iter().find_map(|fact| match fact {
+            (Question::Type(TypeTest::Free, place), Answer::Holds(true)) => Some(place[0]),
+            _ => None,
+        })
+    }
+
+    pub fn with(&self, question: Question, answer: Answer) -> Facts {
+        Facts([&self.0[..], &[(question, answer)]].concat())
+    }
+
+    /// The outermost term around `place` that is not known to be the one `clause` expects.
+    pub fn first_unknown<'a>(&self, place: &'a Place, clause: &Summary) -> Option<&'a [usize]> {
+        let is_known = |outer: &[usize]| {
+            clause.key(outer).is_some_and(|key| self.at(outer) == Some(Answer::Key(key)))
+        };
+        (1..place.len()).map(|length| &place[..length]).find(|outer| !is_known(outer))
+    }
+
     /// Whether the call is known to have a compound term around `place`, the one `clause` expects.
     pub fn reaches(&self, place: &Place, clause: &Summary) -> bool {
-        let expected = |length: usize| clause.key(&place[..length].to_vec()).map(Answer::Key);
-        let known = |length: usize| {
-            expected(length).is_some() && self.at(&place[..length]) == expected(length)
-        };
-        place.len() <= MAX_PLACE_DEPTH && place[0] < MAX_ARGUMENTS && (1..place.len()).all(known)
+        place.len() <= MAX_PLACE_DEPTH
+            && place[0] < MAX_ARGUMENTS
+            && self.first_unknown(place, clause).is_none()
     }
 
     pub fn order(&self, left: &Place, right: &Operand) -> Option<Answer> {
@@ -196,7 +270,7 @@ impl Facts {
             (Answer::Key(key), Operand::Int(right)) if key.is_int() => {
                 Some(Answer::Order(key.int_value().cmp(&(*right).into())))
             }
-            (Answer::Key(_) | Answer::Unbound, Operand::Int(_)) => Some(Answer::NotIntegers),
+            (Answer::Key(_) | Answer::Unbound, Operand::Int(_)) => Some(Answer::Open),
             _ => None,
         };
         self.answer(&Question::Compare(left.clone(), right.clone()))
@@ -212,6 +286,12 @@ impl Facts {
                 Answer::Order(order) => Some(orders.contains(order)),
                 _ => None,
             },
+            Guard::Same(holds, place, other) => {
+                match self.answer(&Question::Match(place.clone(), other.clone()))? {
+                    Answer::Holds(are_same) => Some(are_same == *holds),
+                    _ => None,
+                }
+            }
             Guard::Type(test, place) => match (self.at(place)?, test) {
                 (Answer::Unbound, _) => binds_nothing.then(|| test.holds_for(Tag::Ref)),
                 (Answer::Key(key), _) if key.tag() == Tag::Header => {

@@ -14,7 +14,7 @@ pub struct Block {
 
 impl Block {
     /// Whether a new call could still lead here.
-    fn is_current(&self, entries: &[Address]) -> bool {
+    pub(super) fn is_current(&self, entries: &[Address]) -> bool {
         let start = self.code.start();
         let is_entry_of =
             |clause: &Arc<StoredClause>| !clause.is_erased() && clause.entry() == Some(start);

@@ -16,12 +16,39 @@ pub struct StoredClause {
     /// Orders the clauses of a predicate, and never changes.
     pub ordinal: i64,
     pub is_fact: bool,
-    /// Whether it is a fact whose arguments are all atoms or small integers.
-    pub is_flat: bool,
+    pub shape: Shape,
     first_argument: u32,
     birth: Generation,
     death: AtomicU64,
     entry: AtomicU64,
+}
+
+/// How a clause's head is quickest to match.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    /// A fact whose arguments are all atoms or small integers.
+    Flat,
+    /// It has few cells, no box, and no part twice.
+    SmallTree,
+    Other,
+}
+
+impl Shape {
+    pub const MOST_CELLS: usize = 32;
+
+    fn of(cells: &[Cell], first_argument: usize, is_fact: bool) -> Shape {
+        if is_fact && !cells[first_argument..].iter().any(|cell| cell.is_pointer()) {
+            return Shape::Flat;
+        }
+        // A tree is laid out breadth first.
+        let is_tree = cells.len() <= Shape::MOST_CELLS
+            && cells.iter().all(|cell| cell.tag() != Tag::Boxed)
+            && cells
+                .iter()
+                .filter(|it| it.is_compound())
+                .is_sorted_by(|a, b| a.index() < b.index());
+        if is_tree { Shape::SmallTree } else { Shape::Other }
+    }
 }
 
 impl StoredClause {
@@ -41,7 +68,7 @@ impl StoredClause {
             _ => cells.len(),
         };
         StoredClause {
-            is_flat: is_fact && !cells[first_argument..].iter().any(|cell| cell.is_pointer()),
+            shape: Shape::of(cells, first_argument, is_fact),
             first_argument: first_argument as u32,
             death: AtomicU64::new(Generation::MAX),
             entry: AtomicU64::new(0),

@@ -12,7 +12,7 @@ mod predicate;
 mod source;
 
 pub use blocks::{Block, Blocks};
-pub use clause::{Generation, StoredClause};
+pub use clause::{Generation, Shape, StoredClause};
 pub use clauses::Clauses;
 pub use journal::{Change, Journal};
 pub use key::Arguments;
@@ -50,6 +50,10 @@ pub struct Database {
 impl Database {
     /// `system:call/1`, through which the machine itself calls goals.
     pub const CALL: PredId = PredId(0);
+
+    /// Where native code finds the vector of entries.
+    #[cfg(native)]
+    pub const ENTRIES: usize = std::mem::offset_of!(Database, entries);
 
     pub fn new(atoms: &mut Atoms) -> Database {
         let mut database = Database {
@@ -191,6 +195,22 @@ impl Database {
         let entry = self.blocks.add(block);
         clause.set_entry(Some(entry));
         entry
+    }
+
+    /// Puts what `copy` makes of the code around `address` in its place, if calls still lead there.
+    #[cfg(native)]
+    pub fn replace_code(
+        &mut self,
+        address: Address,
+        copy: fn(&crate::compile::Code) -> Option<crate::compile::Code>,
+    ) {
+        let Some(old) = self.blocks.containing(address) else { return };
+        let (pred, is_whole) = (old.pred, self.entry(old.pred) == old.code.start());
+        if let Some(code) = old.is_current(&self.entries).then(|| copy(&old.code)).flatten() {
+            let block = Block { code, pred, clauses: old.clauses.clone() };
+            _ = if is_whole { self.install(block) } else { self.install_clause(block) };
+            self.blocks.note_obsolete();
+        }
     }
 
     /// Makes calls to `pred` run these instructions.

@@ -23,11 +23,6 @@ const LACKING: &[(&str, &str, &str)] = &[
         "minipl has no foreign interface: a Rust program that embeds it can add predicates",
     ),
     ("pce gui_tracer", "pce_", "minipl has no graphical interface"),
-    (
-        "prolog_profile",
-        "profile/ profiler/ show_profile",
-        "minipl has no profiler: `time/1` measures a goal",
-    ),
     ("qsave", "qsave_ qcompile", "minipl has no saved states: load the source"),
     (
         "prolog_pack",

@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 
 use super::domains::{Domains, Events, SMALL, Var};
+use super::edges::Edges;
 use super::propagators::{Cost, Memo};
+use super::queue::Queue;
 use super::{Int, Outcome};
 
 /// A propagator's place in the store.
@@ -20,7 +22,6 @@ pub struct State {
 #[derive(Clone, Copy)]
 pub struct Slot {
     pub state: State,
-
     pub cost: Cost,
 }
 
@@ -72,6 +73,7 @@ pub struct Mark {
     pub propagators: usize,
     subscriptions: usize,
     members: usize,
+    edges: usize,
     trail: usize,
 }
 
@@ -82,12 +84,13 @@ pub struct Agenda {
     alert: Vec<Events>,
     watchers: Vec<Watchers>,
     members: Vec<Var>,
+    pub edges: Edges,
     /// Every push onto a list of [`Watchers`], so that it can be undone.
     subscriptions: Vec<(Var, List)>,
     trail: Vec<(Id, State)>,
     floor: Mark,
-    /// One for each [`Cost`].
-    queues: [VecDeque<Id>; 2],
+    cheap: Queue,
+    costly: VecDeque<Id>,
 }
 
 impl Agenda {
@@ -98,11 +101,12 @@ impl Agenda {
     pub fn add_propagator(&mut self, slot: Slot) {
         self.slots.push(slot);
         self.alert.push(slot.state.memo.listens);
+        self.cheap.make_room(self.slots.len());
     }
 
     #[inline(always)]
-    pub fn slot(&self, id: Id) -> Slot {
-        self.slots[id as usize]
+    pub fn slot(&self, id: Id) -> &Slot {
+        &self.slots[id as usize]
     }
 
     #[inline(always)]
@@ -185,35 +189,49 @@ impl Agenda {
 
     #[inline(always)]
     pub fn set_state(&mut self, id: Id, state: State) {
-        let old = std::mem::replace(&mut self.slots[id as usize].state, state);
+        // Field by field: to copy them as one would stall the processor after a write to one.
+        let own = &mut self.slots[id as usize].state;
+        let State { memo: Memo { progress, listens }, narrow } = *own;
+        (own.memo.progress, own.memo.listens) = (state.memo.progress, state.memo.listens);
+        own.narrow = state.narrow;
         if (id as usize) < self.floor.propagators {
-            self.trail.push((id, old));
+            self.trail.push((id, State { memo: Memo { progress, listens }, narrow }));
         }
     }
 
     #[inline(always)]
     pub fn wake(&mut self, x: Var, events: Events) {
-        let alert = &mut self.alert[..];
-        for watch in &self.watchers[x.index()].watches {
-            if (watch.events & events & alert[watch.id as usize]).any() {
-                alert[watch.id as usize] = Events::NONE;
-                self.queues[watch.cost as usize].push_back(watch.id);
+        self.edges.wake(x, events);
+        let (alert, costly) = (&mut self.alert[..], &mut self.costly);
+        self.cheap.push_if(self.watchers[x.index()].watches.iter().map(|watch| {
+            let alert = &mut alert[watch.id as usize];
+            let is_due = (watch.events & events & *alert).any();
+            *alert = alert.when(!is_due);
+            if watch.cost == Cost::Costly {
+                costly.extend(is_due.then_some(watch.id));
+                return (watch.id, false);
             }
-        }
+            (watch.id, is_due)
+        }));
     }
 
     pub fn schedule(&mut self, id: Id) {
         self.set_alert(id, Events::NONE);
-        self.queues[self.slot(id).cost as usize].push_back(id);
+        match self.slot(id).cost {
+            Cost::Cheap => self.cheap.push_if([(id, true)].into_iter()),
+            Cost::Costly => self.costly.push_back(id),
+        }
     }
 
     /// The next propagator to run, which still counts as queued.
     #[inline(always)]
     pub fn next(&mut self) -> Option<Id> {
-        self.queues.iter_mut().find_map(VecDeque::pop_front)
+        self.cheap.pop().or_else(|| self.costly.pop_front())
     }
 
+    #[inline]
     pub fn clear_queues(&mut self) {
+        self.edges.clear_queue();
         while let Some(id) = self.next() {
             self.set_alert(id, self.slot(id).state.memo.listens);
         }
@@ -268,6 +286,7 @@ impl Agenda {
             propagators: self.slots.len(),
             subscriptions: self.subscriptions.len(),
             members: self.members.len(),
+            edges: self.edges.len(),
             trail: self.trail.len(),
         };
         self.floor
@@ -300,6 +319,7 @@ impl Agenda {
         self.slots.truncate(self.floor.propagators);
         self.alert.truncate(self.floor.propagators);
         self.members.truncate(self.floor.members);
+        self.edges.truncate(self.floor.edges);
         self.watchers.truncate(vars);
     }
 
@@ -327,5 +347,6 @@ impl Agenda {
             + size_of_val(&*self.watchers)
             + size_of_val(&*self.trail)
             + subscriptions
+            + self.edges.memory_bytes()
     }
 }

@@ -68,7 +68,7 @@ impl Store {
                 *x = renumbered[x.index()];
             });
             if survives {
-                survivors.push((propagator, self.agenda.slot(id)));
+                survivors.push((propagator, *self.agenda.slot(id)));
             }
         }
         self.domains.compact(&live);

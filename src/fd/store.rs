@@ -214,10 +214,12 @@ impl Store {
     pub(super) fn attach(&mut self, mut propagator: Box<dyn Installed>, slot: Slot) -> Id {
         let id = self.propagators.len() as Id;
         self.agenda.add_propagator(slot);
+        let has_edges = propagator.add_edges(&mut self.agenda.edges, &self.domains);
         propagator.visit(&mut |&mut x, events| {
             if !self.domains.is_fixed(x) {
                 self.domains.watch(x, events);
-                self.agenda.watch(x, id, events);
+                // Edges leave it only the moment at which a guard is decided.
+                self.agenda.watch(x, id, events.when(!has_edges || events == Events::FIXED));
             }
         });
         propagator.inline(id, &mut self.agenda, &self.domains);
@@ -267,6 +269,9 @@ impl Store {
             if let Some(&x) = self.fixed.get(self.excluded) {
                 self.excluded += 1;
                 self.agenda.exclude_value(x, &mut self.domains)?;
+            } else if self.agenda.edges.are_due() {
+                self.agenda.edges.run_next(&mut self.domains)?;
+                self.step(poll)?;
             } else {
                 let Some(id) = self.agenda.next() else { return Ok(()) };
                 self.run(id)?;
@@ -288,26 +293,29 @@ impl Store {
 
     #[inline(always)]
     fn run(&mut self, id: Id) -> Outcome {
-        let before = self.agenda.slot(id).state;
-        let mut state = before;
+        let State { memo: Memo { progress, listens }, narrow } = self.agenda.slot(id).state;
+        let mut memo = Memo { progress, listens };
         let propagator = &mut self.propagators[id as usize];
-        let status = if state.narrow {
-            propagator.run_narrow(&mut self.domains, &mut state.memo)
-        } else {
+        let is_narrow = narrow || {
             self.domains.spend(WIDE_RUN);
-            propagator.run_wide(&mut self.domains, &mut state)
+            propagator.is_narrow(&self.domains)
         };
-        if status == Ok(Status::Entailed) {
-            state.memo.listens = Events::NONE;
-        }
-        if state != before {
-            self.agenda.set_state(id, state);
+        let status = match is_narrow {
+            true => propagator.run_narrow(&mut self.domains, &mut memo),
+            false => propagator.run_wide(&mut self.domains, &mut memo),
+        };
+        let memo = Memo {
+            progress: memo.progress,
+            listens: memo.listens.when(status != Ok(Status::Entailed)),
+        };
+        if memo.progress != progress || memo.listens != listens || is_narrow != narrow {
+            self.agenda.set_state(id, State { memo, narrow: is_narrow });
         }
         // Until it is alert again, its own changes do not wake it.
         if status == Ok(Status::AtFixpoint) {
             self.pass_on_changes();
         }
-        self.agenda.set_alert(id, state.memo.listens);
+        self.agenda.set_alert(id, memo.listens);
         if status == Ok(Status::Unfinished) {
             self.agenda.schedule(id);
         }

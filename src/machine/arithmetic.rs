@@ -52,6 +52,13 @@ impl Machine {
         operand: Cell,
         at: Address,
     ) -> OrDivert<Cell> {
+        let float = self.heap.as_float(operand);
+        self.native.note_operands(at, float.is_some());
+        if let Function::Unary(function) = function
+            && let Some(result) = float.and_then(|float| function.on_float(float))
+        {
+            return Ok(self.heap.float(result));
+        }
         let operands = [self.operand(operand, 0, at)?];
         self.apply(function, &operands, at)
     }
@@ -68,8 +75,10 @@ impl Machine {
             && let Some(result) =
                 self.as_floats(left, right).and_then(|(x, y)| function.on_floats(x, y))
         {
+            self.native.note_operands(at, true);
             return Ok(self.heap.float(result));
         }
+        self.native.note_operands(at, false);
         let operands = [self.operand(left, 0, at)?, self.operand(right, 1, at)?];
         self.apply(function, &operands, at)
     }
@@ -96,8 +105,10 @@ impl Machine {
         at: Address,
     ) -> OrDivert<bool> {
         if let Some(order) = self.as_floats(left, right).and_then(|(x, y)| x.partial_cmp(&y)) {
+            self.native.note_operands(at, true);
             return Ok(orders.contains(order));
         }
+        self.native.note_operands(at, false);
         let (left, right) = (self.operand(left, 0, at)?, self.operand(right, 1, at)?);
         Ok(left.compare(&right).map_or(orders == Orders::UNEQUAL, |order| orders.contains(order)))
     }

@@ -46,7 +46,9 @@ impl Machine {
                 self.registers[index] = std::hint::black_box(self.registers[index + 1])
             }),
             1 => {}
-            _ => self.registers.copy_within(1..=extra, own),
+            _ => (1..=extra).rev().for_each(|index| {
+                self.registers[own + index - 1] = std::hint::black_box(self.registers[index])
+            }),
         }
         for (register, index) in self.registers.iter_mut().zip(self.heap.arg_range(term)) {
             *register = std::hint::black_box(self.heap.get(index));

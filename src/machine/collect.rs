@@ -271,6 +271,7 @@ impl Machine {
         // SAFETY: these are the frames and choice points of every engine, and all that was captured.
         unsafe { self.program.db.sweep_blocks(&in_use.into_iter().collect::<Vec<_>>()) };
         self.program.liveness.clear();
+        self.native.forget_freed(&self.program.db.blocks);
     }
 
     fn collect_atoms(&mut self) {

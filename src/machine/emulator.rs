@@ -6,7 +6,7 @@
 use super::steps::{
     both_ints, each_argument, fetch, on_small, retagged, tagged, unreachable_in_code, untagged,
 };
-use super::{Machine, Outcome, Purpose, Run};
+use super::{Machine, Outcome, Purpose};
 use crate::arithmetic::{Binary, Function, Unary};
 use crate::compile::{Address, Instr};
 use crate::term::{Cell, Tag};
@@ -160,6 +160,17 @@ impl Machine {
                     }};
                 }
                 match *fetch(&here) {
+                    Instr::Enter { code } => {
+                        if !self.has_pending() {
+                            divert!(self.run_native(code))
+                        }
+                    }
+                    Instr::Retry { saved, code } => {
+                        self.push_choice(here, saved.into());
+                        divert!(self.run_native(code))
+                    }
+                    Instr::Probe { arrival, hits } => self.probe(here, arrival, hits),
+
                     Instr::Move { dst, src } => at.set(dst, at.get(src)),
                     Instr::Move2 { dst, src } => at.copy(dst, src),
                     Instr::Move3 { dst, src } => at.copy(dst, src),
@@ -169,6 +180,9 @@ impl Machine {
                         at.set(copy, var);
                     }
                     Instr::PutConst { dst, value } => at.set(dst, value),
+                    Instr::PutFloat { dst, bits } => {
+                        at.set(dst, self.heap.float(f64::from_bits(bits)))
+                    }
                     Instr::PutRecord { dst, address } => at.set(dst, self.put_record(address)),
                     Instr::PutList { dst, fresh, args } => {
                         at.set(dst, self.put_list(at, args, fresh))
@@ -315,6 +329,13 @@ impl Machine {
                         let alike = left.tag() == right.tag() && left.is_pointer();
                         test!(left == right || left.is_var() || right.is_var() || alike, otherwise)
                     }
+                    Instr::Inspect { what, dst, left, right, otherwise } => {
+                        wake_first!();
+                        match self.inspect(what, deref!(left), deref!(right)) {
+                            Some(value) => at.set(dst, value),
+                            None => jump!(here.jump(otherwise)),
+                        }
+                    }
 
                     Instr::Switch { src, var, list, cases } => {
                         let term = register!(src);
@@ -344,9 +365,14 @@ impl Machine {
                     Instr::GuardInt { left, right, targets } => {
                         guard!(register!(left), Cell::int(right.into()), targets)
                     }
+                    Instr::Match { left, right, targets } => {
+                        let (left, right) = (register!(left), register!(right));
+                        test!(left != right, targets[0]);
+                        test!(!self.heap.clash(left, right), targets[1])
+                    }
                     Instr::Load { dst, src, offset } => {
-                        let at = at.registers_only();
-                        at.set(dst, self.heap.get(at.get(src).index() + usize::from(offset)))
+                        let part = self.heap.get(register!(src).index() + usize::from(offset));
+                        at.registers_only().set(dst, part)
                     }
                     Instr::Args { .. } | Instr::Case { .. } => unreachable_in_code(),
 
@@ -410,16 +436,13 @@ impl Machine {
                     }
                     Instr::Builtin { builtin, module, count, ref args } => {
                         wake_first!();
-                        self.fuel -= 1;
-                        self.context = module;
-                        let (builtin, functor) = self.builtin(builtin);
-                        let Run::Deterministic(run) = builtin.run else { unreachable_in_code() };
                         let args = args.map(|loc| at.get(loc));
-                        match run(self, &args[..count.into()]) {
-                            Ok(succeeded) => require!(succeeded),
-                            Err(error) => divert!(self.raise_in_builtin(error, here, functor)),
-                        }
-                        self.notice_growth_or_interrupt();
+                        require!(or_divert!(self.run_in_line(
+                            builtin,
+                            module,
+                            &args[..count.into()],
+                            here
+                        )));
                     }
 
                     Instr::Link { pred } => divert!(self.link(pred)),

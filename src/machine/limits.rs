@@ -171,6 +171,7 @@ impl Machine {
     pub fn memory_in_use(&self) -> usize {
         self.engine_bytes()
             + self.engines.bytes
+            + self.native.memory_bytes()
             + self.program.memory_bytes()
             + self.streams.memory_bytes()
             + self.watch.state.as_ref().map_or(0, |state| state.memory_bytes())
@@ -249,6 +250,9 @@ impl Machine {
     #[inline(never)]
     pub(super) fn safe_point(&mut self, address: Address) -> Address {
         self.fuel += 1;
+        if self.profile.is_some() {
+            self.note_in_profile(address);
+        }
         if let Err(error) = self.check_interrupts().and_then(|()| self.check_memory(address)) {
             self.refuel();
             return self.raise(error, address, None);
@@ -256,8 +260,12 @@ impl Machine {
         if self.limits.next_ring.is_some_and(|due| Instant::now() >= due) {
             self.ring_alarms();
         }
+        if self.profile.is_none() {
+            self.notice_hot_code(address);
+        }
         let next = if self.has_pending() { self.wake(address) } else { address };
         self.refuel();
+        self.profile.iter_mut().for_each(|profile| profile.resume());
         next
     }
 
@@ -285,7 +293,7 @@ impl Machine {
             .map(|last| last.saturating_sub(self.inferences()));
         self.pass_on_limits();
         let full = match self.arithmetic.patience.deadline {
-            _ if self.collector.stress => 1,
+            _ if self.collector.stress || self.profile.is_some() => 1,
             Some(_) => TIMED_TANK,
             None => FULL_TANK,
         };

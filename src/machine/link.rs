@@ -207,7 +207,7 @@ impl Machine {
             });
         }
         let code = compile::compile(self, self.program.db[pred].module, &terms)?;
-        Some(Block { code, pred, clauses })
+        Some(Block { code: self.native.as_first_run(code), pred, clauses })
     }
 }
 
@@ -236,7 +236,9 @@ impl Linker for Machine {
         let pred = self.predicate(module, functor);
         match self.resolve_at_hand(pred) {
             Definition::Primitive(Primitive::Builtin(id)) => match self.builtin(id).0.run {
-                Run::Deterministic(_) if functor.arity() <= Instr::BUILTIN_ARGS => {
+                Run::Deterministic(_)
+                    if functor.arity() <= Instr::BUILTIN_ARGS && self.profile.is_none() =>
+                {
                     Callee::Builtin(id)
                 }
                 _ => Callee::System(pred),
@@ -244,6 +246,10 @@ impl Linker for Machine {
             Definition::Primitive(_) => Callee::System(pred),
             _ => Callee::Program(pred),
         }
+    }
+
+    fn checks_occurs(&self) -> bool {
+        self.occurs_check() != super::OccursCheck::Off
     }
 
     fn function(&self, functor: Functor) -> Option<Function> {

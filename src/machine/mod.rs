@@ -16,9 +16,13 @@ mod emulator;
 mod engines;
 mod exceptions;
 mod frames;
+mod head;
 mod limits;
 mod link;
+#[cfg_attr(not(native), path = "native/absent.rs")]
+mod native;
 mod occurs;
+mod profile;
 mod program;
 mod query;
 mod search;
@@ -53,6 +57,16 @@ use builtin::Jump;
 use choices::Choice;
 use std::cell::RefCell;
 
+/// When predicates are compiled to native code.
+#[derive(Clone, Copy, PartialEq, Default)]
+pub enum NativeCode {
+    Never,
+    #[default]
+    WhenHot,
+    /// At their first call, to bring out the compiler's own faults.
+    Always,
+}
+
 /// The running engine, with its program, its streams, and the engines that are parked.
 pub struct Machine {
     pub program: Program,
@@ -66,6 +80,8 @@ pub struct Machine {
     pub written_variables: Option<RefCell<Set<usize>>>,
     pub tables: tables::Tables,
     pub recorder: Recorder,
+    /// Working space for a text on its way into a term.
+    pub spare_text: String,
     pub solver: solver::Solver,
     /// The module that the running builtin was called from.
     pub context: ModuleId,
@@ -113,6 +129,8 @@ pub struct Machine {
     collector: collect::Schedule,
     watch: watch::Watch,
     engines: engines::Engines,
+    native: native::Native,
+    profile: Option<Box<profile::Profile>>,
 }
 
 impl Machine {
@@ -129,6 +147,7 @@ impl Machine {
             written_variables: None,
             tables: Default::default(),
             recorder: Recorder::default(),
+            spare_text: String::new(),
             solver: Default::default(),
             context: ModuleId::USER,
             globals: OrderedMap::default(),
@@ -156,6 +175,8 @@ impl Machine {
             unwinding: Vec::new(),
             collector: Default::default(),
             engines: Default::default(),
+            native: Default::default(),
+            profile: None,
         };
         machine.set_memory_limit(Limits::DEFAULT_MEMORY);
         // There is always a newest choice point to take the boundaries from.

@@ -7,7 +7,7 @@ use super::choices::Choice;
 use super::{Flow, Jump, Machine, frames};
 use crate::compile::{Address, PredId};
 use crate::database::{Cursor, End, Generation, Origin, Predicate, Readers, StoredClause};
-use crate::term::{Atom, Cell, Record};
+use crate::term::{Cell, Record};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,8 +47,10 @@ impl Machine {
     }
 
     pub(super) fn load_arguments(&mut self, goal: Cell) {
-        let args = self.heap.args(goal);
-        self.registers[..args.len()].copy_from_slice(args);
+        // A call of `memcpy` would cost more than these few words.
+        for (register, &argument) in self.registers.iter_mut().zip(self.heap.args(goal)) {
+            *register = std::hint::black_box(argument);
+        }
     }
 
     #[inline]
@@ -132,25 +134,6 @@ impl Machine {
     fn compile_clause(&mut self, pred: PredId, clause: Arc<StoredClause>) -> Address {
         let block = self.compile_clauses(pred, vec![clause]).expect("one clause always fits");
         self.program.db.install_clause(block)
-    }
-
-    /// Unifies the clause's head with the registers, and gives its body.
-    #[inline(always)]
-    fn unify_head(&mut self, clause: &StoredClause, arity: usize) -> Option<Cell> {
-        if clause.is_flat {
-            let matches = (0..arity)
-                .all(|index| self.unify_const(self.registers[index], clause.arguments()[index]));
-            return matches.then_some(Atom::TRUE.into());
-        }
-        let term = self.heap.restore(&clause.term);
-        self.notice_growth_or_interrupt();
-        let (head, body) = match clause.is_fact {
-            true => (term, Atom::TRUE.into()),
-            false => (self.heap.get(term.index() + 1), self.heap.get(term.index() + 2)),
-        };
-        let mut args = self.heap.arg_range(head).enumerate();
-        args.all(|(register, index)| self.unify(self.registers[register], self.heap.get(index)))
-            .then_some(body)
     }
 
     /// Adds a clause that a table may have searched for, and gives its ordinal.

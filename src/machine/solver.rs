@@ -23,7 +23,9 @@ const SMALL_STORE: usize = 1 << 16;
 
 #[derive(Default)]
 pub struct Solver {
-    pub store: Store,
+    pub store: Box<Store>,
+    /// Stands in for the store while that is at work.
+    stand_in: Option<Box<Store>>,
     /// The attributed variable that each solver variable stands for. Those that only link
     /// constraints, and those whose variable is garbage, have `[]` or no entry.
     cells: Vec<Cell>,

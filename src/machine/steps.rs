@@ -3,10 +3,12 @@
 //! The `unsafe` accesses rest on the compiler's promise that a register is below `REGISTERS`, and
 //! that a slot lies in the frame that its clause has allocated.
 
-use super::Machine;
+use super::{Machine, Run};
 use crate::arithmetic::Binary;
-use crate::compile::{Address, Instr, Loc, Offset, Orders, PredId};
-use crate::term::{Cell, Functor, Record, Tag};
+use crate::compile::{
+    Address, BuiltinId, Inspection, Instr, Loc, ModuleId, Offset, Orders, PredId,
+};
+use crate::term::{Atom, Cell, Functor, Record, Tag};
 use std::hint::select_unpredictable;
 
 /// The registers and the current frame, as the loop keeps them in machine registers.
@@ -288,6 +290,47 @@ impl Machine {
             self.heap.restore(unsafe { &*std::ptr::with_exposed_provenance::<Record>(address) });
         self.notice_growth_or_interrupt();
         term
+    }
+
+    /// Runs the deterministic builtin at `here`. An error gives the address to go on at.
+    #[inline(always)]
+    pub(super) fn run_in_line(
+        &mut self,
+        builtin: BuiltinId,
+        module: ModuleId,
+        args: &[Cell],
+        here: Address,
+    ) -> Result<bool, Address> {
+        self.fuel -= 1;
+        self.context = module;
+        let (builtin, functor) = self.builtin(builtin);
+        let Run::Deterministic(run) = builtin.run else { unreachable_in_code() };
+        let succeeded = run(self, args).map_err(|it| self.raise_in_builtin(it, here, functor))?;
+        if succeeded {
+            self.notice_growth_or_interrupt();
+        }
+        Ok(succeeded)
+    }
+
+    /// Takes dereferenced terms.
+    #[inline(always)]
+    pub(super) fn inspect(&self, what: Inspection, left: Cell, right: Cell) -> Option<Cell> {
+        match what {
+            Inspection::Argument => {
+                let position = (left.as_int()? as usize).wrapping_sub(1);
+                self.heap.arg_range(right).nth(position).map(|index| self.heap.get(index))
+            }
+            Inspection::Name | Inspection::Arity if left.is_var() => None,
+            Inspection::Name => Some(self.heap.functor(left).map_or(left, |it| it.name().into())),
+            Inspection::Arity => Some(Cell::size(self.heap.arg_range(left).len())),
+            Inspection::Order => {
+                let order = match both_ints(left, right) {
+                    true => tagged(left).cmp(&tagged(right)),
+                    false => self.order().compare(left, right),
+                };
+                Some([Atom::LESS, Atom::EQUAL, Atom::GREATER][(order as i8 + 1) as usize].into())
+            }
+        }
     }
 
     #[inline(always)]

@@ -13,7 +13,11 @@ impl Machine {
     /// Unifies with no occurs check, whatever the flag says.
     #[inline(always)]
     pub(super) fn unify_freely(&mut self, left: Cell, right: Cell) -> bool {
-        let (left, right) = (self.heap.deref(left), self.heap.deref(right));
+        self.unify_dereferenced(self.heap.deref(left), self.heap.deref(right))
+    }
+
+    #[inline(always)]
+    pub(super) fn unify_dereferenced(&mut self, left: Cell, right: Cell) -> bool {
         self.unify_roots(left, right)
             .unwrap_or_else(|| self.unify_pointers(left, right, &mut { QUICK_STEPS }))
     }
@@ -138,12 +142,12 @@ impl Machine {
     pub fn subsumes(&mut self, general: Cell, specific: Cell) -> bool {
         let vars = self.heap.variables(specific);
         self.speculate(|machine, _| {
-            let mut distinct = crate::term::Set::default();
-            machine.unify_freely(general, specific)
-                && vars
-                    .iter()
-                    .map(|&var| machine.heap.deref(var))
-                    .all(|now| now.is_var() && distinct.insert(now))
+            // Two that have become one are then found bound.
+            let mark = |machine: &mut Machine, var| {
+                let now = machine.heap.deref(var);
+                now.is_var().then(|| machine.bind_quietly(now, Cell::NIL)).is_some()
+            };
+            machine.unify_freely(general, specific) && vars.iter().all(|&var| mark(machine, var))
         })
     }
 }

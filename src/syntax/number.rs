@@ -114,7 +114,7 @@ fn float(text: &str, iso: bool) -> Lexed<'_, Number> {
 pub fn write_number(out: &mut String, number: &Number) {
     // Writing to a string cannot fail.
     _ = match *number {
-        Number::Int(value) => write!(out, "{value}"),
+        Number::Int(value) => out.write_str(itoa::Buffer::new().format(value)),
         Number::Big(ref value) => write!(out, "{value}"),
         Number::Ratio(ref value) => write!(out, "{value}"),
         Number::Float(value) if value.is_nan() => write!(out, "1.5NaN"),

@@ -39,7 +39,7 @@ well_known_atoms! {
     AT_LEAST ">=", VAR "var", NONVAR "nonvar", ATOM "atom", NUMBER "number", ATOMIC "atomic",
     COMPOUND "compound", CALLABLE "callable", INTEGER "integer", FLOAT "float", NOT "not",
     ONCE "once", IGNORE "ignore", FORALL "forall", FINDALL "findall", CUT_TO "$cut", MARK "$mark",
-    TRACE "trace", ARG "arg", ATT "att", WAKE "$wake", INTERPRET "$interpret",
+    TRACE "trace", ATT "att", WAKE "$wake", INTERPRET "$interpret",
     USER "user", SYSTEM "system", END_OF_FILE "end_of_file", NUMBERED_VAR "$VAR",
     NO_VALUE "$no_value", DIF "dif", WAITING "waiting", DICT "$dict", FIELD "$dot", ROW "row",
     CATCH "catch", RESET "reset", CALL_CONTINUATION "call_continuation", FRAME "$cont", RET "ret",
@@ -64,6 +64,8 @@ impl Atom {
 
 struct Entry {
     text: Box<str>,
+    /// The first bytes, padded with zeros, which mostly decide an alphabetical order.
+    prefix: u64,
     /// The most that this holds stands for any more.
     characters: u32,
     life: Life,
@@ -123,6 +125,11 @@ impl Atoms {
         let count = if text.is_ascii() { text.len() } else { text.chars().count() };
         let entry = Entry {
             text: text.into(),
+            prefix: text
+                .bytes()
+                .chain([0; 8])
+                .take(8)
+                .fold(0, |prefix, byte| prefix << 8 | u64::from(byte)),
             characters: count.try_into().unwrap_or(u32::MAX),
             life: Life::Collectable,
         };
@@ -134,6 +141,12 @@ impl Atoms {
         self.lookup.insert_unique(widened(hash), (atom, hash), |&(_, hash)| widened(hash));
         self.bytes += text.len() + Atoms::OVERHEAD;
         atom
+    }
+
+    #[inline]
+    pub fn compare(&self, left: Atom, right: Atom) -> std::cmp::Ordering {
+        let (left, right) = (&self.entries[left.index()], &self.entries[right.index()]);
+        left.prefix.cmp(&right.prefix).then_with(|| left.text.cmp(&right.text))
     }
 
     /// The atom of one character.
@@ -199,7 +212,7 @@ impl Atoms {
                 return true;
             }
             self.bytes -= entry.text.len() + Atoms::OVERHEAD;
-            *entry = Entry { text: Box::default(), characters: 0, life: Life::Free };
+            *entry = Entry { text: Box::default(), prefix: 0, characters: 0, life: Life::Free };
             self.free.push(*atom);
             false
         });

@@ -43,6 +43,7 @@ const BOX_HEADER: u64 = 8 | Tag::Header as u64;
 
 impl Cell {
     pub const NIL: Cell = Cell::atom(Atom::NIL);
+    pub const FLOAT_HEADER: Cell = Cell::box_header(BoxKind::Float, 8);
     pub const MIN_INT: i64 = i64::MIN >> 3;
     pub const MAX_INT: i64 = i64::MAX >> 3;
 
@@ -192,6 +193,8 @@ pub struct Functor(Cell);
 
 impl Functor {
     pub const MAX_ARITY: usize = (1 << 28) - 1;
+    #[cfg(native)]
+    pub const ARITY_BITS: i64 = (Functor::MAX_ARITY as i64) << 4;
     pub const LIST: Functor = Functor::new(Atom::DOT, 2);
     pub const QUALIFIED: Functor = Functor::new(Atom::COLON, 2);
 

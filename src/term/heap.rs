@@ -6,7 +6,7 @@
 //! every live pointer.
 
 use super::{Atom, BoxKind, Cell, Functor, Number, Ratio, Tag};
-use dashu_int::{IBig, Sign, UBig};
+use dashu_int::{IBig, Sign, UBig, Word};
 
 /// A dereferenced term, ready for `match`.
 #[derive(Clone, PartialEq, Debug)]
@@ -24,18 +24,29 @@ pub enum Term<'heap> {
 pub struct Heap {
     cells: Vec<Cell>,
     top: usize,
+    /// With the top no higher than this, there is room for [`Heap::SLACK`] more cells.
+    limit: usize,
 }
 
 /// A string of this many bytes has the number of its characters after them, in eight more.
 const LONG_STRING: usize = 64;
-const FLOAT_HEADER: Cell = Cell::box_header(BoxKind::Float, 8);
 
 impl Heap {
     /// An attributed variable is three cells: itself, its attributes and its solver variable.
     pub const ATTRIBUTED_CELLS: usize = 3;
 
+    /// So that native code can ask for room once, for several small terms.
+    pub const SLACK: usize = 96;
+
+    /// Where native code finds the vector, the top and the limit.
+    #[cfg(native)]
+    pub const FIELDS: [usize; 3] = {
+        use std::mem::offset_of;
+        [offset_of!(Heap, cells), offset_of!(Heap, top), offset_of!(Heap, limit)]
+    };
+
     pub fn with_capacity(cells: usize) -> Heap {
-        Heap { cells: Vec::with_capacity(cells), top: 0 }
+        Heap { cells: Vec::with_capacity(cells), top: 0, limit: 0 }
     }
 
     /// The index that the next cell will get.
@@ -55,6 +66,7 @@ impl Heap {
     pub fn shrink_to(&mut self, cells: usize) {
         self.cells.truncate(cells.max(self.top));
         self.cells.shrink_to(cells);
+        self.limit = self.cells.len().saturating_sub(Heap::SLACK);
     }
 
     pub fn cells(&self) -> &[Cell] {
@@ -94,7 +106,7 @@ impl Heap {
     #[inline(always)]
     pub fn allocate(&mut self, count: usize) -> usize {
         let top = self.top();
-        if top + count > self.cells.len() {
+        if top + count > self.limit {
             self.grow(count);
         }
         self.top = top + count;
@@ -105,7 +117,8 @@ impl Heap {
     #[inline(never)]
     fn grow(&mut self, count: usize) {
         // Memory that is filled in is memory in use, so the length grows by small steps.
-        let length = self.top + count + (self.top / 2).clamp(1 << 6, 1 << 12);
+        self.limit = self.top + count + (self.top / 2).clamp(1 << 5, 1 << 12);
+        let length = self.limit + Heap::SLACK;
         if length > self.cells.capacity() {
             let growth = (self.top / 2).max(self.top.min(1 << 15));
             self.cells.reserve_exact(growth.max(length - self.cells.len()));
@@ -167,12 +180,7 @@ impl Heap {
                 let value = Ratio::in_lowest_terms(top, integer(Sign::Positive, bottom));
                 Term::Number(Number::Ratio(value.into()))
             }
-            BoxKind::String => {
-                let bytes = &bytes[..bytes.len() - if bytes.len() < LONG_STRING { 0 } else { 8 }];
-                debug_assert!(bytes.len() > 1 << 12 || std::str::from_utf8(bytes).is_ok());
-                // SAFETY: `string` copied these bytes from a `str`.
-                Term::String(unsafe { std::str::from_utf8_unchecked(bytes) })
-            }
+            BoxKind::String => Term::String(self.as_string(boxed).unwrap_or_default()),
         }
     }
 
@@ -190,7 +198,7 @@ impl Heap {
     /// The value of a dereferenced float.
     #[inline]
     pub fn as_float(&self, term: Cell) -> Option<f64> {
-        let is_float = term.tag() == Tag::Boxed && self.get(term.index()) == FLOAT_HEADER;
+        let is_float = term.tag() == Tag::Boxed && self.get(term.index()) == Cell::FLOAT_HEADER;
         is_float.then(|| f64::from_bits(self.get(term.index() + 1).bits()))
     }
 
@@ -305,8 +313,10 @@ impl Heap {
 
     #[inline]
     pub fn float(&mut self, value: f64) -> Cell {
-        self.extend(&[FLOAT_HEADER, Cell::from_bits(value.to_bits())]);
-        Cell::pointer(Tag::Boxed, self.top() - 2)
+        let index = self.allocate(2);
+        self.set(index, Cell::FLOAT_HEADER);
+        self.set(index + 1, Cell::from_bits(value.to_bits()));
+        Cell::pointer(Tag::Boxed, index)
     }
 
     #[inline]
@@ -332,11 +342,20 @@ impl Heap {
 
     fn big_integer(&mut self, value: &IBig) -> Cell {
         let (sign, words) = value.as_sign_words();
-        let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-        match sign {
-            Sign::Positive => self.boxed(BoxKind::PositiveInteger, &bytes),
-            Sign::Negative => self.boxed(BoxKind::NegativeInteger, &bytes),
+        let kind = if sign == Sign::Positive {
+            BoxKind::PositiveInteger
+        } else {
+            BoxKind::NegativeInteger
+        };
+        // A word is half a cell where addresses have 32 bits.
+        let cells = words.chunks(size_of::<Cell>() / size_of::<Word>());
+        let start = self.allocate(1 + cells.len());
+        self.set(start, Cell::box_header(kind, size_of_val(words)));
+        for (index, words) in (start + 1..).zip(cells) {
+            let bits = words.iter().rfold(0, |bits, &word| bits << Word::BITS | u128::from(word));
+            self.set(index, Cell::from_bits((bits as u64).to_le()));
         }
+        Cell::pointer(Tag::Boxed, start)
     }
 
     pub fn string(&mut self, text: &str) -> Cell {
@@ -347,6 +366,16 @@ impl Heap {
             BoxKind::String,
             &[text.as_bytes(), &(text.chars().count() as u64).to_ne_bytes()].concat(),
         )
+    }
+
+    /// The text of a dereferenced string.
+    #[inline]
+    pub fn as_string(&self, term: Cell) -> Option<&str> {
+        let bytes = (self.box_kind(term)? == BoxKind::String).then(|| self.box_bytes(term))?;
+        let bytes = &bytes[..bytes.len() - if bytes.len() < LONG_STRING { 0 } else { 8 }];
+        debug_assert!(bytes.len() > 1 << 12 || std::str::from_utf8(bytes).is_ok());
+        // SAFETY: `string` copied these bytes from a `str`.
+        Some(unsafe { std::str::from_utf8_unchecked(bytes) })
     }
 
     /// How many characters a dereferenced term has, if it is a long string.

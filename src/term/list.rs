@@ -16,7 +16,9 @@ impl Heap {
     pub fn list_with_tail(&mut self, items: impl IntoIterator<Item = Cell>, tail: Cell) -> Cell {
         let start = self.top();
         for item in items {
-            self.extend(&[item, Cell::pointer(Tag::List, self.top() + 2)]);
+            let index = self.allocate(2);
+            self.set(index, item);
+            self.set(index + 1, Cell::pointer(Tag::List, index + 2));
         }
         if self.top() == start {
             return tail;

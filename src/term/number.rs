@@ -83,6 +83,7 @@ impl Number {
     pub fn compare(&self, other: &Number) -> Option<Ordering> {
         match (self, other) {
             (Number::Int(left), Number::Int(right)) => Some(left.cmp(right)),
+            (Number::Big(left), Number::Big(right)) => Some(left.cmp(right)),
             (Number::Float(left), Number::Float(right)) => left.partial_cmp(right),
             (Number::Float(_), _) => other.compare(self).map(Ordering::reverse),
             (_, Number::Float(right)) if !right.is_finite() => 0.0.partial_cmp(right),

@@ -24,6 +24,9 @@ impl StandardOrder<'_> {
         if left.is_int() && right.is_int() {
             return left.int_value().cmp(&right.int_value());
         }
+        if let Some((left, right)) = left.as_atom().zip(right.as_atom()) {
+            return self.atoms.compare(left, right);
+        }
         self.compare_quickly(left, right, &mut { QUICK_STEPS })
     }
 
@@ -61,21 +64,21 @@ impl StandardOrder<'_> {
         match (left.tag(), right.tag()) {
             (Tag::Int, Tag::Int) => left.int_value().cmp(&right.int_value()),
             (Tag::List, Tag::List) => Ordering::Equal,
-            (Tag::Atom, Tag::Atom) if left == right => Ordering::Equal,
+            _ if let Some((left, right)) = left.as_atom().zip(right.as_atom()) => {
+                self.atoms.compare(left, right)
+            }
             (Tag::Struct, Tag::Struct) if self.heap.same_root(left, right) => Ordering::Equal,
             _ => self.compare_views(left, right),
         }
     }
 
     fn compare_views(self, left: Cell, right: Cell) -> Ordering {
-        let name = |atom| self.atoms.text(atom);
         match (self.heap.view(left), self.heap.view(right)) {
             (Term::Var, Term::Var) => left.index().cmp(&right.index()),
             (Term::Number(left), Term::Number(right)) => self.compare_numbers(&left, &right),
-            (Term::Atom(left), Term::Atom(right)) => name(left).cmp(name(right)),
             (Term::String(left), Term::String(right)) => left.cmp(right),
             (Term::Compound(left, left_args), Term::Compound(right, right_args)) => {
-                (left_args.len(), name(left)).cmp(&(right_args.len(), name(right)))
+                left_args.len().cmp(&right_args.len()).then_with(|| self.atoms.compare(left, right))
             }
             (left, right) => rank(&left).cmp(&rank(&right)),
         }

@@ -49,6 +49,13 @@ impl<Key: Hash + Eq> Visited<Key> {
     }
 }
 
+/// Whether two dereferenced cells cannot unify, whatever they point to.
+#[inline(always)]
+fn words_clash(left: Cell, right: Cell) -> bool {
+    let are_alike = (left.tag() == right.tag()) & left.is_pointer();
+    !(are_alike | (left == right) | left.is_var() | right.is_var())
+}
+
 impl Heap {
     /// Shows the dereferenced subterms of `term` from left to right, parents first, until `visit`
     /// breaks. A shared subterm may be shown once or several times.
@@ -79,6 +86,26 @@ impl Heap {
         }
     }
 
+    /// Whether the roots of two dereferenced terms, or those of their arguments, show that they
+    /// cannot unify.
+    #[inline(always)]
+    pub fn clash(&self, left: Cell, right: Cell) -> bool {
+        words_clash(left, right)
+            || left.is_compound() && right.is_compound() && self.compounds_clash(left, right)
+    }
+
+    #[inline]
+    fn compounds_clash(&self, left: Cell, right: Cell) -> bool {
+        /// A huge term is left to unification, which would go over it again.
+        const MOST: usize = 16;
+        let (own, theirs) = (self.arg_range(left), self.arg_range(right));
+        !self.same_root(left, right)
+            || (0..own.len().min(MOST)).any(|position| {
+                let own = self.deref(self.get(own.start + position));
+                !own.is_var() && words_clash(own, self.deref(self.get(theirs.start + position)))
+            })
+    }
+
     /// Whether any dereferenced subterm passes `test`.
     #[inline]
     pub fn contains(&self, term: Cell, mut test: impl FnMut(Cell) -> bool) -> bool {
@@ -105,7 +132,11 @@ impl Heap {
     pub fn variables(&self, term: Cell) -> Vec<Cell> {
         let (mut vars, mut seen) = (Vec::new(), Set::default());
         self.contains(term, |cell| {
-            if cell.is_var() && seen.insert(cell) {
+            // Most terms have too few to be worth a table.
+            if cell.is_var()
+                && !vars[..vars.len().min(8)].contains(&cell)
+                && (vars.len() < 8 || seen.insert(cell))
+            {
                 vars.push(cell);
             }
             false

@@ -32,5 +32,8 @@ pub fn new_machine() -> Machine {
     machine.set_collector_stress(
         std::env::var_os("MINIPL_GC_STRESS").is_some_and(|value| !value.is_empty()),
     );
+    if std::env::var_os("MINIPL_NATIVE_STRESS").is_some_and(|value| !value.is_empty()) {
+        machine.set_native_code(crate::machine::NativeCode::Always);
+    }
     machine
 }

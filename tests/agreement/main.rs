@@ -11,6 +11,7 @@ mod term;
 
 use generate::Generator;
 use std::process::Command;
+use support::{GC_STRESS, NATIVE_STRESS};
 use term::Clause;
 
 const PROGRAMS_PER_ROUND: u64 = 60;
@@ -55,7 +56,7 @@ fn check(seed: u64) -> usize {
     let dynamic = format!(":- dynamic query/2, {}.", generator.predicates().join(", "));
     let spied = ":- dynamic query/2, unused/0. :- spy(unused/0).";
     for declaration in [":- dynamic query/2.", &dynamic, spied] {
-        for stress in ["", "1"] {
+        for stress in [&[][..], &[GC_STRESS], &[NATIVE_STRESS], &[NATIVE_STRESS, GC_STRESS]] {
             let ran = run(&format!("{DRIVER}{declaration}\n{text}"), stress);
             let case =
                 format!("seed {seed}, stress {stress:?}\n{declaration}\n{text}{}", ran.stderr);
@@ -69,11 +70,11 @@ fn check(seed: u64) -> usize {
     expected.len()
 }
 
-fn run(program: &str, stress: &str) -> support::Ran {
+fn run(program: &str, stress: &[&str]) -> support::Ran {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("case.pl"), program).unwrap();
     let mut command = std::env::var_os("MINIPL_TEST_BINARY")
         .map_or_else(|| support::minipl(&folder), Command::new);
-    command.current_dir(&folder).env("MINIPL_GC_STRESS", stress);
+    command.current_dir(&folder).envs(stress.iter().map(|name| (name, "1")));
     support::finish(command.args(["run", "case.pl", "-g", "main", "--time-limit", "60"]), "")
 }

@@ -63,3 +63,7 @@ pub fn queries_of(script: &str) -> String {
     let queries = script.lines().filter(|line| line.starts_with("?- "));
     queries.map(|line| format!("{line}\n\n")).collect()
 }
+
+/// The variables that make the collector run at every chance, and compile all code to native code.
+pub const GC_STRESS: &str = "MINIPL_GC_STRESS";
+pub const NATIVE_STRESS: &str = "MINIPL_NATIVE_STRESS";

@@ -19,8 +19,11 @@ impl FormulaReader {
     /// The formula whose first proposition is `whole`, which refers to `parts` as 1, 2 and so on.
     pub fn read(machine: &mut Machine, whole: Proposition, parts: &[Cell]) -> Result<Formula> {
         let mut guard = Guard::new(machine.heap.list(parts.iter().copied()));
-        let mut reader = FormulaReader { terms: [&[Cell::NIL], parts].concat() };
-        let mut formula = vec![whole];
+        let mut reader = FormulaReader { terms: Vec::with_capacity(8) };
+        reader.terms.push(Cell::NIL);
+        reader.terms.extend(parts);
+        let mut formula = Vec::with_capacity(8);
+        formula.push(whole);
         while let Some(&term) = reader.terms.get(formula.len()) {
             guard.step(machine)?;
             formula.push(reader.proposition(machine, machine.heap.deref(term))?);

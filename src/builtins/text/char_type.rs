@@ -83,7 +83,11 @@ impl Class {
     fn of(machine: &Machine, type_: Cell) -> Result<Class> {
         let found = machine.parts(type_).and_then(|(name, args)| {
             let arity = |class| usize::from(!matches!(class, Plain(_)));
-            CLASSES.iter().find(|row| row.0 == name && arity(row.1) == args.len())
+            CLASSES.iter().find(|row| {
+                arity(row.1) == args.len()
+                    && row.0.len() == name.len()
+                    && row.0.bytes().eq(name.bytes())
+            })
         });
         found.map(|row| row.1).ok_or_else(|| Error::expected("char_type", type_))
     }

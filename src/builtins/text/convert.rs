@@ -1,7 +1,8 @@
 //! Between atoms, strings, numbers and lists of characters.
 
 use super::{
-    Unit, any_text, atom_text, atomic_text, list_text, match_text, optional_count, unify_text,
+    Unit, any_text, atom_text, atomic_text, bind_spelling, list_text, match_text, optional_count,
+    unify_text,
 };
 use crate::error::{Error, Result};
 use crate::machine::Machine;
@@ -161,6 +162,9 @@ fn atom_list(machine: &mut Machine, atom: Cell, list: Cell, unit: Unit) -> Resul
         let text = list_text(machine, list, Some(unit))?;
         return unify_text(machine, atom, &text, TextAs::Atom);
     }
+    if let Some(unified) = bind_spelling(machine, list, atom, unit.list()) {
+        return unified;
+    }
     let text = atom_text(machine, atom, "atom")?.into_owned();
     unify_list(machine, list, &text, unit)
 }
@@ -169,6 +173,11 @@ fn string_list(machine: &mut Machine, string: Cell, list: Cell, unit: Unit) -> R
     if string.is_var() {
         let text = list_text(machine, list, None)?;
         return unify_text(machine, string, &text, TextAs::String);
+    }
+    if string != Cell::NIL
+        && let Some(unified) = bind_spelling(machine, list, string, unit.list())
+    {
+        return unified;
     }
     let text = any_text(machine, string)?.into_owned();
     unify_list(machine, list, &text, unit)
@@ -199,6 +208,11 @@ fn check_partial_list(machine: &Machine, list: Cell, unit: Unit) -> Result<()> {
 }
 
 fn number_list(machine: &mut Machine, number: Cell, list: Cell, unit: Unit) -> Result<bool> {
+    if number.is_int()
+        && let Some(unified) = bind_spelling(machine, list, number, unit.list())
+    {
+        return unified;
+    }
     if !matches!(machine.heap.view(number), Term::Var | Term::Number(_)) {
         return Err(Error::type_("number", number));
     }
@@ -232,7 +246,7 @@ fn change_case(
     machine: &mut Machine,
     text: Cell,
     changed: Cell,
-    case: fn(char) -> char,
+    case: impl Fn(char) -> char,
     form: TextAs,
 ) -> Result<bool> {
     let text: String = name_or_text(machine, text)?.chars().map(case).collect();
@@ -241,10 +255,16 @@ fn change_case(
 
 /// A letter whose capital is several letters, as for `ß`, stays as it is.
 pub(super) fn uppercase(character: char) -> char {
+    if character.is_ascii() {
+        return character.to_ascii_uppercase();
+    }
     let mut upper = character.to_uppercase();
     upper.next().filter(|_| upper.len() == 0).unwrap_or(character)
 }
 
 pub(super) fn lowercase(character: char) -> char {
+    if character.is_ascii() {
+        return character.to_ascii_lowercase();
+    }
     character.to_lowercase().next().unwrap_or(character)
 }

@@ -1,6 +1,9 @@
 //! Joining texts, and splitting them at separators.
 
-use super::{any_text, atom_text, atomic_text, match_text, text_term, unify_text};
+use super::{
+    any_text, atom_text, atomic_text, bind_written, match_text, push_atomic, stored_text,
+    text_term, unify_text,
+};
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Machine};
 use crate::syntax::TextAs;
@@ -80,10 +83,18 @@ fn joined(machine: &Machine, list: Cell, between: &str) -> Result<Option<String>
     if end.is_var() || items.iter().any(|item| item.is_var()) {
         return Ok(None);
     }
-    let texts =
-        items.into_iter().map(|item| part_text(machine, item)).collect::<Result<Vec<_>>>()?;
-    machine.ensure_room(texts.iter().map(|text| text.len() + between.len()).sum())?;
-    Ok(Some(texts.join(between)))
+    let length = |&item: &Cell| stored_text(machine, item).map_or(0, str::len) + between.len();
+    let length = items.iter().map(length).sum();
+    machine.ensure_room(length)?;
+    let mut text = String::with_capacity(length + 20);
+    for (position, &item) in items.iter().enumerate() {
+        text.push_str(if position == 0 { "" } else { between });
+        if !push_atomic(machine, item, &mut text) {
+            return Err(Error::expected("text", item));
+        }
+        machine.ensure_room(if stored_text(machine, item).is_some() { 0 } else { text.len() })?;
+    }
+    Ok(Some(text))
 }
 
 fn unify_texts<'t>(
@@ -119,6 +130,12 @@ fn concatenate<const STRINGS: bool>(
     back: Cell,
     whole: Cell,
 ) -> Result<Flow> {
+    let both = |machine: &Machine, text: &mut String| {
+        push_atomic(machine, front, text) && push_atomic(machine, back, text)
+    };
+    if let Some(unified) = bind_written(machine, whole, result_form(STRINGS), both) {
+        return unified.map(Flow::from);
+    }
     let [start, end, all] = [front, back, whole].map(|term| known_text::<STRINGS>(machine, term));
     let (unknown, text) = match (start?, end?, all?) {
         (Some(start), Some(end), _) => {

@@ -15,16 +15,69 @@ use std::borrow::Cow;
 /// The text of an atom, a string or a number.
 #[inline]
 pub fn atomic_text(machine: &Machine, term: Cell) -> Option<Cow<'_, str>> {
-    match machine.heap.view(term) {
-        Term::Atom(name) => Some(machine.program.atoms.text(name).into()),
-        Term::String(text) => Some(text.into()),
-        Term::Number(number) => {
-            let mut text = String::new();
-            write_number(&mut text, &number);
-            Some(text.into())
-        }
-        Term::Var | Term::Compound(..) => None,
+    let term = machine.heap.deref(term);
+    stored_text(machine, term).map(Cow::from).or_else(|| {
+        let mut text = String::new();
+        push_number(machine, term, &mut text).then(|| text.into())
+    })
+}
+
+/// The text of a dereferenced atom or string.
+#[inline(always)]
+fn stored_text(machine: &Machine, term: Cell) -> Option<&str> {
+    match term.as_atom() {
+        Some(name) => Some(machine.program.atoms.text(name)),
+        None => machine.heap.as_string(term),
     }
+}
+
+#[inline(never)]
+fn push_number(machine: &Machine, term: Cell, text: &mut String) -> bool {
+    match machine.heap.view(term) {
+        Term::Number(number) => write_number(text, &number),
+        _ => return false,
+    }
+    true
+}
+
+/// Appends the text of a dereferenced term, and tells whether it is atomic.
+#[inline]
+fn push_atomic(machine: &Machine, term: Cell, text: &mut String) -> bool {
+    stored_text(machine, term).map(|own| text.push_str(own)).is_some()
+        || push_number(machine, term, text)
+}
+
+/// The common case of many builtins, which allocates nothing: binds `term`, if it is unbound, to
+/// what `write` appends. Gives nothing if it is not, or if `write` says no.
+#[inline(always)]
+fn bind_written(
+    machine: &mut Machine,
+    term: Cell,
+    form: TextAs,
+    write: impl FnOnce(&Machine, &mut String) -> bool,
+) -> Option<Result<bool>> {
+    const KEPT_BYTES: usize = 1 << 12;
+    if !term.is_var() || machine.program.flags.iso {
+        return None;
+    }
+    let mut text = std::mem::take(&mut machine.spare_text);
+    text.clear();
+    let unified = write(machine, &mut text).then(|| unify_text(machine, term, &text, form));
+    if text.capacity() <= KEPT_BYTES {
+        machine.spare_text = text;
+    }
+    unified
+}
+
+/// [`bind_written`], with the text of an atomic term.
+#[inline]
+fn bind_spelling(
+    machine: &mut Machine,
+    term: Cell,
+    atomic: Cell,
+    form: TextAs,
+) -> Option<Result<bool>> {
+    bind_written(machine, term, form, |machine, text| push_atomic(machine, atomic, text))
 }
 
 /// The text of an argument that the standard wants to be an atom. Otherwise any atomic term will
@@ -54,7 +107,7 @@ fn character_count(machine: &Machine, term: Cell, text: &str) -> usize {
         Some(atom) => machine.program.atoms.length(atom),
         None => machine.heap.string_length(term),
     };
-    known.unwrap_or_else(|| text.chars().count())
+    known.unwrap_or_else(|| if text.is_ascii() { text.len() } else { text.chars().count() })
 }
 
 /// How a term stands for one character.
@@ -146,9 +199,18 @@ fn match_text(machine: &mut Machine, term: Cell, text: &str, form: TextAs) -> Re
 }
 
 /// A dereferenced count that may be unbound. One too large for any text is clamped.
+#[inline]
 pub fn optional_count(machine: &Machine, term: Cell) -> Result<Option<usize>> {
+    match term.as_int().map(usize::try_from) {
+        Some(Ok(count)) => Ok(Some(count)),
+        _ if term.is_var() => Ok(None),
+        _ => unusual_count(machine, term),
+    }
+}
+
+#[cold]
+fn unusual_count(machine: &Machine, term: Cell) -> Result<Option<usize>> {
     match machine.heap.view(term) {
-        Term::Var => Ok(None),
         Term::Number(number) if matches!(number, Number::Int(_) | Number::Big(_)) => {
             match number.to_f64() {
                 ..0.0 => Err(Error::domain("not_less_than_zero", term)),

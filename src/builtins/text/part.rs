@@ -1,7 +1,7 @@
 //! Parts of a text, by position or by search. Positions count characters.
 
 use super::join::{known_text, result_form};
-use super::{any_text, character_count, optional_count, unify_text};
+use super::{any_text, bind_written, character_count, optional_count, stored_text, unify_text};
 use crate::error::{Error, Result};
 use crate::machine::{Flow, Machine};
 use crate::term::Cell;
@@ -90,9 +90,8 @@ impl Request<'_> {
         let text = known_text::<STRINGS>(machine, whole)?.ok_or_else(Error::instantiation)?;
         let part = known_text::<STRINGS>(machine, part)?;
         let total = total.unwrap_or_else(|| character_count(machine, whole, &text));
-        let [before, length, after] =
-            [before, length, after].map(|count| optional_count(machine, count));
-        let (before, length, after) = (before?, length?, after?);
+        let count = |term| optional_count(machine, term);
+        let (before, length, after) = (count(before)?, count(length)?, count(after)?);
         let length = part.as_ref().map(|part| part.chars().count()).or(length);
         Ok(Request { text, total, before, length, after, part })
     }
@@ -143,7 +142,30 @@ impl Request<'_> {
     }
 }
 
+/// The commonest use: a text of single bytes, with the part's start and length given.
+#[inline]
+fn placed_part<const STRINGS: bool>(
+    machine: &mut Machine,
+    args: [Cell; 5],
+) -> Option<Result<bool>> {
+    let [whole, before, length, after, part] = args;
+    let count = |term: Cell| usize::try_from(term.as_int()?).ok();
+    let (text, start) = (stored_text(machine, whole)?, count(before)?);
+    let end = start + count(length)?;
+    let rest = text.len().checked_sub(end)?;
+    if !after.is_var() || character_count(machine, whole, text) != text.len() {
+        return None;
+    }
+    let unified = bind_written(machine, part, result_form(STRINGS), |machine, part| {
+        stored_text(machine, whole).map(|text| part.push_str(&text[start..end])).is_some()
+    })?;
+    Some(unified.map(|unified| unified && machine.unify_const(after, Cell::size(rest))))
+}
+
 fn first_part<const STRINGS: bool>(machine: &mut Machine, args: [Cell; 5]) -> Result<Flow> {
+    if let Some(unified) = placed_part::<STRINGS>(machine, args) {
+        return unified.map(Flow::from);
+    }
     let request = Request::new::<STRINGS>(machine, args, None)?;
     let (total, Some(window)) = (request.total, request.first()) else { return Ok(Flow::Fail) };
     give_part::<STRINGS>(machine, args, total, window)

@@ -69,6 +69,7 @@ impl Emitter {
             Goal::Is(result, value, _) => self.as_new(result).is_some_and(|var| {
                 !value.mentions(var) && !goals[..*position].iter().any(|goal| goal.mentions(var))
             }),
+            Goal::Inspect(..) => true,
             _ => goal.is_test(),
         };
         goals.iter().enumerate().take_while(is_test).count()

@@ -132,6 +132,10 @@ impl Emitter {
                 let src = self.put(term);
                 self.push(Instr::Test { test, src, otherwise });
             }
+            Goal::Inspect(what, var, left, right) => {
+                let (left, right, dst) = (self.put(left), self.put(right), self.introduce(var));
+                self.push(Instr::Inspect { what, dst, left, right, otherwise });
+            }
             Goal::Cut if self.at_neck => self.push(Instr::Cut),
             Goal::Cut => self.push(Instr::CutTo { level: self.level }),
             Goal::GetLevel(var) => self.get(Pattern::Var(var), self.level),

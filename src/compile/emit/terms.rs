@@ -3,7 +3,8 @@
 use super::Emitter;
 use crate::compile::clause::Pattern;
 use crate::compile::{Instr, Loc};
-use crate::term::Functor;
+use crate::term::{Cell, Functor};
+use std::sync::Arc;
 
 impl Emitter {
     pub(super) fn head(&mut self, args: Vec<Pattern>) {
@@ -111,8 +112,11 @@ impl Emitter {
         match pattern {
             Pattern::Const(value) => self.push(Instr::PutConst { dst, value }),
             Pattern::Compound(functor, args) => self.put_compound(functor, args, dst),
+            Pattern::Stored(record) if let &[_, Cell::FLOAT_HEADER, raw] = record.cells() => {
+                self.push(Instr::PutFloat { dst, bits: raw.bits() })
+            }
             Pattern::Stored(record) => {
-                let record = Box::new(record);
+                let record = Arc::new(record);
                 let address = std::ptr::from_ref(&*record).expose_provenance();
                 self.code.listing.records.push(record);
                 self.push(Instr::PutRecord { dst, address });

@@ -3,7 +3,7 @@
 use super::{Lowered, Lowering, Refusal, Scope};
 use crate::compile::clause::{Goal, Pattern};
 use crate::compile::goals::{term_comparison, type_test, value_comparison};
-use crate::compile::{Callee, Linker, ModuleId, PredId, Site, TypeTest};
+use crate::compile::{Callee, Linker, ModuleId};
 use crate::term::{Atom, Cell, Functor};
 
 impl<L: Linker> Lowering<'_, L> {
@@ -117,24 +117,6 @@ impl<L: Linker> Lowering<'_, L> {
         collect.extend([step(self, "$add_to_bag", &args[..1])?, Goal::Fail]);
         let close = step(self, "$close_bag", &[args[2], *args.get(3).unwrap_or(&Cell::NIL)])?;
         Ok(vec![open, Goal::Or(collect, vec![close])])
-    }
-
-    /// `arg/3` needs to be a call only to enumerate positions. With one given, it runs in line.
-    pub(super) fn arg(&mut self, pred: PredId, args: Vec<Pattern>, site: Site) -> Goal {
-        let known = Functor::new(self.linker.atoms().intern_pinned("$arg"), 3);
-        let is_flat = args.iter().all(|arg| matches!(arg, Pattern::Var(_) | Pattern::Const(_)));
-        let (Callee::Builtin(builtin), true) =
-            (self.linker.callee(ModuleId::SYSTEM, known), is_flat)
-        else {
-            return Goal::Call(pred, args, site);
-        };
-        let inline = Goal::Builtin(builtin, ModuleId::SYSTEM, args.clone(), site);
-        if args[0].as_var().is_none() {
-            return inline;
-        }
-        self.weight += 2 * args.len();
-        let condition = vec![Goal::Test(TypeTest::Nonvar, args[0].clone())];
-        Goal::if_then_else(condition, vec![inline], vec![Goal::Call(pred, args, site)])
     }
 }
 

@@ -4,6 +4,7 @@
 //! `'$interpret'/3` runs. So this pass and the later ones recurse only to a bounded depth.
 
 mod inline;
+mod inspect;
 mod moded;
 
 use super::clause::{Clause, Expr, Goal, Pattern, Var};
@@ -223,8 +224,8 @@ impl<L: Linker> Lowering<'_, L> {
             (builtin @ Goal::Builtin(.., site), &[left, right]) => {
                 self.moded(builtin, site, [left, right], new_side)?
             }
-            (Goal::Call(pred, args, site), [_, _, _]) if site.goal.name() == Atom::ARG => {
-                self.arg(pred, args, site)
+            (general, &[first, second, third]) => {
+                self.inspecting(general, [first, second, third], new_side)?
             }
             (call, _) => call,
         }])

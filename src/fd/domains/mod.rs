@@ -156,10 +156,13 @@ impl Domains {
         for (chunk, start) in vars.chunks(64).zip((0..).step_by(64)) {
             // Which of them hold it cannot be predicted, so that is first worked out without
             // branching.
-            let holders = chunk
-                .iter()
-                .rev()
-                .fold(0, |holders, &x| holders << 1 | u64::from(self.contains_small(x, value)));
+            let may_hold = |x: Var| {
+                let Domain { min, packed_shape, .. } = *self.get(x);
+                let offset = value.wrapping_sub(min) as u64;
+                (packed_shape.wrapping_shr(offset as u32) & u64::from(offset < 64) | !packed_shape)
+                    & 1
+            };
+            let holders = chunk.iter().rev().fold(0, |holders, &x| holders << 1 | may_hold(x));
             for at in ones(holders & !shifted(1, own as i64 - start)) {
                 self.remove_small(chunk[at], value)?;
             }
@@ -284,7 +287,9 @@ impl Domains {
     fn commit(&mut self, x: Var, min: i64, max: i64, shape: Shape, events: Events) {
         let domain = &mut self.domains[x.index()];
         if domain.level != self.level {
-            self.trail.push((x, *domain));
+            // Field by field, since a copy as a whole would go by way of the stack, and stall.
+            let Domain { min, max, packed_shape, level, watched, pending } = *domain;
+            self.trail.push((x, Domain { min, max, packed_shape, level, watched, pending }));
             domain.level = self.level;
         }
         (domain.min, domain.max, domain.packed_shape) = (min, max, shape.pack());

@@ -53,6 +53,10 @@ impl Propagator for LessEqual {
         self.holds::<Int>(domains)
     }
 
+    fn edges(&self) -> [Option<Edge>; 2] {
+        [Some(Edge { bound: self.clone(), guard: None }), None]
+    }
+
     fn post_again(self, store: &mut Store) -> Outcome {
         store.post_linear(self.sum(), Comparison::AtMost)
     }
@@ -84,6 +88,11 @@ impl Reifiable for LessEqual {
         _: &mut Memo,
     ) -> Outcome<Status> {
         if truth { self.prune::<N>(domains) } else { self.negated().prune::<N>(domains) }
+    }
+
+    fn guarded_edges(&self, truth: Literal) -> [Option<Edge>; 2] {
+        [(self.clone(), truth), (self.negated(), !truth)]
+            .map(|(bound, guard)| Some(Edge { bound, guard: Some(guard) }))
     }
 
     fn reify_again(self, truth: Literal, store: &mut Store) -> Outcome {

@@ -44,8 +44,9 @@ pub use self::{
     table::Table, times::Times, watch::Watch,
 };
 
-use super::agenda::{Agenda, Id, State};
+use super::agenda::{Agenda, Id};
 use super::domains::{Domains, Events, Var};
+use super::edges::{Edge, Edges};
 use super::number::Number;
 use super::{Condition, Int, Outcome, Primitive, Stop, Store, require};
 
@@ -118,6 +119,11 @@ pub trait Propagator: Clone + Send + 'static {
     /// Hands the agenda the work that runs without a queue.
     fn inline(&self, _: Id, _: &mut Agenda, _: &Domains) {}
 
+    /// The edges that do all of its work when a bound changes, if there are such.
+    fn edges(&self) -> [Option<Edge>; 2] {
+        [None, None]
+    }
+
     /// Posts it afresh after two of its variables may have become one.
     fn post_again(self, store: &mut Store) -> Outcome {
         store.install(self);
@@ -129,11 +135,14 @@ pub trait Propagator: Clone + Send + 'static {
 pub trait Installed: Send {
     fn visit(&mut self, visitor: Visitor);
     fn run_narrow(&mut self, domains: &mut Domains, memo: &mut Memo) -> Outcome<Status>;
-    fn run_wide(&mut self, domains: &mut Domains, state: &mut State) -> Outcome<Status>;
+    fn run_wide(&mut self, domains: &mut Domains, memo: &mut Memo) -> Outcome<Status>;
+    fn is_narrow(&mut self, domains: &Domains) -> bool;
     fn export(&self) -> Primitive;
     fn is_entailed(&self, domains: &Domains) -> bool;
     fn is_silent(&self) -> bool;
     fn inline(&self, id: Id, agenda: &mut Agenda, domains: &Domains);
+    /// Tells whether it has added any.
+    fn add_edges(&mut self, edges: &mut Edges, domains: &Domains) -> bool;
     fn duplicate(&self) -> Box<dyn Installed>;
     fn post_again(self: Box<Self>, store: &mut Store) -> Outcome;
 }
@@ -147,13 +156,12 @@ impl<P: Propagator> Installed for P {
         self.propagate::<i64>(domains, memo)
     }
 
-    fn run_wide(&mut self, domains: &mut Domains, state: &mut State) -> Outcome<Status> {
-        state.narrow = self.is_narrow(domains);
-        if state.narrow {
-            self.run_narrow(domains, &mut state.memo)
-        } else {
-            self.propagate::<Int>(domains, &mut state.memo)
-        }
+    fn run_wide(&mut self, domains: &mut Domains, memo: &mut Memo) -> Outcome<Status> {
+        self.propagate::<Int>(domains, memo)
+    }
+
+    fn is_narrow(&mut self, domains: &Domains) -> bool {
+        Propagator::is_narrow(self, domains)
     }
 
     fn export(&self) -> Primitive {
@@ -166,6 +174,13 @@ impl<P: Propagator> Installed for P {
 
     fn inline(&self, id: Id, agenda: &mut Agenda, domains: &Domains) {
         Propagator::inline(self, id, agenda, domains);
+    }
+
+    fn add_edges(&mut self, edges: &mut Edges, domains: &Domains) -> bool {
+        let own = self.edges();
+        let has_edges = own[0].is_some() && Propagator::is_narrow(self, domains);
+        own.into_iter().flatten().filter(|_| has_edges).for_each(|edge| edges.add(edge));
+        has_edges
     }
 
     fn is_silent(&self) -> bool {
@@ -192,7 +207,7 @@ fn all_fixed(domains: &Domains, vars: &[Var]) -> bool {
 /// What every propagator's file needs.
 mod prelude {
     pub(super) use super::{
-        Condition, Cost, Domains, Events, Int, Memo, Number, Outcome, Primitive, Propagator,
+        Condition, Cost, Domains, Edge, Events, Int, Memo, Number, Outcome, Primitive, Propagator,
         Status, Stop, Store, Var, Visitor, all_fixed, require, visit_all,
     };
 }

@@ -30,7 +30,16 @@ pub fn equate<N: Number>(
     Ok(Status::AtFixpoint.unless_entailed(domains.is_fixed(x)))
 }
 
-#[inline]
+/// Which of the 64 values from `start` on are in the image of the domain of `x`.
+#[inline(always)]
+fn image_at(domains: &Domains, x: Var, mirrored: bool, offset: i64, start: i64) -> u64 {
+    match mirrored {
+        true => domains.window(x, offset - start - 63).reverse_bits(),
+        false => domains.window(x, start - offset),
+    }
+}
+
+#[inline(always)]
 fn restrict_to_image<N: Number>(
     domains: &mut Domains,
     x: Var,
@@ -38,6 +47,13 @@ fn restrict_to_image<N: Number>(
     offset: N,
     y: Var,
 ) -> Outcome {
+    let start = domains.get(y).min;
+    if N::NARROW
+        && domains.get(y).max - start < 64
+        && let Int::Small(offset) = offset.clone().into()
+    {
+        return domains.remove_pattern(y, start, !image_at(domains, x, mirrored, offset, start));
+    }
     let (min, max): (N, N) = domains.bounds(x);
     let (min, max) = if mirrored { (-max, -min) } else { (min, max) };
     domains.clamp(y, min + offset.clone(), max + offset.clone())?;
@@ -49,12 +65,7 @@ fn restrict_to_image<N: Number>(
     if let (true, Some(offset)) = (N::NARROW && max - min < WINDOWED_SPAN, offset.to_i64()) {
         let mut start = min;
         while start <= max {
-            let image = if mirrored {
-                domains.window(x, offset - start - 63).reverse_bits()
-            } else {
-                domains.window(x, start - offset)
-            };
-            domains.remove_pattern(y, start, !image)?;
+            domains.remove_pattern(y, start, !image_at(domains, x, mirrored, offset, start))?;
             start += 64;
         }
         return Ok(());

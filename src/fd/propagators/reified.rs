@@ -20,6 +20,11 @@ pub trait Reifiable: Propagator {
         memo: &mut Memo,
     ) -> Outcome<Status>;
 
+    /// As [`Propagator::edges`], for the condition and its negation.
+    fn guarded_edges(&self, _truth: Literal) -> [Option<Edge>; 2] {
+        [None, None]
+    }
+
     /// Posts it afresh after two of its variables may have become one.
     fn reify_again(self, truth: Literal, store: &mut Store) -> Outcome {
         store.install(Reified { condition: self, truth });
@@ -66,6 +71,10 @@ impl<C: Reifiable> Propagator for Reified<C> {
                 == self
                     .condition
                     .decide::<Int>(domains, &mut Memo { progress: 0, listens: Events::NONE })
+    }
+
+    fn edges(&self) -> [Option<Edge>; 2] {
+        self.condition.guarded_edges(self.truth)
     }
 
     fn post_again(self, store: &mut Store) -> Outcome {

@@ -77,10 +77,11 @@ impl Machine {
         &mut self,
         work: impl FnOnce(&mut Store, &mut Host) -> Outcome<T>,
     ) -> Result<Option<T>> {
-        let mut store = std::mem::take(&mut self.solver_mut().store);
+        let stand_in = self.solver_mut().stand_in.take().unwrap_or_default();
+        let mut store = std::mem::replace(&mut self.solver.store, stand_in);
         let mut host = Host { machine: self, spectator: None, reason: None };
         let (outcome, reason) = (work(&mut store, &mut host), host.reason);
-        self.solver.store = store;
+        self.solver.stand_in = Some(std::mem::replace(&mut self.solver.store, store));
         match outcome {
             Ok(result) => Ok(Some(result)),
             Err(Stop::Conflict) => Ok(None),
