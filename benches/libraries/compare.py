@@ -33,7 +33,10 @@ def measure(command: list[str]) -> tuple[float, str]:
 
 def net_seconds(minipl: str, program: Path, size: int) -> tuple[float, float]:
     """What each system takes for `bench(size)`, without the time that it takes to load the program."""
-    commands = [[minipl, "run", str(program), "-g"], ["swipl", "-O", "-q", "-t", "halt", "-s", str(program), "-g"]]
+    commands = [
+        [minipl, "run", str(program), "-g"],
+        ["swipl", "-O", "-q", "-t", "halt", "-s", str(program), "-g"],
+    ]
     (own, printed), (peer, expected) = (measure([*command, f"bench({size})"]) for command in commands)
     if printed != expected:
         sys.exit(f"{program.name} at {size}: minipl prints {printed!r}, and swipl {expected!r}")

@@ -273,7 +273,7 @@ pub fn referenced(machine: &mut Machine, reference: Cell) -> Result<Referenced> 
 }
 
 /// The predicate whose clauses `clause/2` may show for `head`.
-#[inline]
+#[inline(always)]
 fn inspectable(machine: &mut Machine, head: Goal, body: Cell) -> Result<Option<PredId>> {
     let functor = callable(machine, head.term)?;
     if !body.is_var() {

@@ -8,7 +8,7 @@ use super::steps::fetch;
 use super::{Machine, Raised};
 use crate::compile::{Address, BuiltinId, Instr, Loc, MAX_ARITY, ModuleId, PredId};
 use crate::error::{Error, Result};
-use crate::term::{Atom, Cell, Functor};
+use crate::term::{Atom, Cell, Functor, Tag};
 
 /// The most arguments that a builtin, or the state of a retry, can have.
 const MAX_ARGUMENTS: usize = frames::MAX_RETRY_STATE;
@@ -211,9 +211,16 @@ impl Machine {
     }
 
     /// Takes any `Module:` off a term that belongs to `module` otherwise.
-    #[inline]
+    #[inline(always)]
     pub fn strip_module(&mut self, module: ModuleId, term: Cell) -> Result<Goal> {
-        let mut goal = Goal { module, term: self.heap.deref(term) };
+        let goal = Goal { module, term: self.heap.deref(term) };
+        let is_qualified = goal.term.tag() == Tag::Struct
+            && self.heap.struct_functor(goal.term) == Functor::QUALIFIED;
+        if is_qualified { self.strip_qualifiers(goal) } else { Ok(goal) }
+    }
+
+    #[inline(never)]
+    fn strip_qualifiers(&mut self, mut goal: Goal) -> Result<Goal> {
         // A cyclic chain of qualifiers is longer than the heap.
         for _ in 0..=self.heap.top() {
             let Some([name, inner]) = self.heap.args_of(goal.term, Atom::COLON) else {

@@ -289,6 +289,8 @@ impl Translator<'_> {
             let value = self.field(field);
             self.store(choice, offset, value);
         }
+        // A failure stores nothing, and must not find the heap shorter than this choice point does.
+        self.store_place(Place::HeapTop);
         let top = self.fetch(Place::HeapTop);
         let top = self.shift_right(top, TAG_BITS);
         self.store(choice, choice!(heap_top), top);

@@ -196,7 +196,7 @@ impl Translator<'_> {
         }
     }
 
-    fn store_place(&mut self, place: Place) {
+    pub(super) fn store_place(&mut self, place: Place) {
         if !self.path.get(place).is_dirty {
             return;
         }
