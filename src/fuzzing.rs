@@ -4,7 +4,7 @@ use crate::diagnostics::{self, Problem};
 use crate::stream::{self, Output};
 use crate::syntax::{Reader, WriteOptions};
 use crate::toplevel::new_machine;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Every term that is read must read back from its `writeq` text, and every error must render.
 pub fn reader(bytes: &[u8]) {
@@ -55,7 +55,7 @@ pub fn format(bytes: &[u8]) {
     };
     let mut machine = new_machine();
     machine.set_memory_limit(1 << 20);
-    machine.limits.deadline = Some(Instant::now() + Duration::from_secs(1));
+    machine.set_time_limit(Some(Duration::from_secs(1)));
     machine.streams.replace_user_output(Output::to_nowhere());
     let heap = &mut machine.heap;
     let values = [

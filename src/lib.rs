@@ -4,8 +4,8 @@
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
 #![warn(clippy::undocumented_unsafe_blocks)]
-// What only the command uses is found to be dead or not in the build that has all of it.
-#![cfg_attr(not(feature = "lsp"), allow(dead_code, unused_imports))]
+// What only the command or the playground uses is found to be dead or not in the build that has all of it.
+#![cfg_attr(not(all(feature = "lsp", feature = "web")), allow(dead_code, unused_imports))]
 
 mod analysis;
 mod api;
@@ -29,6 +29,7 @@ mod flatzinc;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;
+mod host;
 mod load;
 #[cfg(feature = "lsp")]
 mod lsp;
@@ -40,6 +41,8 @@ mod stream;
 mod syntax;
 mod term;
 mod toplevel;
+#[cfg(feature = "web")]
+mod web;
 
 pub use api::{
     Answer, Answers, Call, Error, ErrorKind, FromTerm, Interrupter, Machine, Message, Query, Term,

@@ -2,7 +2,6 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 use walkdir::{DirEntry, WalkDir};
 
 /// The files at or under `path`, down to `depth`, in order. Hidden ones are left out, and so are
@@ -37,8 +36,4 @@ pub fn program_at(path: &Path) -> Vec<String> {
     let subject = subject.filter(|subject| has_extension(path, "plt") && subject.is_file());
     let files = subject.iter().map(PathBuf::as_path).chain([path]);
     files.map(|file| file.to_string_lossy().into_owned()).collect()
-}
-
-pub(super) fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|found| found.modified()).ok()
 }

@@ -6,6 +6,7 @@
 
 use super::workspace::{Cancelled, Workspace};
 use super::{Analysis, Outline, folder};
+use crate::host::{Files, System};
 use crate::load::full_path;
 use crate::stream;
 use std::path::{Path, PathBuf};
@@ -77,15 +78,17 @@ impl Workspace {
         for path in self.overlays.keys() {
             self.known.extend(earlier.remove_entry(path));
         }
-        for path in
-            files.flatten().filter(|path| folder::is_source(path)).map(|path| full_path(&path))
+        for path in files
+            .flatten()
+            .filter(|path| folder::is_source(path))
+            .map(|path| full_path(&System::default(), &path))
         {
             if self.known.contains_key(&path)
                 || !path.metadata().is_ok_and(|it| it.len() <= MOST_BYTES)
             {
                 continue;
             }
-            let modified = folder::modified(&path);
+            let modified = System::default().modified(&path);
             let known = earlier
                 .remove(&path)
                 .filter(|known| known.modified == modified)

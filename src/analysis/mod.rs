@@ -126,7 +126,7 @@ impl Analysis {
     fn is_current(&self) -> bool {
         self.sources.iter().all(|(path, &source)| {
             let modified = self.database().source(source).modified;
-            modified.is_none() || modified == folder::modified(path)
+            modified.is_none() || modified == self.machine.host.files().modified(path)
         })
     }
 }

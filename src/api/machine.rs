@@ -11,7 +11,7 @@ use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// How many messages wait for a host that never takes them, and how many one error holds.
 const MAX_MESSAGES: usize = 1000;
@@ -237,12 +237,13 @@ impl Machine {
         if std::mem::replace(&mut self.is_running, true) {
             return Err(Error::new(ErrorKind::Usage, "the machine broke in an earlier panic"));
         }
-        let (engine, start) = (&mut *self.engine, Instant::now());
-        engine.limits.deadline = self.time_left.and_then(|left| start.checked_add(left));
+        let engine = &mut *self.engine;
+        engine.set_time_limit(self.time_left);
+        let deadline = engine.limits.deadline;
         engine.request_safe_point();
         let result = work(engine);
         self.is_running = false;
-        self.time_left = self.time_left.map(|left| left.saturating_sub(start.elapsed()));
+        self.time_left = deadline.map(|deadline| deadline - engine.host.now());
 
         let reports = engine.program.messages.kept.replace(Vec::new()).unwrap_or_default();
         let kept = reports.iter().take(MAX_MESSAGES - self.messages.len());

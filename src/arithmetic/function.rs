@@ -161,10 +161,8 @@ impl Arithmetic {
             Nullary::MaxTagged => Number::Int(crate::term::Cell::MAX_INT),
             Nullary::MinTagged => Number::Int(crate::term::Cell::MIN_INT),
             Nullary::RandomFloat => Number::Float(self.random.f64().max(f64::MIN_POSITIVE)),
-            Nullary::CpuTime => Number::Float(self.cpu_seconds()),
-            Nullary::RealTime => {
-                Number::Int(std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs() as i64))
-            }
+            Nullary::CpuTime => Number::Float(self.patience.host.processor_time().as_secs_f64()),
+            Nullary::RealTime => Number::Int(self.patience.host.date().as_secs() as i64),
         }
     }
 

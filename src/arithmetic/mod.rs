@@ -9,8 +9,9 @@ mod rational;
 pub use function::{Binary, Function, Unary};
 
 use crate::error::{Error, Result};
+use crate::host::Host;
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, Map, Number, Tag, Term};
-use std::time::Instant;
+use std::sync::Arc;
 
 /// The evaluable functions and the state that they depend on.
 pub struct Arithmetic {
@@ -23,7 +24,6 @@ pub struct Arithmetic {
     /// No integer may grow past this, so that a hopeless request is refused before it starts.
     pub max_bits: u64,
     pub patience: patience::Patience,
-    started: Instant,
     /// Working space, kept to save allocating it for each expression.
     stacks: (Vec<Step>, Vec<Number>),
 }
@@ -39,19 +39,18 @@ const SHALLOW: u32 = 6;
 const STEPS_BEFORE_MEMO: usize = 1 << 14;
 
 impl Arithmetic {
-    pub fn new(atoms: &mut Atoms) -> Arithmetic {
+    pub fn new(atoms: &mut Atoms, host: Arc<dyn Host>) -> Arithmetic {
         let named = |(name, function): (&str, Function)| {
             (Functor::new(atoms.intern_pinned(name), function.arity()), function)
         };
         Arithmetic {
             functions: Function::all().map(named).collect(),
-            random: fastrand::Rng::new(),
+            random: fastrand::Rng::with_seed(host.seed()),
             iso: false,
             lenience: Default::default(),
             rationals: Default::default(),
             max_bits: u64::MAX,
-            patience: Default::default(),
-            started: Instant::now(),
+            patience: patience::Patience::new(host),
             stacks: Default::default(),
         }
     }
@@ -62,17 +61,6 @@ impl Arithmetic {
 
     pub fn functors(&self) -> impl Iterator<Item = Functor> {
         self.functions.keys().copied()
-    }
-
-    /// Seconds since the machine was made.
-    pub fn wall_seconds(&self) -> f64 {
-        self.started.elapsed().as_secs_f64()
-    }
-
-    /// Seconds of processor time that this thread has used.
-    pub fn cpu_seconds(&self) -> f64 {
-        let used = cpu_time::ThreadTime::try_now();
-        used.map_or_else(|_| self.wall_seconds(), |time| time.as_duration().as_secs_f64())
     }
 
     #[inline]

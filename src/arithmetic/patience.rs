@@ -2,11 +2,12 @@
 //! thread of its own, which is left to finish alone if the machine is told to stop.
 
 use crate::error::{Abort, Error, Result};
+use crate::host::{Host, Moment};
 use dashu_int::IBig;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// A step on integers of fewer bits is over too soon to be worth a thread.
 const LONG_STEP: usize = 1 << 20;
@@ -15,15 +16,19 @@ const MAX_ABANDONED: usize = 2;
 const GLANCE: Duration = Duration::from_millis(20);
 
 /// When to give up waiting.
-#[derive(Default)]
 pub struct Patience {
+    pub host: Arc<dyn Host>,
     pub interrupt: Arc<AtomicBool>,
-    pub deadline: Option<Instant>,
+    pub deadline: Option<Moment>,
     /// Each running step holds a clone.
     steps: Arc<()>,
 }
 
 impl Patience {
+    pub fn new(host: Arc<dyn Host>) -> Patience {
+        Patience { host, interrupt: Arc::default(), deadline: None, steps: Arc::default() }
+    }
+
     /// Like [`Patience::wait_for`], and copies the operands only for a long step.
     #[inline]
     pub fn apply<T: Send + 'static>(
@@ -51,16 +56,17 @@ impl Patience {
         }
         while Arc::strong_count(&self.steps) > 1 + MAX_ABANDONED {
             self.check()?;
-            std::thread::sleep(GLANCE);
+            self.host.sleep(GLANCE);
         }
         let ((sender, receiver), running) = (channel(), self.steps.clone());
-        let spawned = std::thread::Builder::new().spawn(move || {
+        let spawned = self.host.spawn(Box::new(move || {
             _ = sender.send(step());
             drop(running);
-        });
+        }));
         spawned.map_err(|_| Error::resource("threads"))?;
         loop {
-            match receiver.recv_timeout(GLANCE) {
+            // A host with no threads has done it already, and could not wait.
+            match receiver.try_recv().or_else(|_| receiver.recv_timeout(GLANCE)) {
                 Ok(result) => return Ok(result),
                 Err(RecvTimeoutError::Disconnected) => return Err(Error::out_of_memory()),
                 Err(RecvTimeoutError::Timeout) => self.check()?,
@@ -69,7 +75,7 @@ impl Patience {
     }
 
     fn check(&self) -> Result<()> {
-        let is_due = self.deadline.is_some_and(|due| Instant::now() >= due);
+        let is_due = self.deadline.is_some_and(|due| self.host.now() >= due);
         if is_due || self.interrupt.load(Relaxed) { Err(Abort::Interrupt.into()) } else { Ok(()) }
     }
 }

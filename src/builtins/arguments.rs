@@ -64,7 +64,8 @@ pub struct Natural(pub usize);
 impl Argument for Natural {
     #[inline]
     fn fetch(machine: &mut Machine, term: Cell) -> Result<Natural> {
-        let value = usize::try_from(i64::fetch(machine, term)?);
+        // Where a `usize` has 32 bits, a larger number is as good as endless.
+        let value = usize::try_from(i64::fetch(machine, term)?.min(isize::MAX as i64));
         value.map(Natural).map_err(|_| Error::domain("not_less_than_zero", term))
     }
 }

@@ -5,7 +5,7 @@ use crate::database::Unknown;
 use crate::error::{Abort, Error, Result};
 use crate::machine::{Alarm, Flow, Goal, Machine, Outcome};
 use crate::term::{Atom, Cell, Functor, Number};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 builtins! {
     /// Calls `Goal`. If it raises an exception that unifies with `Catcher`, undoes its bindings and
@@ -89,7 +89,7 @@ builtins! {
         if wait.is_zero() {
             return Err(Error::ball(machine.atom("time_limit_exceeded")));
         }
-        Ok(with_alarm(machine, Alarm::Time(Instant::now() + wait), goal))
+        Ok(with_alarm(machine, Alarm::Time(machine.host.now() + wait), goal))
     }
 
     /// Raises `inference_limit_exceeded` after `Count` more inferences, and gives the alarm's
@@ -112,7 +112,7 @@ builtins! {
     /// Raises `time_limit_exceeded` after `Seconds`.
     fn "$set_time_alarm"(machine, seconds: Number) {
         machine.ensure_room(size_of_val(&*machine.limits.alarms))?;
-        machine.limits.alarms.push(Alarm::Time(Instant::now() + duration(&seconds)));
+        machine.limits.alarms.push(Alarm::Time(machine.host.now() + duration(&seconds)));
         machine.request_safe_point();
         Ok(true)
     }
@@ -121,7 +121,7 @@ builtins! {
     fn "$take_time_alarm"(machine, place: Natural, left: Cell) {
         let seconds = match machine.limits.alarms.get(place.0) {
             Some(Alarm::Time(due)) => {
-                let wait = due.saturating_duration_since(Instant::now());
+                let wait = *due - machine.host.now();
                 machine.heap.number(&Number::Float(wait.as_secs_f64()))
             }
             Some(Alarm::Rung) => machine.atom("rung"),

@@ -128,7 +128,7 @@ fn get(machine: &mut Machine, name: Atom) -> Option<Cell> {
         "min_tagged_integer" => return Some(Cell::int(Cell::MIN_INT)),
         "max_arity" if iso => return Some(Cell::size(Functor::MAX_ARITY)),
         "stack_limit" => return Some(Cell::size(machine.limits.stack_limit())),
-        "cpu_count" => return Some(Cell::size(machine.limits.cpu_count())),
+        "cpu_count" => return Some(Cell::size(machine.host.cores().min(machine.limits.threads()))),
         "argv" => return Some(Cell::NIL),
         // That of the SWI-Prolog whose dialect this is, for programs that test it.
         "version" => return Some(Cell::int(90004)),

@@ -88,7 +88,7 @@ builtins! {
             return Err(Error::outside("random_option", option));
         };
         machine.arithmetic.random = match machine.parts(seed) {
-            Some(("random", [])) => fastrand::Rng::new(),
+            Some(("random", [])) => fastrand::Rng::with_seed(machine.host.seed()),
             _ => fastrand::Rng::with_seed(machine.evaluate(seed)?.to_f64().to_bits()),
         };
         Ok(true)

@@ -17,7 +17,7 @@ builtins! {
             }
             _ if end == Cell::NIL => Ok(machine.unify_const(length.term, Cell::size(known)).into()),
             _ if !end.is_var() => Err(Error::type_("list", list)),
-            Some(wanted) => match (wanted as usize).checked_sub(known) {
+            Some(wanted) => match usize::try_from(wanted).unwrap_or(usize::MAX).checked_sub(known) {
                 Some(missing) => Ok(extend(machine, end, missing)?.into()),
                 None => Ok(Flow::Fail),
             },

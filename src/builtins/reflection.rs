@@ -30,7 +30,7 @@ builtins! {
         };
         let given_name = Out::<Atom>::fetch(machine, name).map_err(|_| malformed())?.value;
         let given_arity = Out::<i64>::fetch(machine, arity).map_err(|_| malformed())?.value;
-        let given_arity = given_arity.map(|arity| (arity as usize).saturating_add(extra));
+        let given_arity = given_arity.map(|arity| usize::try_from(arity).unwrap_or(usize::MAX).saturating_add(extra));
         if let (Modules::One(_), Some(name), Some(arity @ 0..=MAX_ARITY)) = (modules, given_name, given_arity)
             && !machine.program.flags.iso
             && is_built_in(machine, Functor::new(name, arity))

@@ -5,13 +5,12 @@ use crate::database::Procedure;
 use crate::error::Error;
 use crate::machine::{Goal, Machine, Reported};
 use crate::term::{Atom, Cell, Functor};
-use std::time::UNIX_EPOCH;
 
 builtins! {
     /// `Value` is the figure for `Key`: `cputime` in seconds, `inferences`, `memory` in bytes, or
     /// `[Total, SinceLast]` in milliseconds for `runtime` and `walltime`.
     fn statistics(machine, key: Atom, value: Cell) {
-        let (cpu, wall) = (machine.arithmetic.cpu_seconds(), machine.arithmetic.wall_seconds());
+        let (cpu, wall) = (machine.host.processor_time().as_secs_f64(), machine.host.now().0.as_secs_f64());
         let (used, heap) =
             (Cell::size(machine.memory_in_use()), Cell::size(size_of_val(machine.heap.cells())));
         let rest = Cell::int(used.int_value() - heap.int_value());
@@ -22,10 +21,7 @@ builtins! {
             "real_time" => machine.heap.list([Cell::int(wall as i64), Cell::int(0)]),
             "system_time" => machine.heap.list([Cell::int(0); 2]),
             "inferences" => Cell::int(machine.inferences() as i64),
-            "epoch" | "process_epoch" => {
-                let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
-                machine.heap.float(now - wall)
-            }
+            "epoch" | "process_epoch" => machine.heap.float(machine.host.date().as_secs_f64() - wall),
             "errors" => Cell::size(machine.program.messages.errors),
             "threads" => Cell::int(1),
             "stacks" => machine.heap.list([heap, rest]),

@@ -6,6 +6,7 @@ use super::testing::unreadable;
 use super::{fix, json};
 use crate::analysis::{Analysis, folder};
 use crate::diagnostics::{Report, Severity};
+use crate::host::System;
 use crate::load::full_path;
 use crate::machine::Machine;
 use crate::report::Code;
@@ -95,7 +96,9 @@ fn survey(
     found: &[PathBuf],
 ) -> Vec<Program> {
     let of_named = (!named.is_empty()).then(|| (named.to_vec(), None));
-    let of_found = found.iter().map(|file| (folder::program_at(file), Some(full_path(file))));
+    let of_found = found
+        .iter()
+        .map(|file| (folder::program_at(file), Some(full_path(&System::default(), file))));
     let mut programs = Vec::<Program>::new();
     for (files, root) in of_named.into_iter().chain(of_found) {
         if root.as_ref().is_some_and(|root| programs.iter().any(|it| it.loaded.contains(root))) {
@@ -126,6 +129,6 @@ fn survey(
 /// A new one, under the command's time limit.
 pub fn machine(session: &Session, options: &Options) -> Machine {
     let mut machine = session.another_machine(options);
-    machine.limits.deadline = session.machine.limits.deadline;
+    machine.set_time_limit(session.machine.time_left());
     machine
 }

@@ -100,7 +100,7 @@ impl Editor {
             std::fs::copy(file, copy)?;
             self.lines.append_history(copy).map_err(io::Error::other)
         };
-        Ok(crate::stream::replace_file(file, change)?)
+        Ok(crate::host::replace_file(file, change)?)
     }
 
     pub fn wish(&self) -> Wish {

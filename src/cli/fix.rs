@@ -80,5 +80,5 @@ fn save(path: &Path, file: &Mended) -> io::Result<()> {
     if std::fs::read(path)? != file.old {
         return Err(io::Error::other("it has changed meanwhile"));
     }
-    stream::replace_file(path, |new| std::fs::write(new, &file.new))
+    crate::host::replace_file(path, |new| std::fs::write(new, &file.new))
 }

@@ -32,8 +32,7 @@ pub fn main() -> ExitCode {
     if let Some(Command::Lsp { .. }) = command {
         return crate::lsp::serve(Box::new(move || {
             let mut machine = session::machine_for(&options);
-            machine.limits.deadline =
-                options.time_limit.map(|limit| std::time::Instant::now() + limit);
+            machine.set_time_limit(options.time_limit);
             machine
         }));
     }

@@ -15,7 +15,7 @@ use clap::ColorChoice;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// How a command went, apart from the errors that it reported.
 #[derive(Clone, Copy, PartialEq)]
@@ -93,7 +93,7 @@ impl Session {
 
     pub fn start_clock(&mut self) {
         self.progress.reset();
-        self.machine.limits.deadline = self.time_limit.map(|limit| Instant::now() + limit);
+        self.machine.set_time_limit(self.time_limit);
     }
 
     /// For a command that ends with its one goal, and so loses little by being stopped outright.
@@ -182,10 +182,7 @@ impl Session {
         if error.kind() == ErrorKind::BrokenPipe {
             return Ended(0);
         }
-        self.give_up(Report::error(
-            Code::InputOutput,
-            format!("could not write the output: {error}"),
-        ))
+        self.give_up(diagnostics::unwritten_output(error))
     }
 
     /// Runs the goals of `at_halt/1`, which get a time limit of their own and leave the status

@@ -14,7 +14,7 @@ use crate::toplevel::{self, script::Script};
 use imara_diff::{Algorithm, BasicLineDiffPrinter, Diff, InternedInput, UnifiedDiffConfig};
 use std::io::{self};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
 
@@ -149,7 +149,7 @@ impl Test<'_> {
             return Ok(Verdict::Failed);
         }
         let bytes = stream::encode_like(&bytes, &actual);
-        crate::stream::replace_file(self.path, |new| std::fs::write(new, bytes)).map_err(
+        crate::host::replace_file(self.path, |new| std::fs::write(new, bytes)).map_err(
             |error| {
                 self.session.give_up(Report::error(
                     Code::InputOutput,
@@ -162,7 +162,7 @@ impl Test<'_> {
 
     fn units(&mut self) -> Result<Verdict, Ended> {
         let machine = &mut self.machine;
-        machine.limits.deadline = Some(Instant::now() + self.time_limit);
+        machine.set_time_limit(Some(self.time_limit));
         machine.streams.replace_user_input(stream::Input::from_text(String::new()));
         // A `.plt` file tests the `.pl` file beside it.
         let subject = Some(self.path.with_extension("pl"))

@@ -33,7 +33,7 @@ impl ConditionalEventHandler for TypeAhead {
             (KeyCode::Enter, Modifiers::NONE) | (KeyCode::Char('J' | 'M'), Modifiers::CTRL)
         );
         let Some((_, ahead)) = &mut *gathered else {
-            return (is_enter && crate::stream::stop_waiting_for_keys()).then(|| {
+            return (is_enter && crate::host::stop_waiting_for_keys()).then(|| {
                 *gathered = Some((line.line().into(), String::new()));
                 Cmd::Move(Movement::EndOfBuffer)
             });

@@ -161,3 +161,8 @@ fn listed(items: impl IntoIterator<Item = impl AsRef<str>>, joint: &str) -> Stri
         _ => items.concat(),
     }
 }
+
+/// For output that the program wrote, and that could not be passed on once it had finished.
+pub fn unwritten_output(error: &std::io::Error) -> Report {
+    Report::error(Code::InputOutput, format!("could not write the output: {error}"))
+}

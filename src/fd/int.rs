@@ -29,6 +29,10 @@ impl Int {
         if let Int::Small(value) = self { Some(*value) } else { None }
     }
 
+    pub fn to_size(&self) -> Option<usize> {
+        self.to_i64()?.try_into().ok()
+    }
+
     /// The value of a finite integer.
     pub fn to_big(&self) -> IBig {
         match self {

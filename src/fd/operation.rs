@@ -147,14 +147,13 @@ pub fn power(base: &Int, exponent: &Int, max_bits: usize) -> Outcome<Int> {
         _ => {}
     }
     let fits = |exponent: &usize| exponent.saturating_mul(base.bit_len() - 1) <= max_bits;
-    let exponent =
-        exponent.to_i64().map(|exponent| exponent as usize).filter(fits).ok_or(Stop::TooLarge)?;
+    let exponent = exponent.to_size().filter(fits).ok_or(Stop::TooLarge)?;
     let small = base.to_i64().and_then(|base| base.checked_pow(exponent as u32));
     Ok(small.map_or_else(|| base.to_big().pow(exponent).into(), Int::Small))
 }
 
 fn shift_left(x: Int, distance: Int) -> Outcome<Int> {
-    let bits = distance.clone().abs().to_i64().map_or(usize::MAX, |bits| bits as usize);
+    let bits = distance.clone().abs().to_size().unwrap_or(usize::MAX);
     let shifted: IBig = match distance.signum() {
         _ if x == Int::ZERO => return Ok(x),
         -1 => x.to_big() >> bits.min(x.bit_len() + 1),

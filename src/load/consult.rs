@@ -257,7 +257,7 @@ fn changed_files(machine: &mut Machine) -> Vec<Cell> {
     let mut latest = OrderedMap::default();
     for (_, source) in machine.program.db.sources() {
         let Some(path) = &source.path else { continue };
-        let modified = path.metadata().and_then(|found| found.modified()).ok();
+        let modified = machine.host.files().modified(path);
         let file = &machine.program.db.source(source.owner).path;
         let (load, has_changed) = latest.entry(file).or_insert((source.owner, false));
         *has_changed = modified != source.modified || *load == source.owner && *has_changed;
@@ -267,8 +267,9 @@ fn changed_files(machine: &mut Machine) -> Vec<Cell> {
     let name = |(load, _)| {
         let source = machine.program.db.source(load);
         // The working folder may be another by now.
-        let path =
-            source.path.as_ref().filter(|path| **path != files::full_path(Path::new(&source.name)));
+        let path = source.path.as_ref().filter(|path| {
+            **path != files::full_path(machine.host.files(), Path::new(&source.name))
+        });
         machine
             .program
             .atoms
@@ -366,7 +367,7 @@ fn load_file(
     let is_current = |&earlier: &SourceId| match when {
         When::Always => false,
         When::Changed | When::Exists => {
-            machine.program.db.source(earlier).modified == file.modified()
+            machine.program.db.source(earlier).modified == file.modified(machine)
         }
         When::New | When::Reexport => true,
     };
@@ -439,7 +440,8 @@ fn is_being_read(machine: &Machine, file: &File) -> bool {
 fn register(machine: &mut Machine, file: &File, spec: Cell) -> Result<SourceId> {
     let text = file.read(machine, spec)?;
     let id = machine.program.db.add_source(file.name.to_string_lossy().into_owned(), &text);
+    let modified = file.modified(machine);
     let source = machine.program.db.source_mut(id);
-    (source.path, source.modified) = (Some(file.path.clone()), file.modified());
+    (source.path, source.modified) = (Some(file.path.clone()), modified);
     Ok(id)
 }

@@ -3,10 +3,11 @@
 use crate::builtins::io::permission::{Effect, permit};
 use crate::embedded::PROGRAMS;
 use crate::error::{Error, Result};
+use crate::host::{Files, Kind, Mode, without_dots};
 use crate::machine::Machine;
 use crate::stream::{self, Access};
 use crate::term::Cell;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -35,8 +36,10 @@ pub fn find(machine: &Machine, name: &str, folder: Option<&Path>) -> Option<File
         folders.flat_map(|folder| spellings.iter().map(|spelling| folder.join(spelling))).collect();
     let on_disk = |name: &PathBuf| {
         let overlays = &machine.program.loader.overlays;
-        let is_there = name.metadata().is_ok_and(|found| !found.is_dir());
-        let path = (is_there || !overlays.is_empty()).then(|| full_path(name))?;
+        let is_there =
+            machine.host.files().facts(name).is_ok_and(|found| found.kind != Kind::Folder);
+        let path =
+            (is_there || !overlays.is_empty()).then(|| full_path(machine.host.files(), name))?;
         let held = overlays.get(&path).cloned();
         (is_there || held.is_some()).then(|| File { name: name.clone(), path, held })
     };
@@ -57,32 +60,17 @@ pub fn find(machine: &Machine, name: &str, folder: Option<&Path>) -> Option<File
 }
 
 /// The same for every way of naming a file, even one that is yet to be saved.
-pub fn full_path(name: &Path) -> PathBuf {
+pub fn full_path(files: &dyn Files, name: &Path) -> PathBuf {
     let unsaved = || {
         let name = Path::new(".").join(name);
-        Some(name.parent()?.canonicalize().ok()?.join(name.file_name()?))
+        Some(files.real_path(name.parent()?).ok()?.join(name.file_name()?))
     };
-    name.canonicalize().ok().or_else(unsaved).unwrap_or_else(|| without_dots(name))
-}
-
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
-            other => plain.push(other),
-        }
-    }
-    plain
+    files.real_path(name).ok().or_else(unsaved).unwrap_or_else(|| without_dots(name))
 }
 
 impl File {
-    pub fn modified(&self) -> Option<SystemTime> {
-        if self.held.is_some() {
-            return None;
-        }
-        self.path.metadata().and_then(|found| found.modified()).ok()
+    pub fn modified(&self, machine: &Machine) -> Option<SystemTime> {
+        self.held.is_none().then(|| machine.host.files().modified(&self.path))?
     }
 
     /// The decoded text. `spec` is how the program named the file.
@@ -96,7 +84,8 @@ impl File {
         };
         // A device can go on for ever.
         let most = (machine.limits.memory() / 4).min(u32::MAX as usize / 4);
-        let (file, mut bytes) = (std::fs::File::open(&self.path).map_err(refused)?, Vec::new());
+        let (file, mut bytes) =
+            (machine.host.files().open(&self.path, Mode::Read).map_err(refused)?, Vec::new());
         std::io::Read::read_to_end(&mut std::io::Read::take(file, most as u64), &mut bytes)
             .map_err(refused)?;
         if bytes.len() == most {

@@ -9,7 +9,7 @@ use crate::database::Origin;
 use crate::error::Abort;
 use crate::machine::{Goal, Machine, Outcome, Raised, Thrown, Trial};
 use crate::stream::{Access, Input, Output};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// What a goal may spend.
 const TIME: Duration = Duration::from_secs(2);
@@ -60,7 +60,7 @@ pub(super) fn begin(machine: &mut Machine, goal: Goal) {
         true => Trial::Declaration,
         false if is_limited => Trial::Inner,
         false => {
-            let (outer, due) = (machine.limits.deadline, Instant::now() + TIME);
+            let (outer, due) = (machine.limits.deadline, machine.host.now() + TIME);
             machine.limits.deadline = Some(outer.map_or(due, |outer| outer.min(due)));
             let allowed = machine.program.loader.rehearsal.get_or_insert_default().inferences;
             machine.limits.last_inference = Some(machine.inferences() + allowed);
@@ -83,7 +83,7 @@ pub(super) fn end(machine: &mut Machine, outcome: Outcome) -> Option<Outcome> {
     let mut is_own_limit = false;
     if let Trial::Limited(outer) = trial {
         (machine.limits.deadline, machine.limits.last_inference) = (outer, None);
-        is_own_limit = outer.is_none_or(|deadline| Instant::now() < deadline);
+        is_own_limit = !machine.has_come(outer);
     }
     let is_put_aside = match &outcome {
         Outcome::Succeeded => false,

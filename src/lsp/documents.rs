@@ -2,6 +2,7 @@
 
 use super::{Refusal, Server, parse};
 use crate::analysis::{Location, Position};
+use crate::host::System;
 use crate::load::full_path;
 use crate::term::Map;
 use lsp_types::{Range, TextEdit};
@@ -29,11 +30,17 @@ pub struct Documents {
 /// A text that is no file, such as `untitled:1`, gets a name in the working folder.
 pub fn path_of(uri: &str) -> PathBuf {
     let Some(rest) = uri.strip_prefix("file:") else {
-        return full_path(Path::new(&percent_encode(uri.as_bytes(), NON_ALPHANUMERIC).to_string()));
+        return full_path(
+            &System::default(),
+            Path::new(&percent_encode(uri.as_bytes(), NON_ALPHANUMERIC).to_string()),
+        );
     };
     let rest = rest.strip_prefix("//localhost").or(rest.strip_prefix("//")).unwrap_or(rest);
     let path = percent_decode_str(rest).decode_utf8_lossy();
-    full_path(Path::new(if cfg!(windows) { path.trim_start_matches('/') } else { &path }))
+    full_path(
+        &System::default(),
+        Path::new(if cfg!(windows) { path.trim_start_matches('/') } else { &path }),
+    )
 }
 
 /// The file that `params` are about.

@@ -10,11 +10,22 @@ use super::{Machine, Outcome, Purpose};
 use crate::arithmetic::{Binary, Function, Unary};
 use crate::compile::{Address, Instr};
 use crate::term::{Cell, Tag};
+use std::ops::ControlFlow::{self, Break, Continue};
 
 impl Machine {
     /// Runs from `start` until an answer is found (true) or the query is over (false).
+    pub(super) fn run(&mut self, mut start: Address) -> bool {
+        loop {
+            match self.run_out_of_fuel(start) {
+                Continue(address) => start = self.safe_point(address),
+                Break(succeeded) => return succeeded,
+            }
+        }
+    }
+
+    /// It returns at each safe point, as a browser's optimised code only takes over at a call.
     #[inline(never)]
-    pub(super) fn run(&mut self, start: Address) -> bool {
+    fn run_out_of_fuel(&mut self, start: Address) -> ControlFlow<bool, Address> {
         let (mut here, mut at) = (start, self.locations());
 
         'dispatch: loop {
@@ -54,7 +65,7 @@ impl Machine {
                 () => {
                     self.fuel -= 1;
                     if self.fuel < 0 {
-                        divert!(self.safe_point(here))
+                        return Continue(here);
                     }
                 };
             }
@@ -490,7 +501,7 @@ impl Machine {
                     Instr::CleanupPoint => divert!(self.clean_up_and_fail()),
                     Instr::Stop { succeeded } => {
                         wake_first!();
-                        return succeeded;
+                        return Break(succeeded);
                     }
                 }
                 jump!(here.next())

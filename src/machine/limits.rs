@@ -4,11 +4,12 @@ use super::Machine;
 use crate::compile::Address;
 use crate::error::{Abort, Error, Result};
 use crate::fd::Tally;
+use crate::host::{Host, Moment};
 use crate::term::Cell;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::Duration;
 
 /// Inferences between safe points.
 const FULL_TANK: i64 = 4096;
@@ -20,13 +21,13 @@ pub struct Limits {
     /// Set from any thread or a signal handler, to abort the running query.
     pub interrupt: Arc<AtomicBool>,
     /// When the running query is aborted.
-    pub deadline: Option<Instant>,
+    pub deadline: Option<Moment>,
     /// The count of inferences at which the running query is aborted.
     pub last_inference: Option<u64>,
     /// The catchable limits that the program has set on its own goals, innermost last.
     pub alarms: Vec<Alarm>,
     /// When the next goal of `alarm/3` is to run.
-    pub next_ring: Option<Instant>,
+    pub next_ring: Option<Moment>,
     /// Is told how the work stands, many times a second.
     pub onlooker: Option<Onlooker>,
     /// How often the running query has been told to stop.
@@ -59,7 +60,7 @@ pub struct Reported {
 
 #[derive(Clone, Copy)]
 pub enum Alarm {
-    Time(Instant),
+    Time(Moment),
     Inferences(u64),
     /// It has gone off, and its goal is unwinding.
     Rung,
@@ -80,19 +81,13 @@ impl Limits {
         self.most_threads.map_or(usize::MAX, usize::from)
     }
 
-    /// How many threads are worth running, of those that are allowed.
-    pub fn cpu_count(&self) -> usize {
-        std::thread::available_parallelism().map_or(1, usize::from).min(self.threads())
-    }
-
     /// Whether an interrupt or a time limit is waiting for [`Machine::check_interrupts`].
-    pub fn is_time_to_stop(&self) -> bool {
-        self.interrupt.load(Relaxed)
-            || self.nearest_deadline().is_some_and(|due| Instant::now() >= due)
+    pub fn is_time_to_stop(&self, host: &dyn Host) -> bool {
+        self.interrupt.load(Relaxed) || self.nearest_deadline().is_some_and(|due| host.now() >= due)
     }
 
     /// When a time limit next runs out.
-    pub fn nearest_deadline(&self) -> Option<Instant> {
+    pub fn nearest_deadline(&self) -> Option<Moment> {
         self.timers().chain(self.deadline).min()
     }
 
@@ -125,7 +120,7 @@ impl Limits {
         })
     }
 
-    fn timers(&self) -> impl Iterator<Item = Instant> {
+    fn timers(&self) -> impl Iterator<Item = Moment> {
         self.alarms.iter().filter_map(|alarm| match alarm {
             Alarm::Time(due) => Some(*due),
             _ => None,
@@ -138,6 +133,19 @@ impl Machine {
         self.limits.memory = bytes;
         // A product needs its operands, its result and working space, and then a copy.
         self.arithmetic.max_bits = bytes as u64;
+    }
+
+    /// Has the running query, or the next, aborted after so long.
+    pub fn set_time_limit(&mut self, limit: Option<Duration>) {
+        self.limits.deadline = limit.map(|limit| self.host.now() + limit);
+    }
+
+    pub fn time_left(&self) -> Option<Duration> {
+        self.limits.deadline.map(|deadline| deadline - self.host.now())
+    }
+
+    pub fn has_come(&self, due: Option<Moment>) -> bool {
+        due.is_some_and(|due| self.host.now() >= due)
     }
 
     pub fn inferences(&self) -> u64 {
@@ -219,14 +227,14 @@ impl Machine {
             self.limits.interrupt.store(false, Relaxed);
             return Err(self.limits.abort(Abort::Interrupt));
         }
-        self.streams.user_output().flush_if_stale();
+        self.streams.user_output().flush_if_stale(&*self.host);
         let inferences = self.inferences();
         if let Some(onlooker) = &mut self.limits.onlooker {
             onlooker(Status { inferences, search: &self.solver.store.tally });
         }
-        if self.limits.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        if self.has_come(self.limits.deadline) {
             // Cleanup goals get a moment, and then the same treatment.
-            self.limits.deadline = Some(Instant::now() + std::time::Duration::from_millis(250));
+            self.set_time_limit(Some(Duration::from_millis(250)));
             return Err(self.limits.abort(Abort::TimeLimit));
         }
         if self.limits.last_inference.is_some_and(|last| inferences >= last) {
@@ -235,7 +243,7 @@ impl Machine {
         }
         for position in 0..self.limits.alarms.len() {
             let ball = match self.limits.alarms[position] {
-                Alarm::Time(due) if Instant::now() >= due => "time_limit_exceeded",
+                Alarm::Time(due) if self.host.now() >= due => "time_limit_exceeded",
                 Alarm::Inferences(last) if inferences >= last => "inference_limit_exceeded",
                 _ => continue,
             };
@@ -257,7 +265,7 @@ impl Machine {
             self.refuel();
             return self.raise(error, address, None);
         }
-        if self.limits.next_ring.is_some_and(|due| Instant::now() >= due) {
+        if self.has_come(self.limits.next_ring) {
             self.ring_alarms();
         }
         if self.profile.is_none() {
@@ -265,14 +273,14 @@ impl Machine {
         }
         let next = if self.has_pending() { self.wake(address) } else { address };
         self.refuel();
-        self.profile.iter_mut().for_each(|profile| profile.resume());
+        self.profile.iter_mut().for_each(|profile| profile.resumed = self.host.now());
         next
     }
 
     /// Has the library run the goals of `alarm/3` that are due. That sets the next time; until it
     /// has, the ring is repeated, as backtracking may drop a goal that waits.
     pub fn ring_alarms(&mut self) {
-        self.limits.next_ring = Some(Instant::now() + std::time::Duration::from_millis(50));
+        self.limits.next_ring = Some(self.host.now() + Duration::from_millis(50));
         let goal = self.atom("$ring_alarms");
         self.schedule(goal);
     }

@@ -50,12 +50,14 @@ pub use watch::{Note, Watcher, WatcherState};
 use crate::arithmetic::Arithmetic;
 use crate::compile::{Address, ModuleId, REGISTERS};
 use crate::database::{Dialect, SourceId};
+use crate::host::Host;
 use crate::stream::Streams;
 use crate::syntax::{ReadTerm, Reader, SyntaxError, WriteOptions, Writer};
 use crate::term::{Atom, Cell, Heap, OrderedMap, Recorder, Set, StandardOrder};
 use builtin::Jump;
 use choices::Choice;
 use std::cell::RefCell;
+use std::sync::Arc;
 
 /// When predicates are compiled to native code.
 #[derive(Clone, Copy, PartialEq, Default)]
@@ -69,6 +71,7 @@ pub enum NativeCode {
 
 /// The running engine, with its program, its streams, and the engines that are parked.
 pub struct Machine {
+    pub host: Arc<dyn Host>,
     pub program: Program,
     pub streams: Streams,
 
@@ -134,14 +137,15 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub fn new(mut program: Program) -> Machine {
+    pub fn new(mut program: Program, host: Arc<dyn Host>) -> Machine {
         let mut heap = Heap::with_capacity(1 << 15);
         let mut machine = Machine {
             watch: watch::Watch::new(&mut heap),
             heap,
-            arithmetic: Arithmetic::new(&mut program.atoms),
+            arithmetic: Arithmetic::new(&mut program.atoms, host.clone()),
             program,
-            streams: Streams::default(),
+            streams: Streams::new(&*host),
+            host,
             limits: Limits::default(),
             reported: Reported::default(),
             written_variables: None,

@@ -7,8 +7,9 @@ use super::Machine;
 use super::steps::fetch;
 use crate::compile::{Access, Address, Loc, PredId};
 use crate::database::{Definition, Primitive};
+use crate::host::Moment;
 use crate::term::{Functor, OrderedMap};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 #[derive(Default, Clone, Copy)]
 pub struct Cost {
@@ -21,15 +22,9 @@ pub struct Profile {
     pub costs: OrderedMap<PredId, Cost>,
     /// The predicate that was last called, and when the machine went on.
     latest: Option<PredId>,
-    resumed: Instant,
+    pub(super) resumed: Moment,
     /// What it takes to read the clock.
     overhead: Duration,
-}
-
-impl Profile {
-    pub(super) fn resume(&mut self) {
-        self.resumed = Instant::now();
-    }
 }
 
 impl Machine {
@@ -38,8 +33,9 @@ impl Machine {
         if self.profile.is_some() {
             return false;
         }
-        let overhead = (0..100).map(|_| Instant::now().elapsed()).min().unwrap_or_default();
-        let (costs, resumed) = (OrderedMap::default(), Instant::now());
+        let glance = |earlier| self.host.now() - earlier;
+        let overhead = (0..100).map(|_| glance(self.host.now())).min().unwrap_or_default();
+        let (costs, resumed) = (OrderedMap::default(), self.host.now());
         self.profile = Some(Box::new(Profile { costs, latest: None, resumed, overhead }));
         self.program.db.recompile(|_| true);
         self.request_safe_point();
@@ -55,7 +51,7 @@ impl Machine {
     #[cold]
     pub(super) fn note_in_profile(&mut self, address: Address) {
         let Some(profile) = &self.profile else { return };
-        let time = profile.resumed.elapsed().saturating_sub(profile.overhead);
+        let time = (self.host.now() - profile.resumed).saturating_sub(profile.overhead);
         // A call is met again after the wake-ups that come before it.
         let callee = if self.has_pending() { None } else { self.callee_at(address) };
         let (db, Some(profile)) = (&self.program.db, &mut self.profile) else { return };

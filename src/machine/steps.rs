@@ -317,7 +317,7 @@ impl Machine {
     pub(super) fn inspect(&self, what: Inspection, left: Cell, right: Cell) -> Option<Cell> {
         match what {
             Inspection::Argument => {
-                let position = (left.as_int()? as usize).wrapping_sub(1);
+                let position = usize::try_from(left.as_int()? - 1).ok()?;
                 self.heap.arg_range(right).nth(position).map(|index| self.heap.get(index))
             }
             Inspection::Name | Inspection::Arity if left.is_var() => None,

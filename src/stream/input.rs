@@ -2,8 +2,9 @@
 
 use super::encoding::Decoder;
 use super::{Format, MAX_BUFFERED_BYTES, Output, Pipe, Position};
-use std::fs::File;
-use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom};
+use crate::host::File;
+use std::io::{self, BufReader, ErrorKind, PipeReader, Read, Seek, SeekFrom};
+use std::process::Stdio;
 
 /// What a read does after the one that met the end.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -15,8 +16,8 @@ pub enum EofAction {
 }
 
 enum Source {
-    File(File),
-    Pipe(Pipe),
+    File(Box<dyn File>),
+    Pipe(Pipe<PipeReader>),
     Reader(Box<dyn Read + Send>),
     /// All the text is in the buffer, and stays there.
     Memory,
@@ -56,7 +57,7 @@ impl Input {
         }
     }
 
-    pub fn from_file(file: File) -> Input {
+    pub fn from_file(file: Box<dyn File>) -> Input {
         Input::new(Source::File(file), EofAction::EofCode)
     }
 
@@ -64,15 +65,23 @@ impl Input {
         Input::new(Source::Reader(Box::new(reader)), EofAction::Reset)
     }
 
-    pub fn from_pipe(pipe: Pipe) -> Input {
-        Input::new(Source::Pipe(pipe), EofAction::EofCode)
+    pub fn from_pipe(pipe: PipeReader) -> Input {
+        Input::new(Source::Pipe(Pipe(pipe)), EofAction::EofCode)
     }
 
-    /// What the operating system knows the stream by.
-    pub fn file(&self) -> Option<&File> {
+    /// The file or the pipe, if it is one, for another process.
+    pub fn share(&self) -> Option<io::Result<Stdio>> {
         match &self.source {
-            Source::File(file) | Source::Pipe(Pipe(file)) => Some(file),
+            Source::File(file) => Some(file.share()),
+            Source::Pipe(Pipe(end)) => Some(end.try_clone().map(Stdio::from)),
             _ => None,
+        }
+    }
+
+    fn file(&mut self) -> io::Result<&mut Box<dyn File>> {
+        match &mut self.source {
+            Source::File(file) => Ok(file),
+            _ => Err(ErrorKind::NotSeekable.into()),
         }
     }
 
@@ -81,21 +90,18 @@ impl Input {
         let offset = if let Source::Memory = self.source {
             let mut bytes = io::Cursor::new(self.buffer.as_bytes());
             bytes.set_position(self.cursor as u64);
-            let offset = bytes.seek(target)? as usize;
+            let offset = usize::try_from(bytes.seek(target)?).unwrap_or(usize::MAX);
             if !self.buffer.is_char_boundary(offset) {
                 return Err(ErrorKind::InvalidInput.into());
             }
             self.cursor = offset;
             offset as u64
         } else {
-            let Source::File(file) = &mut self.source else {
-                return Err(ErrorKind::NotSeekable.into());
-            };
-            let ahead = file.stream_position()?;
+            let ahead = self.file()?.stream_position()?;
             if let SeekFrom::Current(_) = target {
                 self.go_back_to_cursor()?;
             }
-            let mut file = self.file().expect("it is a file");
+            let file = self.file()?;
             let offset =
                 file.seek(target).inspect_err(|_| _ = file.seek(SeekFrom::Start(ahead)))?;
             self.buffer.clear();
@@ -145,7 +151,7 @@ impl Input {
         let keeps_mark = self.format.keeps_mark || start > 0;
         let mut decoder = Decoder::new(Format { keeps_mark, ..self.format });
         let (mut offset, mut text) = (start, String::new());
-        for (byte, after) in BufReader::new(&*file).bytes().zip(start + 1..) {
+        for (byte, after) in BufReader::new(&mut *file).bytes().zip(start + 1..) {
             let was_in_line_end = decoder.after_carriage_return;
             if made == self.position.bytes && !was_in_line_end {
                 break;
@@ -314,10 +320,7 @@ impl Reading<'_> {
         let input = &mut *self.input;
         let mut buffer_start = input.position.bytes - input.cursor;
         if target.bytes < buffer_start {
-            let Source::File(file) = &mut input.source else {
-                return Err(ErrorKind::NotSeekable.into());
-            };
-            file.rewind()?;
+            input.file()?.rewind()?;
             input.buffer.clear();
             (input.decoder, input.is_drained) = (Decoder::new(input.format), false);
             input.decoder_start = (0, 0);

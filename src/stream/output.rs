@@ -1,9 +1,10 @@
 //! Output streams.
 
 use super::{Format, MAX_BUFFERED_BYTES, Pipe, Position};
-use std::fs::File;
-use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
-use std::time::{Duration, Instant};
+use crate::host::{File, Host, Moment};
+use std::io::{self, ErrorKind, PipeWriter, SeekFrom, Write};
+use std::process::Stdio;
+use std::time::Duration;
 
 /// When written text is passed on.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -14,8 +15,8 @@ pub enum Buffering {
 }
 
 enum Sink {
-    File(File),
-    Pipe(Pipe),
+    File(Box<dyn File>),
+    Pipe(Pipe<PipeWriter>),
     Writer(Box<dyn Write + Send>),
     /// The text stays in the buffer until it is taken.
     Memory,
@@ -26,7 +27,7 @@ pub struct Output {
     buffer: Vec<u8>,
     position: Position,
     /// When the buffer was first seen to hold text.
-    waiting_since: Option<Instant>,
+    waiting_since: Option<Moment>,
     /// How a flush failed that nobody had asked for, until it is reported.
     failure: Option<io::Error>,
     pub format: Format,
@@ -41,7 +42,7 @@ impl Output {
         Output { sink, buffer, position, waiting_since, failure, format, buffering }
     }
 
-    pub fn to_file(file: File) -> Output {
+    pub fn to_file(file: Box<dyn File>) -> Output {
         Output::new(Sink::File(file), Buffering::Full)
     }
 
@@ -49,13 +50,17 @@ impl Output {
         Output::new(Sink::Writer(Box::new(writer)), buffering)
     }
 
-    pub fn to_pipe(pipe: Pipe) -> Output {
-        Output::new(Sink::Pipe(pipe), Buffering::Full)
+    pub fn to_pipe(pipe: PipeWriter) -> Output {
+        Output::new(Sink::Pipe(Pipe(pipe)), Buffering::Full)
     }
 
-    /// What the operating system knows the stream by.
-    pub fn file(&self) -> Option<&File> {
-        if let Sink::File(file) | Sink::Pipe(Pipe(file)) = &self.sink { Some(file) } else { None }
+    /// The file or the pipe, if it is one, for another process.
+    pub fn share(&self) -> Option<io::Result<Stdio>> {
+        match &self.sink {
+            Sink::File(file) => Some(file.share()),
+            Sink::Pipe(Pipe(end)) => Some(end.try_clone().map(Stdio::from)),
+            _ => None,
+        }
     }
 
     pub fn to_nowhere() -> Output {
@@ -140,11 +145,13 @@ impl Output {
     }
 
     /// Passes on text that has waited for long, so that it is not lost if the process is killed.
-    pub fn flush_if_stale(&mut self) {
+    pub fn flush_if_stale(&mut self, host: &dyn Host) {
         const PATIENCE: Duration = Duration::from_millis(100);
-        if !self.buffer.is_empty()
-            && self.waiting_since.get_or_insert_with(Instant::now).elapsed() > PATIENCE
-        {
+        if self.buffer.is_empty() {
+            return;
+        }
+        let now = host.now();
+        if now - *self.waiting_since.get_or_insert(now) > PATIENCE {
             self.flush_unasked();
         }
     }
@@ -171,6 +178,12 @@ impl Output {
         let offset = file.seek(target)?;
         self.position = self.position.at_byte(offset as usize);
         Ok(offset)
+    }
+
+    /// Cuts off the file where the stream stands.
+    pub fn cut_off(&mut self) -> io::Result<()> {
+        let length = self.seek_byte(SeekFrom::Current(0))?;
+        if let Sink::File(file) = &mut self.sink { file.set_len(length) } else { Ok(()) }
     }
 
     pub(super) fn memory_bytes(&self) -> usize {

@@ -1,11 +1,10 @@
 //! The open streams, their aliases, and which are current.
 
-use super::standard_input::StandardInput;
 use super::{Access, Buffering, Format, Input, Output, Position, Reading};
+use crate::host::{Files, Host, Kind, Mode, StandardStreams};
 use crate::term::{Map, OrderedMap};
 use std::collections::BTreeMap;
-use std::fs::{File, OpenOptions};
-use std::io::{self, ErrorKind, IsTerminal};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 /// Names a stream. A closed stream's number is never used again.
@@ -19,15 +18,6 @@ impl StreamId {
 }
 
 const STANDARD_ALIASES: [&str; 3] = ["user_input", "user_output", "user_error"];
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Mode {
-    Read,
-    Write,
-    Append,
-    /// Writes from the start, over what is there.
-    Update,
-}
 
 pub enum Channel {
     Input(Input),
@@ -71,19 +61,15 @@ impl Stream {
         }
     }
 
-    pub fn open(path: &Path, mode: Mode) -> io::Result<Stream> {
-        let mut writable = OpenOptions::new();
-        writable
-            .create(true)
-            .write(true)
-            .append(mode == Mode::Append)
-            .truncate(mode == Mode::Write);
+    pub fn open(files: &dyn Files, path: &Path, mode: Mode) -> io::Result<Stream> {
         let channel = match mode {
-            Mode::Read if path.is_dir() => return Err(ErrorKind::IsADirectory.into()),
-            Mode::Read => Channel::Input(Input::from_file(File::open(path)?)),
-            _ => Channel::Output(Output::to_file(writable.open(path)?)),
+            Mode::Read if files.is(Kind::Folder, path) => {
+                return Err(ErrorKind::IsADirectory.into());
+            }
+            Mode::Read => Channel::Input(Input::from_file(files.open(path, mode)?)),
+            _ => Channel::Output(Output::to_file(files.open(path, mode)?)),
         };
-        Ok(Stream { file_name: std::path::absolute(path).ok(), ..Stream::new(channel, mode) })
+        Ok(Stream { file_name: files.absolute(path).ok(), ..Stream::new(channel, mode) })
     }
 
     pub fn position(&self) -> Position {
@@ -150,16 +136,14 @@ pub struct Streams {
     pub children: Vec<std::process::Child>,
 }
 
-impl Default for Streams {
-    /// The process's own standard streams.
-    fn default() -> Streams {
-        let is_terminal =
-            [io::stdin().is_terminal(), io::stdout().is_terminal(), io::stderr().is_terminal()];
+impl Streams {
+    pub fn new(host: &dyn Host) -> Streams {
+        let StandardStreams { input, output, error, is_terminal } = host.standard_streams();
         let buffering = if is_terminal[1] { Buffering::Line } else { Buffering::Full };
         let mut standard: [Stream; 3] = [
-            Input::from_reader(StandardInput).into(),
-            Output::to_writer(io::stdout(), buffering).into(),
-            Output::to_writer(io::stderr(), Buffering::None).into(),
+            Input::from_reader(input).into(),
+            Output::to_writer(output, buffering).into(),
+            Output::to_writer(error, Buffering::None).into(),
         ];
         standard.iter_mut().zip(is_terminal).for_each(|(stream, is)| stream.is_terminal = is);
         Streams {
@@ -178,9 +162,7 @@ impl Default for Streams {
             children: Vec::new(),
         }
     }
-}
 
-impl Streams {
     /// The current input and output.
     pub fn current(&self) -> [StreamId; 2] {
         [self.current_input, self.current_output]
@@ -345,6 +327,7 @@ impl Streams {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::host::System;
     use std::sync::{Arc, Mutex};
 
     /// A writer whose clones share what is written.
@@ -369,7 +352,7 @@ mod tests {
 
     #[test]
     fn standard_output_is_seen_before_input_waits_and_before_errors() {
-        let (mut streams, seen) = (Streams::default(), Capture::default());
+        let (mut streams, seen) = (Streams::new(&System::default()), Capture::default());
         streams.replace_user_input(Input::from_reader(&b"Ann\r\nBob"[..]));
         streams.replace_user_output(Output::to_writer(seen.clone(), Buffering::Full));
         streams.replace_user_error(Output::to_writer(seen.clone(), Buffering::None));
@@ -386,7 +369,7 @@ mod tests {
 
     #[test]
     fn closing_reports_a_failed_write_and_restores_the_current_output() {
-        let mut streams = Streams::default();
+        let mut streams = Streams::new(&System::default());
         let full = streams.add(Output::to_writer(io::Cursor::new([0; 2]), Buffering::Full));
         streams.set_alias("log", full);
         streams.current_output = full;

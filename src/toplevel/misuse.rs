@@ -12,7 +12,7 @@ use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Goals that each make an `X`. Read as a file's name, none leads out of the working folder.
 #[rustfmt::skip]
@@ -163,7 +163,7 @@ fn call(machine: &mut Machine, mut parsed: Parsed) {
             machine.unify(variable, term);
         }
     }
-    machine.limits.deadline = Some(Instant::now() + DEADLINE);
+    machine.set_time_limit(Some(DEADLINE));
     let mut question = Question::open(machine, parsed);
     let answered = (0..3).try_for_each(|_| question.next(machine).map(drop));
     if let Err(raised) = answered.and(question.close(machine)) {

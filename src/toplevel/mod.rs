@@ -11,11 +11,23 @@ pub use answer::{Answer, Layout};
 pub use entry::{Entry, Gathering, Typed, is_new_fact};
 pub use question::{Parsed, Question, consult, consult_text};
 
+use crate::host::{Host, System};
 use crate::machine::{Hooks, Machine, Program};
 use crate::{builtins, diagnostics, explain, load};
+use std::sync::Arc;
 
-/// A machine with every builtin, and no program.
+/// A machine on the operating system, with every builtin and no program.
 pub fn new_machine() -> Machine {
+    let mut machine = machine_on(Arc::new(System::default()));
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    machine.set_collector_stress(is_set("MINIPL_GC_STRESS"));
+    if is_set("MINIPL_NATIVE_STRESS") {
+        machine.set_native_code(crate::machine::NativeCode::Always);
+    }
+    machine
+}
+
+pub fn machine_on(host: Arc<dyn Host>) -> Machine {
     let hooks =
         Hooks { autoload: load::library::autoload, warn_unknown: diagnostics::warn_unknown };
     let later = [
@@ -27,13 +39,5 @@ pub fn new_machine() -> Machine {
         question::BUILTINS,
     ];
     let tables = [builtins::TABLES, load::TABLES, &later];
-    let mut machine =
-        Machine::new(Program::new(hooks, tables.into_iter().flatten().copied().flatten()));
-    machine.set_collector_stress(
-        std::env::var_os("MINIPL_GC_STRESS").is_some_and(|value| !value.is_empty()),
-    );
-    if std::env::var_os("MINIPL_NATIVE_STRESS").is_some_and(|value| !value.is_empty()) {
-        machine.set_native_code(crate::machine::NativeCode::Always);
-    }
-    machine
+    Machine::new(Program::new(hooks, tables.into_iter().flatten().copied().flatten()), host)
 }

@@ -8,7 +8,7 @@ use crate::error::Abort;
 use crate::machine::Machine;
 use crate::stream::{Input, Output};
 use crate::term::Set;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const PROMPT: &str = "?-";
 
@@ -130,7 +130,7 @@ impl Script {
         machine.streams.replace_user_input(Input::from_text(String::new()));
         machine.written_variables = Some(Default::default());
         for exchange in &mut script.exchanges {
-            machine.limits.deadline = Some(Instant::now() + time_limit);
+            machine.set_time_limit(Some(time_limit));
             let query = exchange.query.strip_prefix(' ').unwrap_or(&exchange.query);
             let written = transcript::of(machine, query, &mut typed)?;
             let variables = machine.written_variables.as_ref().expect("it was set above").borrow();

@@ -41,6 +41,7 @@ export interface Project {
 // Running a query
 
 export interface Query extends Project {
+  /** If it is blank, the program is only loaded, and its main goal run if it has one. */
   query: string;
   /**
    * "why" asks `why/1` about the query, which writes its explanation as output. "tree" also records
@@ -117,8 +118,8 @@ export type RunEvent =
   | { type: "file"; name: string; bytes: Uint8Array }
   /** Nothing happens until the `Reply` of this type, or a stop. */
   | { type: "wait"; for: Reply["type"] }
-  /** Always the last. */
-  | { type: "end"; outcome: Outcome };
+  /** Always the last. The `status` is what `halt/1` was given. */
+  | { type: "end"; outcome: Outcome; status?: number | null };
 
 export type Reply =
   | { type: "more"; count: number }

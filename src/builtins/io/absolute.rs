@@ -6,9 +6,9 @@ use super::permission::{Effect, permit};
 use super::search;
 use crate::builtins::text::any_text;
 use crate::error::{Error, Result};
+use crate::host::{Kind, without_dots};
 use crate::machine::{Flow, Machine};
 use crate::term::{Atom, Cell};
-use std::path::{Component, Path, PathBuf};
 
 pub fn resolve(machine: &mut Machine, file: Cell, absolute: Cell, options: Cell) -> Result<Flow> {
     if search::is_alias(machine, file) {
@@ -58,18 +58,20 @@ pub fn resolve(machine: &mut Machine, file: Cell, absolute: Cell, options: Cell)
     let beside = beside.and_then(|job| machine.program.db.source(job.place.source).path.clone());
     let mut found = indexmap::IndexSet::new();
     for mut folder in [Some(folder.unwrap_or(".".into())), beside].into_iter().flatten() {
-        if folder.is_file() {
+        if machine.host.files().is(Kind::File, &folder) {
             folder.pop();
         }
-        let whole = std::path::absolute(folder.join(&name));
-        let whole = without_parents(
+        let whole = machine.host.files().absolute(&folder.join(&name));
+        let whole = without_dots(
             &whole.map_err(|error| file_error(&error, "resolve", "source_sink", file))?,
         );
         let candidates =
             extensions.iter().map(|extension| with_extension(whole.clone(), extension));
         found.extend(candidates.filter(|path| {
-            (!wants_folder || path.is_dir())
-                && access.as_ref().is_none_or(|mode| may_use(path, mode) != Some(false))
+            (!wants_folder || machine.host.files().is(Kind::Folder, path))
+                && access
+                    .as_ref()
+                    .is_none_or(|mode| may_use(machine.host.files(), path, mode) != Some(false))
         }));
     }
     if found.is_empty() && !fails {
@@ -78,15 +80,4 @@ pub fn resolve(machine: &mut Machine, file: Cell, absolute: Cell, options: Cell)
     let found = found.iter().take(if wants_all { usize::MAX } else { 1 });
     let names = found.map(|path| machine.atom(&path.to_string_lossy())).collect();
     Ok(machine.unify_each(absolute, names))
-}
-
-fn without_parents(path: &Path) -> PathBuf {
-    let mut whole = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::ParentDir => _ = whole.pop(),
-            _ => whole.push(component),
-        }
-    }
-    whole
 }

@@ -1,7 +1,7 @@
 //! What `library(process)` needs: starting a program, waiting for it, and signalling it.
 
 use super::files::{file_error, path_of};
-use super::permission::{Effect, permit};
+use super::permission::{Effect, permit, permit_system};
 use super::port::describe;
 use super::process::{NAP, prepare};
 use super::streams::unify_stream;
@@ -9,17 +9,11 @@ use super::{Content, Port};
 use crate::builtins::text::any_text;
 use crate::error::{Error, Result};
 use crate::machine::Machine;
-use crate::stream::{Channel, Input, Output, Pipe, Stream};
+use crate::stream::{Channel, Input, Output, Stream};
 use crate::term::{Atom, Cell, Number};
-use std::fs::File;
-use std::io::{self, PipeReader, PipeWriter};
+use std::io::{self, PipeWriter};
 use std::process::{Child, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
-
-#[cfg(unix)]
-use std::os::fd::OwnedFd as Handle;
-#[cfg(windows)]
-use std::os::windows::io::OwnedHandle as Handle;
+use std::time::Duration;
 
 builtins! {
     /// Starts the `Program` with this full name. `Settings` are, in order of effect, `cwd(Folder)`,
@@ -64,17 +58,18 @@ builtins! {
     fn "$process_wait"(machine, id: Cell, seconds: Number, status: Cell) {
         let at = position(machine, id)?;
         let patience = Duration::try_from_secs_f64(seconds.to_f64().max(0.0)).unwrap_or(Duration::MAX);
-        let start = Instant::now();
+        let start = machine.host.now();
         let found = loop {
             let ended = machine.streams.children[at].try_wait();
             if let Some(ended) = ended.map_err(|error| refusal("wait", id, &error))? {
                 _ = machine.streams.children.swap_remove(at).wait();
                 break status_term(machine, ended);
             }
-            if start.elapsed() >= patience {
+            let waited = machine.host.now() - start;
+            if waited >= patience {
                 break machine.atom("timeout");
             }
-            std::thread::sleep(NAP.min(start.elapsed() / 4));
+            machine.host.sleep(NAP.min(waited / 4));
             machine.check_interrupts()?;
         };
         Ok(machine.unify(status, found))
@@ -92,6 +87,7 @@ builtins! {
 
     fn "$own_process"(machine, id: Cell) {
         permit(machine, Effect::Look, id)?;
+        permit_system(machine, id, "processes")?;
         Ok(machine.unify(id, Cell::int(std::process::id().into())))
     }
 }
@@ -120,11 +116,12 @@ impl Wiring {
             Some(("stream", &[name])) => {
                 let name = machine.heap.deref(name);
                 let port = if is_input { Port::input } else { Port::output };
-                let file = match &port(machine, Some(name), Content::Any)?.stream(machine).channel {
-                    Channel::Input(input) => input.file(),
-                    Channel::Output(output) => output.file(),
+                let shared = match &port(machine, Some(name), Content::Any)?.stream(machine).channel
+                {
+                    Channel::Input(input) => input.share(),
+                    Channel::Output(output) => output.share(),
                 };
-                file.ok_or_else(|| Error::domain("file_stream", name))?.try_clone().map(Stdio::from)
+                shared.ok_or_else(|| Error::domain("file_stream", name))?
             }
             _ => return Err(Error::domain("process_stream", end)),
         };
@@ -135,13 +132,12 @@ impl Wiring {
         if let Some((_, shared)) = self.output.take_if(|(other, _)| *other == name) {
             return Ok(shared.into());
         }
-        let (reader, writer): (PipeReader, _) = io::pipe()?;
-        let ours = |end: Handle| Pipe(File::from(end));
+        let (reader, writer) = io::pipe()?;
         if is_input {
-            self.pipes.push((name, Output::to_pipe(ours(writer.into())).into()));
+            self.pipes.push((name, Output::to_pipe(writer).into()));
             return Ok(reader.into());
         }
-        self.pipes.push((name, Input::from_pipe(ours(reader.into())).into()));
+        self.pipes.push((name, Input::from_pipe(reader).into()));
         self.output = Some((name, writer.try_clone()?));
         Ok(writer.into())
     }

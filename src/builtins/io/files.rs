@@ -1,40 +1,38 @@
 //! Files and folders.
 
 use super::absolute;
-use super::permission::{Effect, permit};
+use super::permission::{Effect, permit, permit_system};
 use super::port::describe;
 use crate::builtins::text::{any_text, unify_text};
 use crate::error::{Cause, Error, Result};
+use crate::host::{Files, Kind, Use};
 use crate::machine::Machine;
 use crate::syntax::TextAs;
 use crate::term::{Atom, Cell};
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
-use std::{env, fs};
 
 builtins! {
     /// `File` exists, and is not a folder.
     fn exists_file(machine, file: Cell) {
-        Ok(reach(machine, Effect::Look, file)?.is_file())
+        Ok(machine.host.files().is(Kind::File, &reach(machine, Effect::Look, file)?))
     }
 
     /// `Folder` exists, and is a folder.
     fn exists_directory(machine, folder: Cell) {
-        Ok(reach(machine, Effect::Look, folder)?.is_dir())
+        Ok(machine.host.files().is(Kind::Folder, &reach(machine, Effect::Look, folder)?))
     }
 
     /// `File` may be used in this `Mode`: `exist`, `read`, `write`, `append`, `execute` or `none`.
     fn access_file(machine, file: Cell, mode: Atom) {
         let path = reach(machine, Effect::Look, file)?;
-        may_use(&path, machine.program.atoms.text(mode)).ok_or_else(|| Error::domain("io_mode", mode))
+        may_use(machine.host.files(), &path, machine.program.atoms.text(mode)).ok_or_else(|| Error::domain("io_mode", mode))
     }
 
     /// `File` was last changed at `Time`, as `get_time/1` counts it.
     fn time_file(machine, file: Cell, time: Cell) {
-        let modified = |path| fs::metadata(path)?.modified();
-        let moment = on_path(machine, Effect::Look, file, "time", "file", modified)?;
+        let moment = on_path(machine, Effect::Look, file, "time", "file", |files, path| files.facts(path))?.modified;
         let seconds = match moment.duration_since(UNIX_EPOCH) {
             Ok(since) => since.as_secs_f64(),
             Err(before) => -before.duration().as_secs_f64(),
@@ -47,57 +45,57 @@ builtins! {
     /// `working_directory(Folder, Folder)` only asks.
     fn working_directory(machine, old: Cell, new: Cell) {
         permit(machine, Effect::Look, new)?;
-        let present =
-            env::current_dir().map_err(|error| file_error(&error, "read", "directory", old))?;
+        let present = machine.host.files().absolute(Path::new("."));
+        let present = present.map_err(|error| file_error(&error, "read", "directory", old))?;
         if !unify_path(machine, old, &present.join(""))? {
             return Ok(false);
         }
         let new = machine.heap.deref(new);
         if present.join(path_of(machine, new)?) != present {
-            on_path(machine, Effect::Change, new, "chdir", "directory", env::set_current_dir)?;
+            permit_system(machine, new, "other working folder")?;
+            on_path(machine, Effect::Change, new, "chdir", "directory", |_, new| std::env::set_current_dir(new))?;
         }
         Ok(true)
     }
 
     /// The path `File` does not depend on the working folder.
     fn is_absolute_file_name(machine, file: Cell) {
-        Ok(path_of(machine, file).is_ok_and(|path| path.is_absolute()))
+        Ok(path_of(machine, file).is_ok_and(|path| path.has_root()))
     }
 
     /// Removes `File`.
     fn delete_file(machine, file: Cell) {
-        on_path(machine, Effect::Change, file, "delete", "file", fs::remove_file).map(|()| true)
+        on_path(machine, Effect::Change, file, "delete", "file", |files, path| files.remove_file(path)).map(|()| true)
     }
 
     /// Gives the file `Old` the name `New`.
     fn rename_file(machine, old: Cell, new: Cell) {
         let new = path_of(machine, new)?;
-        on_path(machine, Effect::Change, old, "rename", "file", |old| fs::rename(old, new))
+        on_path(machine, Effect::Change, old, "rename", "file", |files, old| files.rename(old, &new))
             .map(|()| true)
     }
 
     /// `File` holds `Size` bytes.
     fn size_file(machine, file: Cell, size: Cell) {
-        let bytes = on_path(machine, Effect::Look, file, "size", "file", fs::metadata)?.len();
-        Ok(machine.unify(size, Cell::size(bytes as usize)))
+        let bytes = on_path(machine, Effect::Look, file, "size", "file", |files, path| files.facts(path))?.bytes;
+        Ok(machine.unify(size, Cell::int(bytes as i64)))
     }
 
     /// Makes `Folder`.
     fn make_directory(machine, folder: Cell) {
-        on_path(machine, Effect::Change, folder, "create", "directory", fs::create_dir)
+        on_path(machine, Effect::Change, folder, "create", "directory", |files, path| files.make_folder(path))
             .map(|()| true)
     }
 
     /// Removes `Folder`, which must be empty.
     fn delete_directory(machine, folder: Cell) {
-        on_path(machine, Effect::Change, folder, "delete", "directory", fs::remove_dir)
+        on_path(machine, Effect::Change, folder, "delete", "directory", |files, path| files.remove_folder(path))
             .map(|()| true)
     }
 
     /// `Names` are the entries of `Folder`, in order, with `.` and `..`.
     fn directory_files(machine, folder: Cell, names: Cell) {
-        let list = |path| fs::read_dir(path)?.map(|entry| Ok(entry?.file_name())).collect();
-        let mut found: Vec<_> = on_path(machine, Effect::Look, folder, "read", "directory", list)?;
+        let mut found = on_path(machine, Effect::Look, folder, "read", "directory", |files, path| files.entries(path, usize::MAX))?;
         found.extend([".".into(), "..".into()]);
         found.sort();
         let found: Vec<_> =
@@ -109,9 +107,9 @@ builtins! {
     /// `File` is an unused name, with `Base` in it, in the folder for temporary files.
     fn tmp_file(machine, base: Cell, file: Cell) {
         permit(machine, Effect::Look, base)?;
-        let unguessable = RandomState::new().hash_one(());
+        let unguessable = machine.host.seed();
         let name = format!("minipl_{}_{unguessable:016x}", any_text(machine, base)?);
-        unify_path(machine, file, &env::temp_dir().join(name))
+        unify_path(machine, file, &machine.host.files().temporary_folder().join(name))
     }
 
     /// `Absolute` is the full name of `File`, without `.` and `..`.
@@ -195,33 +193,10 @@ pub(super) fn on_path<T>(
     name: Cell,
     action: &'static str,
     kind: &'static str,
-    act: impl FnOnce(PathBuf) -> io::Result<T>,
+    act: impl FnOnce(&dyn Files, &Path) -> io::Result<T>,
 ) -> Result<T> {
-    act(reach(machine, effect, name)?).map_err(|error| file_error(&error, action, kind, name))
-}
-
-#[derive(Clone, Copy)]
-enum Use {
-    Read,
-    Write,
-    Execute,
-}
-
-#[cfg(unix)]
-fn allows(path: &Path, wanted: Use) -> bool {
-    use rustix::fs::{Access, access};
-    let mode = match wanted {
-        Use::Read => Access::READ_OK,
-        Use::Write => Access::WRITE_OK,
-        Use::Execute => Access::EXEC_OK,
-    };
-    access(path, mode).is_ok()
-}
-
-#[cfg(not(unix))]
-fn allows(path: &Path, wanted: Use) -> bool {
-    let is_writing = matches!(wanted, Use::Write);
-    path.metadata().is_ok_and(|found| !(is_writing && found.permissions().readonly()))
+    act(machine.host.files(), &reach(machine, effect, name)?)
+        .map_err(|error| file_error(&error, action, kind, name))
 }
 
 pub(super) fn unify_path(machine: &mut Machine, term: Cell, path: &Path) -> Result<bool> {
@@ -237,15 +212,15 @@ pub(super) fn with_extension(path: PathBuf, extension: &str) -> PathBuf {
 }
 
 /// Whether the file may be used in the way that `mode` names, if that names one.
-pub(super) fn may_use(path: &Path, mode: &str) -> Option<bool> {
+pub(super) fn may_use(files: &dyn Files, path: &Path, mode: &str) -> Option<bool> {
     let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     Some(match mode {
         "none" => true,
-        "exist" => path.exists(),
-        "read" => allows(path, Use::Read),
-        "execute" | "search" => allows(path, Use::Execute),
-        "write" | "append" if path.exists() => allows(path, Use::Write),
-        "write" | "append" => folder.is_dir() && allows(folder, Use::Write),
+        "exist" => files.facts(path).is_ok(),
+        "read" => files.allows(path, Use::Read),
+        "execute" | "search" => files.allows(path, Use::Execute),
+        "write" | "append" if files.facts(path).is_ok() => files.allows(path, Use::Write),
+        "write" | "append" => files.is(Kind::Folder, folder) && files.allows(folder, Use::Write),
         _ => return None,
     })
 }

@@ -1,10 +1,9 @@
 //! What `library(filesex)` needs: links, permissions and times.
 
 use super::files::{on_path, path_of, unify_path};
-use super::permission::Effect;
+use super::permission::{Effect, permit_system};
 use crate::builtins::text::any_text;
 use crate::error::Error;
-use crate::stream::replace_file;
 use crate::term::{Atom, Cell, Number};
 use std::fs::{self, File, FileTimes};
 use std::io;
@@ -14,13 +13,13 @@ use std::time::{Duration, UNIX_EPOCH};
 builtins! {
     /// `File` is a symbolic link that says `Target`.
     fn "$link_target"(machine, file: Cell, target: Cell) {
-        let found = on_path(machine, Effect::Look, file, "read", "file", |path| Ok(path.read_link().ok()))?;
+        let found = on_path(machine, Effect::Look, file, "read", "file", |_, path| Ok(path.read_link().ok()))?;
         found.map_or(Ok(false), |found| unify_path(machine, target, &found))
     }
 
     /// `File` exists, and `Real` is its full name with no link in it.
     fn "$real_path"(machine, file: Cell, real: Cell) {
-        let found = on_path(machine, Effect::Look, file, "read", "file", |path| Ok(path.canonicalize().ok()))?;
+        let found = on_path(machine, Effect::Look, file, "read", "file", |files, path| Ok(files.real_path(path).ok()))?;
         found.map_or(Ok(false), |found| unify_path(machine, real, &found))
     }
 
@@ -33,18 +32,20 @@ builtins! {
             _ => return Err(Error::domain("link_type", kind)),
         };
         let old = path_of(machine, old)?;
-        on_path(machine, Effect::Change, new, "create", "file", |new| link(old, new)).map(|()| true)
+        permit_system(machine, new, "links")?;
+        on_path(machine, Effect::Change, new, "create", "file", |_, new| link(old, new.into())).map(|()| true)
     }
 
     /// Of the bits of `File`'s mode, keeps those in `Kept`, and sets those in `Added`.
     fn "$change_mode"(machine, file: Cell, kept: i64, added: i64) {
-        let change = |path: PathBuf| change_mode(&path, kept as u32, added as u32);
-        on_path(machine, Effect::Change, file, "chmod", "file", change).map(|()| true)
+        permit_system(machine, file, "permissions")?;
+        on_path(machine, Effect::Change, file, "chmod", "file", |_, path| change_mode(path, kept as u32, added as u32)).map(|()| true)
     }
 
     /// `Time` is when `File` was last read.
     fn "$access_time"(machine, file: Cell, time: Cell) {
-        let found = on_path(machine, Effect::Look, file, "time", "file", fs::metadata)?;
+        permit_system(machine, file, "times of access")?;
+        let found = on_path(machine, Effect::Look, file, "time", "file", |_, path| path.metadata())?;
         let seconds = found.accessed().ok().and_then(|it| it.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
         let seconds = machine.heap.float(seconds.as_secs_f64());
         Ok(machine.unify(time, seconds))
@@ -58,17 +59,14 @@ builtins! {
             "access" => FileTimes::new().set_accessed(moment),
             _ => FileTimes::new().set_modified(moment),
         };
-        on_path(machine, Effect::Change, file, "set_time", "file", |path| File::open(path)?.set_times(times)).map(|()| true)
+        permit_system(machine, file, "way to date a file")?;
+        on_path(machine, Effect::Change, file, "set_time", "file", |_, path| File::open(path)?.set_times(times)).map(|()| true)
     }
 
     /// Makes `Text` all that `File` holds. A failure leaves the old file whole.
     fn "$replace_file"(machine, file: Cell, text: Cell) {
         let text = any_text(machine, text)?;
-        let replace = |path: PathBuf| {
-            File::options().append(true).create(true).open(&path)?;
-            replace_file(&path, |new| fs::write(new, &*text))
-        };
-        on_path(machine, Effect::Change, file, "open", "source_sink", replace).map(|()| true)
+        on_path(machine, Effect::Change, file, "open", "source_sink", |files, path| files.replace(path, text.as_bytes())).map(|()| true)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The checks that stand before each use of the operating system.
 
 use crate::error::{Abort, Error, Result};
+use crate::host::Kind;
 use crate::machine::Machine;
 use crate::stream::Access;
 use crate::term::Cell;
@@ -20,7 +21,10 @@ pub enum Effect<'a> {
 pub fn permit(machine: &Machine, effect: Effect, name: Cell) -> Result<()> {
     match (machine.streams.access, effect) {
         (Access::Full, _) | (Access::Rehearsal, Effect::Look) => Ok(()),
-        (Access::Rehearsal, Effect::Read(path)) if !is_device(path) => Ok(()),
+        // Reading a pipe or a terminal uses up its text, and may wait for ever.
+        (Access::Rehearsal, Effect::Read(path)) if !machine.host.files().is(Kind::Device, path) => {
+            Ok(())
+        }
         (Access::Rehearsal, _) => Err(Abort::Requested.into()),
         (Access::Sandbox, _) => Err(Error::permission("access", "source_sink", name)
             .because("the program runs in a sandbox, with no files and no environment")),
@@ -32,7 +36,11 @@ pub fn permit_waiting(machine: &Machine) -> Result<()> {
     if machine.streams.access == Access::Rehearsal { Err(Abort::Requested.into()) } else { Ok(()) }
 }
 
-/// Reading a pipe or a terminal uses up its text, and may wait for ever.
-fn is_device(path: &Path) -> bool {
-    path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+/// Refuses a use of `name` that needs an operating system, where the host has no `such` things.
+pub fn permit_system(machine: &Machine, name: Cell, such: &str) -> Result<()> {
+    if machine.host.has_system() {
+        return Ok(());
+    }
+    Err(Error::permission("access", "source_sink", name)
+        .because(format!("the program runs in a browser, which has no {such}")))
 }

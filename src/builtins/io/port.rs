@@ -137,7 +137,7 @@ impl Port {
         if reading.input.is_past_end && reading.input.eof_action == EofAction::Error {
             return Err(Error::permission("input", "past_end_of_stream", self.culprit(machine)));
         }
-        let gives_up = || machine.limits.is_time_to_stop();
+        let gives_up = || machine.limits.is_time_to_stop(&*machine.host);
         (reading.gives_up, reading.max_bytes) = (&gives_up, machine.limits.memory() / 2);
         act(&mut reading).or_else(|error| {
             machine.check_interrupts()?;

@@ -1,6 +1,6 @@
 //! The environment, and running other programs.
 
-use super::permission::{Effect, permit};
+use super::permission::{Effect, permit, permit_system};
 use super::port::describe;
 use crate::builtins::text::{any_text, unify_text};
 use crate::error::{Error, Result};
@@ -67,6 +67,7 @@ fn set(machine: &mut Machine, name: Cell, value: Option<String>) -> Result<bool>
 /// A command with the program's environment, if it may run what it calls `name`.
 pub(super) fn prepare(machine: &mut Machine, program: &Path, name: Cell) -> Result<Command> {
     permit(machine, Effect::Change, name)?;
+    permit_system(machine, name, "processes")?;
     let mut command = Command::new(program);
     for (name, value) in &machine.streams.environment {
         match value {
@@ -91,7 +92,7 @@ fn run(machine: &mut Machine, command: Cell) -> Result<ExitStatus> {
     loop {
         match child.try_wait() {
             Ok(Some(status)) => return Ok(status),
-            Ok(None) => std::thread::sleep(NAP),
+            Ok(None) => machine.host.sleep(NAP),
             Err(error) => return Err(shell_error(machine, command, describe(&error))),
         }
         machine.check_interrupts().inspect_err(|_| _ = child.kill().and_then(|()| child.wait()))?;

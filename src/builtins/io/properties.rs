@@ -103,10 +103,7 @@ builtins! {
 
     /// Cuts off the file that `Stream` writes, where that stands.
     fn set_end_of_stream(machine, stream: Cell) {
-        let cut = Port::output(machine, Some(stream), Content::Any)?.writing(machine, |output| {
-            let length = output.seek_byte(SeekFrom::Current(0))?;
-            output.file().map_or(Ok(()), |file| file.set_len(length))
-        });
+        let cut = Port::output(machine, Some(stream), Content::Any)?.writing(machine, |output| output.cut_off());
         cut.map(|()| true)
     }
 

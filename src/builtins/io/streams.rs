@@ -7,10 +7,11 @@ use super::port::{stream_id, stream_term};
 use super::{Content, Port, search};
 use crate::builtins::text::any_text;
 use crate::error::{Error, Result};
+use crate::host::Mode;
 use crate::machine::Machine;
 use crate::sort::LeanSort;
 use crate::stream::{
-    Buffering, Channel, Encoding, EofAction, Format, Input, Mode, Newline, Output, Stream, StreamId,
+    Buffering, Channel, Encoding, EofAction, Format, Input, Newline, Output, Stream, StreamId,
 };
 use crate::term::Cell;
 
@@ -311,7 +312,7 @@ fn open_file(
     let path = path_of(machine, file)?;
     let mode = found.ok_or_else(|| Error::domain("io_mode", mode))?;
     permit(machine, if mode == Mode::Read { Effect::Read(&path) } else { Effect::Change }, file)?;
-    let opened = Stream::open(&path, mode);
+    let opened = Stream::open(machine.host.files(), &path, mode);
     let id = machine
         .streams
         .add(opened.map_err(|error| file_error(&error, "open", "source_sink", file))?);

@@ -4,9 +4,10 @@ use super::permission::permit_waiting;
 use super::port::stream_term;
 use super::{Content, Port};
 use crate::error::{Abort, Error};
-use crate::stream::{StreamId, key_by_key};
+use crate::host::key_by_key;
+use crate::stream::StreamId;
 use crate::term::{Cell, Number};
-use std::time::{Duration, Instant, UNIX_EPOCH};
+use std::time::Duration;
 
 /// How long a sleep goes without looking for an interrupt.
 const NAP: Duration = Duration::from_millis(20);
@@ -15,7 +16,7 @@ const CONTROL_C: char = '\x03';
 builtins! {
     /// `Seconds` have passed since the start of 1970, as a float.
     fn get_time(machine, seconds: Cell) {
-        let now = machine.heap.float(UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64());
+        let now = machine.heap.float(machine.host.date().as_secs_f64());
         Ok(machine.unify(seconds, now))
     }
 
@@ -27,15 +28,16 @@ builtins! {
         permit_waiting(machine)?;
         let wanted =
             Duration::try_from_secs_f64(seconds.to_f64().max(0.0)).unwrap_or(Duration::MAX);
+        machine.check_interrupts()?;
         // What has been written should be seen during the wait.
         machine.streams.user_output().flush_unasked();
-        let start = Instant::now();
-        while let Some(left) = wanted.checked_sub(start.elapsed()) {
-            std::thread::sleep(left.min(NAP));
+        let end = machine.host.now() + wanted;
+        while let left = end - machine.host.now() && !left.is_zero() {
+            machine.host.sleep(left.min(NAP));
             machine.check_interrupts()?;
-            if machine.limits.next_ring.is_some_and(|due| Instant::now() >= due) {
+            if machine.has_come(machine.limits.next_ring) {
                 machine.ring_alarms();
-                let left = machine.heap.float(wanted.saturating_sub(start.elapsed()).as_secs_f64());
+                let left = machine.heap.float((end - machine.host.now()).as_secs_f64());
                 let rest = machine.term("sleep", &[left]);
                 machine.schedule(rest);
                 break;
@@ -47,7 +49,7 @@ builtins! {
     /// Has `'$ring_alarms'` called after `Seconds`, which may be `inf`.
     fn "$set_next_ring"(machine, seconds: Number) {
         let wait = Duration::try_from_secs_f64(seconds.to_f64().max(0.0)).ok();
-        machine.limits.next_ring = wait.and_then(|wait| Instant::now().checked_add(wait));
+        machine.limits.next_ring = wait.map(|wait| machine.host.now() + wait);
         Ok(true)
     }
 

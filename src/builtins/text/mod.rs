@@ -198,11 +198,14 @@ fn match_text(machine: &mut Machine, term: Cell, text: &str, form: TextAs) -> Re
     }
 }
 
+/// Longer than any text, and small enough that a few can be added up.
+const ENDLESS: usize = usize::MAX >> if usize::BITS == 64 { 4 } else { 2 };
+
 /// A dereferenced count that may be unbound. One too large for any text is clamped.
 #[inline]
 pub fn optional_count(machine: &Machine, term: Cell) -> Result<Option<usize>> {
     match term.as_int().map(usize::try_from) {
-        Some(Ok(count)) => Ok(Some(count)),
+        Some(Ok(count)) => Ok(Some(count.min(ENDLESS))),
         _ if term.is_var() => Ok(None),
         _ => unusual_count(machine, term),
     }
@@ -214,7 +217,7 @@ fn unusual_count(machine: &Machine, term: Cell) -> Result<Option<usize>> {
         Term::Number(number) if matches!(number, Number::Int(_) | Number::Big(_)) => {
             match number.to_f64() {
                 ..0.0 => Err(Error::domain("not_less_than_zero", term)),
-                count => Ok(Some((count as usize).min(Cell::MAX_INT as usize))),
+                count => Ok(Some((count as usize).min(ENDLESS))),
             }
         }
         _ => Err(Error::type_("integer", term)),

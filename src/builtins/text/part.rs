@@ -151,7 +151,7 @@ fn placed_part<const STRINGS: bool>(
     let [whole, before, length, after, part] = args;
     let count = |term: Cell| usize::try_from(term.as_int()?).ok();
     let (text, start) = (stored_text(machine, whole)?, count(before)?);
-    let end = start + count(length)?;
+    let end = start.checked_add(count(length)?)?;
     let rest = text.len().checked_sub(end)?;
     if !after.is_var() || character_count(machine, whole, text) != text.len() {
         return None;

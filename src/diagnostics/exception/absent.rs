@@ -93,18 +93,16 @@ impl Circumstances<'_> {
         else {
             return report;
         };
-        let Ok(entries) = folder.read_dir() else {
+        let Ok(files) = self.machine.host.files().entries(folder, FILES_COMPARED) else {
             let folder = written.parent().unwrap_or(written).display();
             return report.note(format!("there is no folder `{folder}`"));
         };
-        let files: Vec<_> =
-            entries.flatten().take(FILES_COMPARED).map(|entry| entry.file_name()).collect();
         let wanted = written.file_name().unwrap_or_default().to_string_lossy();
         match nearest_file(&wanted, files.iter().filter_map(|file| file.to_str()).collect()) {
             Some(file) => {
                 report.help(format!("did you mean `{}`?", written.with_file_name(file).display()))
             }
-            None if written.is_relative() && base.as_os_str().is_empty() => {
+            None if !written.has_root() && base.as_os_str().is_empty() => {
                 report.note("it was sought in the working folder")
             }
             None => report,

@@ -1,7 +1,9 @@
 //! The four-port tracer.
 
+mod guide;
 mod settings;
 
+pub use guide::{Guide, Step, set_guide, start};
 pub use settings::BUILTINS;
 
 use super::call::{Call, Field, Kind};
@@ -9,8 +11,9 @@ use super::sketch::{Unnamed, sketch};
 use super::{Observers, change};
 use crate::builtins::io::{self, Content};
 use crate::error::{Abort, Result};
+use crate::host::key_by_key;
 use crate::machine::Machine;
-use crate::stream::{StreamId, key_by_key};
+use crate::stream::StreamId;
 use crate::term::{Atom, Functor, Term};
 use settings::Ports;
 
@@ -27,11 +30,23 @@ const KEYS: &str = "\
 const GOALS_SHOWN: usize = 10;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
-pub(super) enum Port {
+pub enum Port {
     Call,
     Exit,
     Redo,
     Fail,
+}
+
+/// What the user says at a port.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Order {
+    Creep,
+    Skip,
+    Leap,
+    Retry,
+    Fail,
+    NoDebug,
+    Abort,
 }
 
 /// What is to become of a call.
@@ -73,6 +88,7 @@ pub(super) struct Tracer {
     visible: Ports,
     /// The ports at which it waits for a key.
     leashed: Ports,
+    guide: Option<Guide>,
 }
 
 impl Tracer {
@@ -128,11 +144,15 @@ pub(super) fn pass(machine: &mut Machine, port: Port, call: Call) -> Result<Deci
     let text = text_at(machine, port, call);
     let line = format!(" {} {port:?}: ({depth}) {text}", if is_spied { '*' } else { ' ' });
     let is_terminal = |id| machine.streams.get(id).is_some_and(|stream| stream.is_terminal);
-    if is_visible
-        && is_leashed
-        && [StreamId::USER_INPUT, StreamId::USER_ERROR].into_iter().all(is_terminal)
-    {
-        return ask(machine, &line, port, call);
+    let has_terminal = [StreamId::USER_INPUT, StreamId::USER_ERROR].into_iter().all(is_terminal);
+    if is_visible && is_leashed {
+        let mut order = guide::ask(machine, port, call, &text);
+        if order.is_none() && has_terminal {
+            order = Some(ask(machine, &line, call)?);
+        }
+        if let Some(order) = order {
+            return obey(machine, order, port, call);
+        }
     }
     if is_visible {
         say(machine, &format!("{line}\n"))?;
@@ -156,27 +176,20 @@ fn text_at(machine: &mut Machine, port: Port, call: Call) -> String {
     text
 }
 
-fn ask(machine: &mut Machine, line: &str, port: Port, call: Call) -> Result<Decision> {
+fn ask(machine: &mut Machine, line: &str, call: Call) -> Result<Order> {
     loop {
         say(machine, &format!("{line} ? "))?;
         let alias = machine.atom("user_input");
         let input = io::Port::input(machine, Some(alias), Content::Any)?;
         let key = input.reading(machine, |input| key_by_key(|| input.get()))?;
-        let skip = Pace::Skip(call.depth(&machine.heap));
-        let rewind = Pace::Rewind(call.number(&machine.heap, Field::Level));
-        let (word, pace, decision) = match key {
-            Some('c' | ' ' | '\n' | '\r') => ("creep", Pace::Creep, Decision::Proceed),
-            Some('s') => ("skip", skip, Decision::Proceed),
-            Some('l') => ("leap", Pace::Leap, Decision::Proceed),
-            Some('r') if port == Port::Fail => ("retry", Pace::Creep, Decision::Retry),
-            Some('r') => ("retry", rewind, Decision::Retry),
-            Some('f') => ("fail", Pace::Creep, Decision::Fail),
-            Some('n' | 'a' | '\x03' | '\x04') | None => {
-                change(machine, |observers| observers.tracer.sleep());
-                let goes_on = key == Some('n');
-                say(machine, if goes_on { "nodebug\n" } else { "abort\n" })?;
-                return if goes_on { Ok(Decision::Proceed) } else { Err(Abort::Requested.into()) };
-            }
+        let order = match key {
+            Some('c' | ' ' | '\n' | '\r') => Order::Creep,
+            Some('s') => Order::Skip,
+            Some('l') => Order::Leap,
+            Some('r') => Order::Retry,
+            Some('f') => Order::Fail,
+            Some('n') => Order::NoDebug,
+            Some('a' | '\x03' | '\x04') | None => Order::Abort,
             Some('g') => {
                 say(machine, "goals\n")?;
                 for call in call.ancestry(&machine.heap).take(GOALS_SHOWN).collect::<Vec<_>>() {
@@ -190,9 +203,26 @@ fn ask(machine: &mut Machine, line: &str, port: Port, call: Call) -> Result<Deci
                 continue;
             }
         };
-        change(machine, |observers| observers.tracer.pace = pace);
-        return say(machine, &format!("{word}\n")).map(|()| decision);
+        return say(machine, &format!("{order:?}\n").to_lowercase()).map(|()| order);
     }
+}
+
+fn obey(machine: &mut Machine, order: Order, port: Port, call: Call) -> Result<Decision> {
+    let (pace, decision) = match order {
+        Order::Creep => (Pace::Creep, Decision::Proceed),
+        Order::Skip => (Pace::Skip(call.depth(&machine.heap)), Decision::Proceed),
+        Order::Leap => (Pace::Leap, Decision::Proceed),
+        Order::Retry if port == Port::Fail => (Pace::Creep, Decision::Retry),
+        Order::Retry => (Pace::Rewind(call.number(&machine.heap, Field::Level)), Decision::Retry),
+        Order::Fail => (Pace::Creep, Decision::Fail),
+        Order::NoDebug | Order::Abort => {
+            change(machine, |observers| observers.tracer.sleep());
+            let goes_on = order == Order::NoDebug;
+            return if goes_on { Ok(Decision::Proceed) } else { Err(Abort::Requested.into()) };
+        }
+    };
+    change(machine, |observers| observers.tracer.pace = pace);
+    Ok(decision)
 }
 
 /// Writes to standard error, after all that the program has written.

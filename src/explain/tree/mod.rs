@@ -31,6 +31,7 @@ const SELF_CONTAINED: &[&str] = &[
 ];
 
 /// The branches from the root to the newest.
+#[derive(Clone)]
 pub(super) struct Growing(Vec<Node>);
 
 impl Growing {
@@ -95,9 +96,16 @@ pub fn add_solution(machine: &mut Machine) {
     }
 }
 
-/// Unless the search `is_whole`, its newest branch is not known to fail.
+/// Stops recording.
 pub fn finish(machine: &mut Machine, is_whole: bool) -> Option<Tree> {
-    let mut growing = change(machine, |observers| observers.tree.take())?;
+    let tree = so_far(machine, is_whole);
+    change(machine, |observers| observers.tree = None);
+    tree
+}
+
+/// Unless the search `is_whole`, its newest branch is not known to fail.
+pub fn so_far(machine: &mut Machine, is_whole: bool) -> Option<Tree> {
+    let mut growing = Observers::of(machine).tree.clone()?;
     if !is_whole {
         growing.back_to(growing.0.len()).leave_open();
     }

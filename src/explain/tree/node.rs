@@ -58,7 +58,7 @@ pub enum End {
     Folded,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Node {
     pub label: String,
     /// The label of the last, if it stands for several branches side by side.

@@ -29,8 +29,7 @@ pub fn state(
     effort: u64,
     is_whole: bool,
 ) -> Cell {
-    let [times, effort, is_whole] =
-        [times, effort, is_whole.into()].map(|it| Cell::size(it as usize));
+    let [times, effort, is_whole] = [times, effort, is_whole.into()].map(|it| Cell::int(it as i64));
     let dead_end = machine.heap.string(dead_end);
     machine.term("why", &[dead_end, times, effort, is_whole])
 }

@@ -57,7 +57,7 @@ fn floor_log(limit: &Int, base: &Int) -> i64 {
 impl Power {
     fn prune_by_roots(&self, domains: &mut Domains, exponent: &Int) -> Outcome<Status> {
         let Application { x, z, .. } = self.0;
-        let degree = exponent.to_i64().map_or(usize::MAX, |degree| degree as usize);
+        let degree = exponent.to_size().unwrap_or(usize::MAX);
         let (min, max): (Int, Int) = domains.bounds(x);
         if exponent.is_odd() {
             let upper = |base: Int| {

@@ -3,13 +3,13 @@
 use super::conditional::Blocks;
 use crate::compile::{ModuleId, PredId};
 use crate::database::SourceId;
+use crate::host::Moment;
 use crate::report::{Place, Report};
 use crate::syntax::{Declaration, Reader, Specifier, SyntaxFlags};
 use crate::term::{Atom, Functor, Map, Record, Set};
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
 
 #[derive(Default)]
 pub struct Loader {
@@ -137,7 +137,7 @@ pub struct Rehearsal {
 pub enum Trial {
     Declaration,
     /// It has set the limits, in place of this deadline.
-    Limited(Option<Instant>),
+    Limited(Option<Moment>),
     /// It spends from the limits of a goal around it.
     Inner,
 }

@@ -1,9 +1,12 @@
 //! Where reports go.
 
+use crate::database::Database;
 use crate::machine::Machine;
 use crate::report::{Code, Report, Severity};
 use crate::stream::StreamId;
 use crate::term::Set;
+
+type Listener = Box<dyn FnMut(&Database, &Report) + Send>;
 
 #[derive(Default)]
 pub struct Messages {
@@ -12,6 +15,8 @@ pub struct Messages {
     pub color: bool,
     /// While there is a list here, reports are added to it and not printed.
     pub kept: Option<Vec<Report>>,
+    /// Gets each other report, in the place of standard error.
+    pub listener: Option<Listener>,
     /// What has been said to have no effect.
     not_honoured: Set<String>,
     /// About what those take.
@@ -49,6 +54,10 @@ impl Machine {
             let earlier = if kept.is_empty() { 0 } else { messages.kept_bytes };
             messages.kept_bytes = earlier + 2 * size_of::<Report>() + report.title.len();
             return kept.push(report);
+        }
+        if let Some(listener) = &mut messages.listener {
+            self.streams.user_output().flush_unasked();
+            return listener(&self.program.db, &report);
         }
         let text = report.render(&self.program.db, messages.color);
         if self.streams.get(StreamId::USER_OUTPUT).is_some_and(|stream| stream.is_terminal) {

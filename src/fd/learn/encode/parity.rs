@@ -9,7 +9,7 @@ use super::super::engine::Lit;
 use super::{Encoder, Held, Inequality};
 
 /// Elimination is skipped if it might take more than this many operations on bits.
-const MOST_WORK: usize = 1 << 32;
+const MOST_WORK: u64 = 1 << 32;
 /// With up to this many variables left free, all others are defined in terms of them.
 const FEW_FREE: usize = 24;
 
@@ -46,7 +46,7 @@ impl Encoder<'_> {
         let columns: IndexSet<Lit, FixedState> = open.map(|&lit| plain(lit)).collect();
         // The last column is the constant.
         let odd = columns.len();
-        if parities.len().saturating_pow(2).saturating_mul(odd) > MOST_WORK {
+        if (parities.len() as u64).saturating_pow(2).saturating_mul(odd as u64) > MOST_WORK {
             return Ok(());
         }
         let row = |lits: &Parity| {

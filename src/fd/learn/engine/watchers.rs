@@ -88,9 +88,9 @@ impl Watchers {
     /// Makes bins for the `bounds` that the side can still rise to.
     #[cold]
     pub fn sort(&mut self, bounds: RangeInclusive<i64>) {
-        let (least, width) = (*bounds.start(), (bounds.end() - bounds.start()) as usize);
-        let shift = (width / MOST_BINS).checked_ilog2().map_or(0, |bits| bits + 1);
-        let bins = Bins { lists: vec![Vec::new(); (width >> shift) + 1], least, shift };
+        let (least, width) = (*bounds.start(), bounds.end() - bounds.start());
+        let shift = (width / MOST_BINS as i64).checked_ilog2().map_or(0, |bits| bits + 1);
+        let bins = Bins { lists: vec![Vec::new(); (width >> shift) as usize + 1], least, shift };
         let old = std::mem::replace(self, Watchers::Sorted(Box::new(bins)));
         old.iter().for_each(|&watcher| self.add(watcher));
     }
