@@ -2,7 +2,7 @@
 % time, and all should be done as early as possible.
 %
 %     ?- workshop(_Jobs), schedule(_Jobs, Starts, End).
-%     ?- fisher_thompson(_Jobs), schedule(_Jobs, ff, _, End).
+%     ?- fisher_thompson(_Jobs), schedule(_Jobs, ff, _Starts, End).
 
 :- use_module(library(clpfd)).
 

@@ -1,0 +1,14 @@
+const numbers = new Intl.NumberFormat("en");
+
+export function figure(number: number): string {
+  return numbers.format(number);
+}
+
+/** `1 answer`, `2,000 answers`. */
+export function counted(number: number, noun: string): string {
+  return `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+export function shortened(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1).trimEnd()}…` : text;
+}
