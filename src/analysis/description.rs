@@ -6,6 +6,7 @@ use crate::compile::{self, ModuleId};
 use crate::database::SourceId;
 use crate::diagnostics::manual::{self, Entry};
 use crate::diagnostics::{atom_text, locate};
+use crate::sort::LeanSort;
 use crate::syntax::{Fixity, Lexeme, Span};
 use crate::term::{Atom, Functor, Map};
 
@@ -87,7 +88,7 @@ impl Analysis {
         entries.retain(|it| {
             wanted(it) && it.import().is_none_or(|library| loaded.contains_key(library.path))
         });
-        entries.sort_by_key(|entry| (entry.name, entry.arity()));
+        entries.lean_sort_by_key(|entry| (entry.name, entry.arity()));
         let home = |entry: &Entry| {
             entry.library.map_or(Home::BuiltIn, |library| Home::Library(library.name()))
         };
@@ -219,7 +220,7 @@ impl Analysis {
         let text = |functor: Functor| self.machine.program.atoms.text(functor.name());
         let functions = self.machine.arithmetic.functors().filter(|&it| wanted(text(it)));
         let mut functions: Vec<_> = functions.map(|it| (text(it).to_owned(), it.arity())).collect();
-        functions.sort();
+        functions.lean_sort();
         let describe = |(name, arity): (String, usize)| {
             let arguments = ["X", "Y", "Z"].into_iter().take(arity).map(String::from).collect();
             let text = "An arithmetic function, for `is/2` and comparisons.".into();

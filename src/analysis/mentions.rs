@@ -6,6 +6,7 @@ use crate::compile::{self, MAX_ARITY, ModuleId};
 use crate::database::SourceId;
 use crate::diagnostics::{self, calls};
 use crate::machine::{Call, Machine, Usage};
+use crate::sort::LeanSort;
 use crate::syntax::{ReadTerm, Span};
 use crate::term::{Atom, Cell, Functor};
 use std::path::Path;
@@ -30,7 +31,7 @@ pub fn of(machine: &mut Machine, module: ModuleId, text: &str, read: &ReadTerm) 
     let whole = Node { module, term: machine.heap.deref(read.term), span: read.term_span };
     let mut search = Search { machine, text, read, found: Vec::new() };
     search.clause(whole);
-    search.found.sort_by_key(|occurrence| occurrence.name.start);
+    search.found.lean_sort_by_key(|occurrence| occurrence.name.start);
     search.found.dedup_by_key(|occurrence| occurrence.name.start);
     search.found
 }

@@ -5,6 +5,7 @@ use super::{Analysis, Location, mentions};
 use crate::compile::{ModuleId, PredId};
 use crate::database::Procedure;
 use crate::diagnostics::{self, atom_text};
+use crate::sort::LeanSort;
 use crate::syntax::{Lexeme, Span};
 use crate::term::{Atom, OrderedMap};
 use std::path::Path;
@@ -161,7 +162,7 @@ impl Analysis {
             })
         };
         let mut outlines: Vec<_> = runs.into_iter().filter_map(outline).collect();
-        outlines.sort_by_key(|outline| outline.location.span.start);
+        outlines.lean_sort_by_key(|outline| outline.location.span.start);
         outlines
     }
 }

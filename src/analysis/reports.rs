@@ -4,6 +4,7 @@ use super::index::Role;
 use super::{Analysis, Location};
 use crate::diagnostics::{self, Place, Report, Severity, goals, unreachable};
 use crate::report::Code;
+use crate::sort::LeanSort;
 use crate::syntax::{Edit, Span, chars};
 use crate::term::{OrderedMap, Set};
 use std::path::{Path, PathBuf};
@@ -38,7 +39,7 @@ impl Analysis {
                 machine.release_heap(top);
             }
         }
-        found.sort_by_key(|report| report.place.map(|it| (it.source.0, it.span.start)));
+        found.lean_sort_by_key(|report| report.place.map(|it| (it.source.0, it.span.start)));
         self.reports.extend(found);
     }
 
@@ -70,7 +71,7 @@ impl Analysis {
             files.entry(path).or_insert((&source.text, Vec::new())).1.push(edit.clone());
         }
         let apart = |(path, (text, mut edits)): (_, (_, Vec<Edit>))| {
-            edits.sort_by_key(|edit| edit.span.start);
+            edits.lean_sort_by_key(|edit| edit.span.start);
             edits.dedup_by(|later, earlier| later.span.start <= earlier.span.end);
             (path, text, edits)
         };

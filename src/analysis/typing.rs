@@ -3,6 +3,7 @@
 use super::index::Cursor;
 use super::{Analysis, Description, Location};
 use crate::embedded::LIBRARIES;
+use crate::sort::LeanSort;
 use crate::syntax::{Lexeme, Span, chars};
 use crate::term::Atom;
 
@@ -99,7 +100,7 @@ impl Analysis {
             let mut candidates =
                 self.descriptions(cursor.passage().dialect.module, &|it| it == text, usize::MAX);
             candidates.retain(|candidate| !candidate.arguments.is_empty());
-            candidates.sort_by_key(|candidate| candidate.arguments.len());
+            candidates.lean_sort_by_key(|candidate| candidate.arguments.len());
             let last = candidates.len().checked_sub(1)?;
             let written =
                 cursor.page.occurrence_at(span).map(|it| self.indicator(it.symbol, it.in_grammar));

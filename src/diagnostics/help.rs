@@ -5,6 +5,7 @@ use super::suggest;
 use crate::embedded::LIBRARIES;
 use crate::error::{Error, Result};
 use crate::machine::Machine;
+use crate::sort::LeanSort;
 use crate::syntax::WriteOptions;
 use crate::term::{Atom, Cell};
 
@@ -53,7 +54,7 @@ builtins! {
         found.retain(|entry| {
             entry.name.contains(&sought) || entry.text.to_lowercase().contains(&sought)
         });
-        found.sort_by_key(|entry| !entry.name.contains(&sought));
+        found.lean_sort_by_key(|entry| !entry.name.contains(&sought));
         if found.is_empty() {
             return print(machine, &format!("No description mentions {sought}."));
         }
@@ -90,7 +91,7 @@ fn help_text(machine: &mut Machine, name: &str, arity: Option<usize>) -> String 
     if named.iter().any(has_arity) {
         named.retain(has_arity);
     }
-    named.sort_by_key(|entry| (entry.import().is_some(), entry.arity()));
+    named.lean_sort_by_key(|entry| (entry.import().is_some(), entry.arity()));
     if !named.is_empty() {
         return named
             .iter()

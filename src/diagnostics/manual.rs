@@ -4,6 +4,7 @@ use super::{atom_text, suggest};
 use crate::compile::ModuleId;
 use crate::embedded::{Embedded, Export, LIBRARIES};
 use crate::machine::{Builtin, Machine};
+use crate::sort::LeanSort;
 use crate::syntax::Fixity;
 use crate::term::Functor;
 
@@ -145,7 +146,7 @@ pub fn commented(text: &str) -> impl Iterator<Item = Entry<'_>> {
 pub fn entries(machine: &Machine) -> Vec<Entry<'static>> {
     let builtins = machine.builtins().map(|(builtin, _)| Entry::of_builtin(builtin));
     let mut entries: Vec<_> = commented(COMPILED).chain(builtins).collect();
-    entries.sort_by_key(|entry| (entry.name, entry.arity()));
+    entries.lean_sort_by_key(|entry| (entry.name, entry.arity()));
     for library in LIBRARIES {
         entries
             .extend(commented(library.text).map(|entry| Entry { library: Some(library), ..entry }));

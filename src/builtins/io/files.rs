@@ -7,6 +7,7 @@ use crate::builtins::text::{any_text, unify_text};
 use crate::error::{Cause, Error, Result};
 use crate::host::{Files, Kind, Use};
 use crate::machine::Machine;
+use crate::sort::LeanSort;
 use crate::syntax::TextAs;
 use crate::term::{Atom, Cell};
 use std::io::{self, ErrorKind};
@@ -97,7 +98,7 @@ builtins! {
     fn directory_files(machine, folder: Cell, names: Cell) {
         let mut found = on_path(machine, Effect::Look, folder, "read", "directory", |files, path| files.entries(path, usize::MAX))?;
         found.extend([".".into(), "..".into()]);
-        found.sort();
+        found.lean_sort();
         let found: Vec<_> =
             found.iter().map(|name| machine.atom(&name.to_string_lossy())).collect();
         let found = machine.heap.list(found);

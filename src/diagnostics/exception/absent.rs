@@ -5,6 +5,7 @@ use crate::diagnostics::{Report, lacking, suggest};
 use crate::embedded::{BUILT_IN_LIBRARIES, Embedded, LIBRARIES, PROGRAMS};
 use crate::error::Cause;
 use crate::report::Code;
+use crate::sort::LeanSort;
 use crate::stream::Access;
 use crate::term::{Cell, Functor};
 use std::path::Path;
@@ -120,7 +121,7 @@ fn nearest_file<'a>(wanted: &str, mut files: Vec<&'a str>) -> Option<&'a str> {
         name.split('.').next().unwrap_or(name)
     }
     files.retain(|file| *file != wanted);
-    files.sort_unstable();
+    files.lean_sort();
     let meant = suggest::nearest(stem(wanted), files.iter().map(|file| stem(file)))?;
     files.into_iter().find(|file| stem(file) == meant)
 }
