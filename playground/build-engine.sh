@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds minipl for the browser, as engine/minipl.wasm. Arguments go to cargo.
+# Builds minipl for the browser, as engine/minipl.wasm.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -11,7 +11,9 @@ if [ ! -d "$(rustc --print target-libdir --target $target)" ] && ! rustup target
   PATH=$toolchain/bin:$PATH
 fi
 
+# The profile "z" alone would inline next to nothing. This much costs little, and keeps it as fast as "s".
 cargo rustc --locked --lib --crate-type cdylib --target $target --profile web \
-  --no-default-features --features web,digests,regex "$@"
+  --no-default-features --features web,digests,regex \
+  -- -Cllvm-args=-inline-threshold=35 -Clink-arg=--compress-relocations
 mkdir -p playground/engine
 cp "${CARGO_TARGET_DIR:-target}/$target/web/minipl.wasm" playground/engine/

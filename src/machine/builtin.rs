@@ -8,6 +8,7 @@ use super::steps::fetch;
 use super::{Machine, Raised};
 use crate::compile::{Address, BuiltinId, Instr, Loc, MAX_ARITY, ModuleId, PredId};
 use crate::error::{Error, Result};
+use crate::report::Report;
 use crate::term::{Atom, Cell, Functor, Tag};
 
 /// The most arguments that a builtin, or the state of a retry, can have.
@@ -80,6 +81,8 @@ impl From<Outcome> for Flow {
 /// What later layers do for the machine.
 #[derive(Clone, Copy)]
 pub struct Hooks {
+    /// Shows a report to the user.
+    pub show: fn(&mut Machine, &Report),
     /// Loads the library that exports `functor`, if one does, and gives its predicate.
     pub autoload: fn(&mut Machine, Functor) -> Option<PredId>,
     /// Says that an unknown predicate was called, when the flag asks for a warning.

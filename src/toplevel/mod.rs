@@ -13,12 +13,13 @@ pub use question::{Parsed, Question, consult, consult_text};
 
 use crate::host::{Host, System};
 use crate::machine::{Hooks, Machine, Program};
+use crate::report::Report;
 use crate::{builtins, diagnostics, explain, load};
 use std::sync::Arc;
 
 /// A machine on the operating system, with every builtin and no program.
 pub fn new_machine() -> Machine {
-    let mut machine = machine_on(Arc::new(System::default()));
+    let mut machine = machine_on(Arc::new(System::default()), Machine::write_report);
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     machine.set_collector_stress(is_set("MINIPL_GC_STRESS"));
     if is_set("MINIPL_NATIVE_STRESS") {
@@ -27,9 +28,9 @@ pub fn new_machine() -> Machine {
     machine
 }
 
-pub fn machine_on(host: Arc<dyn Host>) -> Machine {
+pub fn machine_on(host: Arc<dyn Host>, show: fn(&mut Machine, &Report)) -> Machine {
     let hooks =
-        Hooks { autoload: load::library::autoload, warn_unknown: diagnostics::warn_unknown };
+        Hooks { show, autoload: load::library::autoload, warn_unknown: diagnostics::warn_unknown };
     let later = [
         diagnostics::help::BUILTINS,
         diagnostics::messages::BUILTINS,

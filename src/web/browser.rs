@@ -1,11 +1,12 @@
 //! A web worker as a host. It has one thread, and its standard streams are the page.
 
 use super::folder::Folder;
-use super::page;
+use super::{page, shown};
 use crate::host::{Files, Host, Moment, StandardStreams};
 use crate::machine::Machine;
 use crate::toplevel;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::json;
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
@@ -34,7 +35,7 @@ pub struct Visitor {
 
 impl Visitor {
     /// Gives nothing if the visitor stops the query instead.
-    pub fn wait_for<T: for<'a> Deserialize<'a>>(&self, kind: &str) -> Option<T> {
+    pub fn wait_for<T: DeserializeOwned>(&self, kind: &str) -> Option<T> {
         page::tell(&json!({"type": "wait", "for": kind}));
         let reply: Option<T> = self.idling(page::hear);
         self.has_stopped.fetch_or(reply.is_none(), Relaxed);
@@ -69,7 +70,11 @@ impl Browser {
 
     pub fn new_machine(self: Arc<Browser>) -> Machine {
         let interrupt = self.visitor.interrupt.clone();
-        let mut machine = toplevel::machine_on(self);
+        let mut machine = toplevel::machine_on(self, |machine, report| {
+            machine.streams.user_output().flush_unasked();
+            let report = shown::report(&machine.program.db, report);
+            page::tell(&json!({"type": "report", "report": report}));
+        });
         machine.set_memory_limit(MEMORY_LIMIT);
         machine.limits.interrupt = interrupt;
         machine.limits.most_threads = Some(NonZeroUsize::MIN);

@@ -79,16 +79,13 @@ pub fn run(browser: Arc<Browser>, query: Query) {
     std::mem::forget(run);
 }
 
-/// One whose reports, progress and steps go to the page.
+/// One whose progress and steps go to the page.
 fn watched_machine(browser: &Arc<Browser>) -> Machine {
     #[derive(Deserialize)]
     struct Step {
         action: String,
     }
     let mut machine = browser.clone().new_machine();
-    machine.program.messages.listener = Some(Box::new(|db, report| {
-        page::tell(&json!({"type": "report", "report": shown::report(db, report)}));
-    }));
     let (host, mut due) = (browser.clone(), browser.now() + STINT);
     machine.limits.onlooker = Some(Box::new(move |status| {
         if host.now() >= due {

@@ -41,19 +41,19 @@ export class Outbox {
   #flush() {
     const kept: Output[] = [];
     let room = this.#allowance;
-    let lines = 0;
+    let lines: number | undefined;
     for (const output of this.#gathered.splice(0).reverse()) {
       const { text } = output;
       let cut = Math.max(0, text.length - room);
       if (cut > 0) {
         cut = text.indexOf("\n", cut - 1) + 1 || cut;
-        lines += Math.max(text.slice(0, cut).split("\n").length - 1, lines === 0 ? 1 : 0);
+        lines = (lines ?? 0) + text.slice(0, cut).split("\n").length - 1;
       }
       // Each piece is a message, which costs more than its text.
       room = cut > 0 ? 0 : Math.max(0, room - text.length - 100);
       if (cut < text.length) kept.push({ ...output, text: text.slice(cut) });
     }
-    if (lines > 0) this.#send({ type: "skipped", lines });
+    if (lines !== undefined) this.#send({ type: "skipped", lines });
     for (const output of kept.reverse()) this.#send(output);
     this.#allowance = Math.max(room, LATER);
     this.#sentAt = performance.now();

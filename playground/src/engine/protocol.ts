@@ -105,7 +105,7 @@ export type Outcome =
 
 export type RunEvent =
   | { type: "output"; stream: "output" | "error"; text: string }
-  /** Output came faster than anyone could read, and this much of it is left out here. */
+  /** Output came faster than anyone could read, and some is left out, with this many line ends. */
   | { type: "skipped"; lines: number }
   | { type: "report"; report: Report }
   | { type: "answer"; answer: Answer }

@@ -1,12 +1,9 @@
 //! Where reports go.
 
-use crate::database::Database;
 use crate::machine::Machine;
 use crate::report::{Code, Report, Severity};
 use crate::stream::StreamId;
 use crate::term::Set;
-
-type Listener = Box<dyn FnMut(&Database, &Report) + Send>;
 
 #[derive(Default)]
 pub struct Messages {
@@ -15,8 +12,6 @@ pub struct Messages {
     pub color: bool,
     /// While there is a list here, reports are added to it and not printed.
     pub kept: Option<Vec<Report>>,
-    /// Gets each other report, in the place of standard error.
-    pub listener: Option<Listener>,
     /// What has been said to have no effect.
     not_honoured: Set<String>,
     /// About what those take.
@@ -55,11 +50,12 @@ impl Machine {
             messages.kept_bytes = earlier + 2 * size_of::<Report>() + report.title.len();
             return kept.push(report);
         }
-        if let Some(listener) = &mut messages.listener {
-            self.streams.user_output().flush_unasked();
-            return listener(&self.program.db, &report);
-        }
-        let text = report.render(&self.program.db, messages.color);
+        (self.program.hooks.show)(self, &report);
+    }
+
+    /// Shows a report on standard error.
+    pub fn write_report(&mut self, report: &Report) {
+        let text = report.render(&self.program.db, self.program.messages.color);
         if self.streams.get(StreamId::USER_OUTPUT).is_some_and(|stream| stream.is_terminal) {
             _ = self.streams.user_output().fresh_line();
         }
