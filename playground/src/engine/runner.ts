@@ -53,7 +53,8 @@ export class Runner {
         listen(failure(news));
         end("error");
       } else if (news.type === "end") {
-        end(news.outcome);
+        drop();
+        listen(news);
       } else if (news.type !== "found") {
         isWaiting = news.type === "wait";
         if (!isWaiting || cutOff === undefined) listen(news);
