@@ -9,6 +9,8 @@ render(<Page />, document.body);
 listenForKeys();
 
 addEventListener("storage", () => desk.guard());
+// A tab that was frozen in the background has missed those events.
+document.addEventListener("visibilitychange", () => desk.guard());
 addEventListener("beforeunload", (event) => {
   if (desk.shelf.holdsUnstored) event.preventDefault();
 });

@@ -12,3 +12,8 @@ export function counted(number: number, noun: string): string {
 export function shortened(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).trimEnd()}…` : text;
 }
+
+/** Whether it is set in columns, and so would be unreadable if its lines were wrapped. */
+export function isAligned(text: string): boolean {
+  return /\n.* {2}/.test(text.slice(0, 1000)) && !/^.{100}/m.test(text);
+}

@@ -10,6 +10,8 @@ for (const [colorScheme, width] of [
 
     test("a full page fits, and has the contrast and names that it needs", async ({ app }) => {
       await app.program.fill(`% Kin.\n${FAMILY}odd(X, "a") :- lenght(X, 1).\n`);
+      await app.press("Run");
+      await expect(app.status).toBeInViewport();
       await app.ask("numlist(1, 400, L), writeln(L), trace, grandparent(tom, Who)");
       await app.press("Continue");
       const grid = app.page.getByRole("table");

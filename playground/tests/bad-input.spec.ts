@@ -42,7 +42,7 @@ test("of a million lines the last are shown, and endless output can be stopped",
   const omissions = app.page.getByText("There is too much to show");
   await expect(omissions).toContainText(`${(1e6 - shown.length).toLocaleString("en")} lines`);
 
-  await app.ask("repeat, write('no end to this line '), fail");
+  await app.ask("repeat, write('no end'), write(user_error, 'no end'), fail");
   await expect(app.results.locator("pre").last()).toContainText("no end");
   await expect(omissions).toBeVisible();
   await app.press("Stop");

@@ -36,6 +36,13 @@ test("tasks are recognised as people write them", () => {
     [term("task", 0, 3, 3, 1, "a"), term("task", 3, 4, 7, 2, "b")],
     [term("task", "a", 0, 3), term("task", "b", 3, 4)],
     [term("job", "a", 0, 3, 3), term("job", "b", 3, 7, 4)],
+    [term("task", 0, 3, "_", 1, "a"), term("task", 3, 4, "_", 2, "b")],
+    [term("task", "a", 0, 3, 9), term("task", "b", 3, 4, 9)],
+    [term("op", 1, "a", 0, 3), term("op", 1, "b", 3, 4)],
+    [
+      ["a", 0, 3],
+      ["b", 3, 4],
+    ],
     [pair(pair("a", 0), 3), pair(pair("b", 3), 4)],
   ]) {
     expect(chart({ T })).toBe(both);
@@ -104,4 +111,10 @@ test("a transcript counts exactly the output that it drops, and keeps its answer
   expect(kept().length).toBeLessThanOrEqual(300_000);
   expect(transcript.omitted.output).toBe(50_001);
   expect(transcript.entries[0]?.type).toBe("answer");
+
+  for (let turn = 0; turn < 5000; turn++) {
+    write("o");
+    transcript.add({ type: "output", stream: "error", text: "e" });
+  }
+  expect(transcript.entries.length).toBeLessThan(1000);
 });

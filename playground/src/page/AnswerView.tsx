@@ -4,6 +4,7 @@ import { type Picture, picturesOf, type View } from "../pictures/choose";
 import { GanttView } from "../pictures/GanttView";
 import { GridView } from "../pictures/GridView";
 import { TreeView } from "../pictures/TreeView";
+import { isAligned } from "../words";
 import { Button, keepFocusAt, Wide } from "./controls";
 
 /** About how many cells, bars or nodes are drawn unasked, over all the answers. */
@@ -39,10 +40,8 @@ export function AnswerView({ answer, number, query, view }: Props) {
   );
 }
 
-/** Rows that are set under each other would be unreadable if they were wrapped. */
 function Text({ text }: { text: string }) {
-  const isAligned = text.includes("\n ") && !/.{100}/.test(text);
-  return isAligned ? (
+  return isAligned(text) ? (
     <Wide>
       <samp class="aligned">{text}</samp>
     </Wide>

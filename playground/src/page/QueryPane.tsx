@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { desk, editors, runs } from "../app";
 import { canStop, isBusy } from "../run/session";
 import { queriesIn } from "../work/work";
@@ -8,7 +8,7 @@ import { Button, Editor, Link } from "./controls";
 export function QueryPane() {
   const pane = useRef<HTMLElement>(null);
   const session = runs.session.value;
-  useLayoutEffect(() => {
+  useEffect(() => {
     // On a phone, the results would be below the edge of the screen.
     if (session) pane.current?.scrollIntoView();
   }, [session]);

@@ -6,7 +6,7 @@ import { SearchTreeView } from "../pictures/SearchTreeView";
 import { TableView } from "../pictures/TableView";
 import { isBusy, type Session } from "../run/session";
 import type { Entry } from "../run/transcript";
-import { counted } from "../words";
+import { counted, isAligned } from "../words";
 import { AnswerView } from "./AnswerView";
 import { Button, keepFocusAt, Wide } from "./controls";
 import { useFollowing } from "./following";
@@ -19,12 +19,13 @@ const LONG_SECONDS = 3;
 export function TranscriptView({ session, view }: { session: Session; view: View }) {
   const { query } = session;
   const { phase, turn, entries, answers, tree, progress } = session.state.value;
+  const asked = query.query.replace(/^\s*\?-/, "").trim();
   const scroller = useFollowing(`${turn} ${view}`);
   const tabled = view === "table" ? entries.filter((entry) => entry.type === "answer") : [];
   const listed = view === "table" ? entries.filter((entry) => entry.type !== "answer") : entries;
   return (
     <div class="transcript" role="log" aria-busy={isBusy(phase)} tabIndex={0} {...scroller}>
-      <p class="asked">?- {query.query}</p>
+      {asked && <p class="asked">?- {asked}</p>}
       {listed.map((entry) => (
         <SteadyEntry key={entry.key} entry={entry} query={query} view={view} />
       ))}
@@ -55,8 +56,11 @@ function SteadyEntry({ entry, query, view }: EntryProps) {
 
 function EntryView({ entry, query, view }: EntryProps) {
   switch (entry.type) {
-    case "output":
-      return <pre class={`stream-${entry.stream}`}>{withPlaces(entry.text)}</pre>;
+    case "output": {
+      // An explanation has columns too, but is mostly prose.
+      const look = query.mode !== "why" && isAligned(entry.text) ? "aligned" : "";
+      return <pre class={`stream-${entry.stream} ${look}`}>{withPlaces(entry.text)}</pre>;
+    }
     case "input":
       return <pre class="typed">{entry.text}</pre>;
     case "skipped":

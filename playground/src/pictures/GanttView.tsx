@@ -5,6 +5,8 @@ import { hueOf } from "./hue";
 
 const ROW = 28;
 const AXIS = 22;
+/** For each bar of the fullest row. With less room than that, the chart scrolls. */
+const LEAST_WIDTH = 44;
 
 export function GanttView({ gantt: { name, tasks } }: { gantt: Gantt }) {
   const lanes = lanesOf(tasks);
@@ -13,9 +15,15 @@ export function GanttView({ gantt: { name, tasks } }: { gantt: Gantt }) {
   // Lengths are in percent, so that the chart fits any width with its text at one size.
   const length = (time: number) => `${(100 * time) / (to - from)}%`;
   const height = rows.length * ROW;
+  const fullest = Math.max(...rows.map((row) => row.length));
   const label = `${name} as a Gantt chart of ${counted(tasks.length, "task")}, from ${from} to ${to}`;
   return (
-    <div class="gantt" role="img" aria-label={label}>
+    <div
+      class="gantt"
+      role="img"
+      aria-label={label}
+      style={{ minWidth: `${fullest * LEAST_WIDTH}px` }}
+    >
       <div class="lanes">
         {lanes.map((lane) => (
           <div style={{ height: `${lane.rows.length * ROW}px` }}>{lane.name}</div>

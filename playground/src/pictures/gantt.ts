@@ -27,7 +27,7 @@ export function ganttsOf(bindings: Binding[]): Gantt[] {
   const gantts = bindings
     .map((binding) => fromTerms(binding) ?? fromLists(binding, bindings))
     .filter((gantt) => gantt !== null)
-    .filter(({ tasks }) => tasks.length <= MOST_TASKS && tasks.every(isTimed));
+    .filter(({ tasks }) => tasks.every(isTimed));
   return gantts.some(({ likely }) => likely) ? gantts.filter(({ likely }) => likely) : gantts;
 }
 
@@ -58,8 +58,15 @@ function fieldsOf(value: Value): Value[] {
   );
 }
 
-/** The columns of a table of terms of one shape: those that hold numbers, and the others. */
-function columnsOf(items: Item[]): { numbers: number[][]; names: string[][] } {
+interface Columns {
+  numbers: number[][];
+  /** Which field each column of numbers is, counting from 1. */
+  places: number[];
+  names: string[][];
+}
+
+/** Terms of one shape, as a table. */
+function columnsOf(items: Item[]): Columns {
   const rows = items.map(({ value }) => fieldsOf(value));
   const [first = []] = rows;
   const columns = rows.every((row) => row.length === first.length)
@@ -69,6 +76,7 @@ function columnsOf(items: Item[]): { numbers: number[][]; names: string[][] } {
   const isName = ({ kind }: Value) => kind !== "variable";
   return {
     numbers: columns.filter((it) => it.every(isNumber)).map((it) => texts(it).map(Number)),
+    places: columns.flatMap((it, index) => (it.every(isNumber) ? index + 1 : [])),
     names: columns.filter((it) => !it.every(isNumber) && it.every(isName)).map(texts),
   };
 }
@@ -77,18 +85,26 @@ function sums(starts: number[], durations: number[]): number[] {
   return starts.map((start, index) => start + (durations[index] ?? NaN));
 }
 
+/** A row such as `[dig, 0, 3]` is a term in all but its brackets. */
+function asTerm(value: Value): Value {
+  const isRecord = value.kind === "list" && value.items[0]?.kind === "atom";
+  return isRecord ? { ...value, kind: "compound", name: "" } : value;
+}
+
 /** `task(Start, Duration, End, Usage, Name)`, `task(Name, Start, Duration)`, `Name-Start-End`… */
 function fromTerms({ name, value }: Binding): Gantt | null {
-  const items = itemsOf(value);
+  if (value?.kind !== "list") return null;
+  const items = itemsOf({ ...value, items: value.items.map(asTerm) });
   const first = items[0]?.value;
-  if (first?.kind !== "compound") return null;
-  const { numbers, names } = columnsOf(items);
-  const timing = timingOf(numbers);
+  if (first?.kind !== "compound" || items.length > MOST_TASKS) return null;
+  const columns = columnsOf(items);
+  const { numbers, places, names } = columns;
+  const isCumulative = first.name === "task" && first.items.length === 5;
+  const timing = addedUp(numbers) ?? guessed(columns, isCumulative || names.length > 0);
   if (!timing) return null;
 
-  const { starts, ends, at, reading } = timing;
-  const isCumulative = first.name === "task" && first.items.length === 5 && at === 0;
-  const ids = isCumulative ? numbers[4] : at > 0 ? numbers[0] : undefined;
+  const { starts, ends, at, meaning } = timing;
+  const ids = at > 0 ? numbers[0] : isCumulative ? numbers[places.indexOf(5)] : undefined;
   const [labels = ids?.map(String), lanes] = names;
   const groups = [...new Set(labels)];
   const tasks = items.map(({ job }, index) => {
@@ -104,37 +120,54 @@ function fromTerms({ name, value }: Binding): Gantt | null {
   // Pairs of numbers are too common to be taken for tasks because of a variable's name.
   const likely =
     SCHEDULE_WORDS.test(first.name) || (SCHEDULE_WORDS.test(name) && labels !== undefined);
+  const reading = `fields ${places.slice(at, at + 2).join(" and ")} read as start and ${meaning}`;
   return { kind: "gantt", name, likely, size: tasks.length, tasks, reading };
 }
 
-/** Which columns are the times. `at` is the place of the first of them. */
-function timingOf(numbers: number[][]) {
+interface Timing {
+  /** Which column of numbers has the starts. */
+  at: number;
+  /** What the column after it has. */
+  meaning: "duration" | "end";
+  starts: number[];
+  ends: number[];
+}
+
+/** Three columns leave no doubt, if two of them add up to the third. */
+function addedUp(numbers: number[][]): Timing | null {
   for (const [at, starts] of numbers.entries()) {
     const [second, third] = numbers.slice(at + 1);
     if (!second || !third) break;
     const addsUp = (durations: number[], ends: number[]) =>
       sums(starts, durations).every((end, index) => end === ends[index]);
-    if (addsUp(second, third)) return { at, starts, ends: third, reading: "start, duration, end" };
-    if (addsUp(third, second)) return { at, starts, ends: second, reading: "start, end, duration" };
+    if (addsUp(second, third)) return { at, meaning: "duration", starts, ends: third };
+    if (addsUp(third, second)) return { at, meaning: "end", starts, ends: second };
   }
-  const at = numbers.length - 2;
-  const [starts, last] = numbers.slice(-2);
-  if (!starts || !last) return null;
+  return null;
+}
+
+/** Two numbers side by side: the first such, unless a number has to be the task's name. */
+function guessed({ numbers, places }: Columns, isNamed: boolean): Timing | null {
+  const hasNeighbour = (place: number) => places.includes(place + 1);
+  const at = isNamed ? places.findIndex(hasNeighbour) : places.findLastIndex(hasNeighbour);
+  const [starts, second] = [numbers[at], numbers[at + 1]];
+  if (!starts || !second) return null;
   // They are ends if each is after its start, and more tasks then begin just as another ends.
-  const ends = sums(starts, last);
+  const ends = sums(starts, second);
   const handovers = (times: number[]) => times.filter((time) => starts.includes(time)).length;
   const areEnds =
-    last.every((time, index) => time > (starts[index] ?? NaN)) && handovers(last) > handovers(ends);
+    second.every((time, index) => time > (starts[index] ?? NaN)) &&
+    handovers(second) > handovers(ends);
   return areEnds
-    ? { at, starts, ends: last, reading: "start, end" }
-    : { at, starts, ends, reading: "start, duration" };
+    ? { at, meaning: "end", starts, ends: second }
+    : { at, meaning: "duration", starts, ends };
 }
 
 /** `Starts` beside `Durations`, `Ends` or a list of `Machine-Duration`, all of one shape. */
 function fromLists({ name, value }: Binding, bindings: Binding[]): Gantt | null {
   if (!/start|begin|^_?Ss?$/i.test(name)) return null;
   const items = itemsOf(value);
-  if (items.length === 0 || !items.every((item) => isNumber(item.value))) return null;
+  if (items.length > MOST_TASKS || !items.every((item) => isNumber(item.value))) return null;
   const starts = items.map((item) => Number(item.value.text));
   const partners = bindings.flatMap((other) => {
     const theirs = itemsOf(other.value);

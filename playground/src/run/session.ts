@@ -11,8 +11,6 @@ export interface RunState {
   /** It goes up whenever the visitor asks the run to go on. */
   turn: number;
   answers: number;
-  /** What `halt/1` was given. */
-  status: number | null;
   entries: Entry[];
   omitted: Record<Group, number>;
   progress: Progress | null;
@@ -22,8 +20,8 @@ export interface RunState {
   written: ReadonlyMap<string, Uint8Array>;
 }
 
-/** Drawing no more often than this leaves a flooded page the time to hear Stop. */
-const REDRAW_MS = 80;
+const LEAST_PAUSE_MS = 60;
+const MOST_PAUSE_MS = 1000;
 
 export function isBusy(phase: Phase): boolean {
   return phase === "working" || phase === "stopping";
@@ -40,7 +38,6 @@ export class Session {
     phase: "working",
     turn: 0,
     answers: 0,
-    status: null,
     progress: null,
     step: null,
     tree: null,
@@ -49,6 +46,8 @@ export class Session {
   readonly state = signal(this.snapshot());
   private readonly run: Run;
   private redraw: ReturnType<typeof setTimeout> | undefined;
+  /** Between drawings. It is longer than the last one took, so a flooded page still hears Stop. */
+  private pause = LEAST_PAUSE_MS;
 
   constructor(
     runner: Runner,
@@ -81,7 +80,6 @@ export class Session {
         if (facts.phase !== "stopping") this.enter(event.for);
         return;
       case "end":
-        facts.status = event.status ?? null;
         this.enter(event.outcome);
         return;
       case "answer":
@@ -104,7 +102,7 @@ export class Session {
       default:
         transcript.add(event);
     }
-    this.redraw ??= setTimeout(() => this.publish(), REDRAW_MS);
+    this.redraw ??= setTimeout(() => this.publish(), this.pause);
   }
 
   private enter(phase: Phase): void {
@@ -115,11 +113,20 @@ export class Session {
   private publish(): void {
     clearTimeout(this.redraw);
     this.redraw = undefined;
+    const began = performance.now();
     this.state.value = this.snapshot();
+    afterPaint(() => {
+      const took = performance.now() - began;
+      this.pause = Math.min(Math.max(2 * took, LEAST_PAUSE_MS), MOST_PAUSE_MS);
+    });
   }
 
   private snapshot(): RunState {
     const { entries, omitted } = this.transcript;
     return { ...this.facts, entries: [...entries], omitted: { ...omitted } };
   }
+}
+
+function afterPaint(action: () => void): void {
+  requestAnimationFrame(() => setTimeout(action));
 }

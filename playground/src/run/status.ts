@@ -4,7 +4,7 @@ import type { Progress, Query } from "../engine/protocol";
 import { counted } from "../words";
 import type { RunState } from "./session";
 
-export function statusOf({ phase, answers, status }: RunState, { mode, query }: Query): string {
+export function statusOf({ phase, answers }: RunState, { mode, query }: Query): string {
   const found = counted(answers, "answer");
   const after = answers > 0 ? ` after ${found}` : "";
   switch (phase) {
@@ -26,7 +26,7 @@ export function statusOf({ phase, answers, status }: RunState, { mode, query }: 
     case "stopped":
       return `Stopped${after}.`;
     case "halted":
-      return `The program halted${status ? ` with status ${status}` : ""}${after}.`;
+      return `The program halted${after}.`;
     case "error":
       return `Ended with an error${after}.`;
   }

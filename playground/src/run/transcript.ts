@@ -11,14 +11,15 @@ export type Entry = Content & { key: number };
 /** Each group has room of its own, so that a flood of output pushes out no answer. */
 export type Group = "output" | "answer" | "report" | "step";
 
-/** In characters, with `OVERHEAD` more for each line of output and for each other entry. */
+/** In characters. An entry, and a line of output, each count for some more than their text. */
 const ROOM: Record<Group, number> = {
   output: 300_000,
   answer: 1_000_000,
-  report: 200_000,
-  step: 300_000,
+  report: 150_000,
+  step: 600_000,
 };
-const OVERHEAD: Record<Group, number> = { output: 50, answer: 400, report: 1000, step: 300 };
+const PER_ENTRY = 400;
+const PER_LINE = 50;
 
 /** Output is kept in pieces of about this length, so that more of it redraws only the last. */
 const PIECE = 4000;
@@ -38,6 +39,7 @@ export class Transcript {
     const last = this.entries.at(-1);
     if (content.type === "output" && last?.type === "output" && goesOn(last, content)) {
       this.entries[this.entries.length - 1] = { ...last, text: last.text + content.text };
+      this.used.output -= PER_ENTRY;
     } else {
       this.entries.push({ ...content, key: this.keys++ });
     }
@@ -56,7 +58,7 @@ export class Transcript {
         const lost = oldest.text.slice(0, cutFor(oldest.text, excess));
         const text = oldest.text.slice(lost.length);
         this.entries.splice(index, 1, ...(text ? [{ ...oldest, text }] : []));
-        this.used.output -= weightOf({ ...oldest, text: lost });
+        this.used.output -= weightOf(oldest) - (text ? weightOf({ ...oldest, text }) : 0);
         this.countLines(lost);
       } else if (index === this.entries.length - 1) {
         return;
@@ -86,17 +88,16 @@ function groupOf({ type }: Content): Group {
 }
 
 function weightOf(content: Content): number {
-  const overhead = OVERHEAD[groupOf(content)];
   switch (content.type) {
     case "output":
-      return content.text.length + overhead * lineEnds(content.text);
+      return PER_ENTRY + content.text.length + PER_LINE * lineEnds(content.text);
     case "answer": {
       const { text, bindings } = content.answer;
       const hidden = bindings.filter(({ name }) => name.startsWith("_"));
-      return hidden.reduce((sum, binding) => sum + binding.text.length, overhead + text.length);
+      return hidden.reduce((sum, binding) => sum + binding.text.length, PER_ENTRY + text.length);
     }
     default:
-      return overhead + JSON.stringify(content).length;
+      return PER_ENTRY + JSON.stringify(content).length;
   }
 }
 
@@ -110,7 +111,7 @@ function cutFor(text: string, excess: number): number {
   while (excess > 0 && cut < text.length) {
     const end = text.indexOf("\n", cut) + 1 || text.length;
     if (end - cut > excess + PIECE) return cut + excess;
-    excess -= end - cut + OVERHEAD.output;
+    excess -= end - cut + PER_LINE;
     cut = end;
   }
   return cut;

@@ -58,9 +58,9 @@ export class Files {
     } else if (program.includes("\0")) {
       this.notices.trouble(`${file.name} is not a text file, so it was not opened.`);
     } else {
-      const query = queriesIn(program)[0] ?? "";
-      // The data that is there stays if the program names it.
-      const files = this.desk.files.peek().filter(({ name }) => program.includes(name));
+      // Data may have been added for it, and a file may be opened again after an edit elsewhere.
+      const { files, fileName, query: asked } = this.desk.work.peek();
+      const query = fileName === file.name ? asked : (queriesIn(program)[0] ?? "");
       this.desk.openAndKeep({ program, query, files, fileName: file.name });
     }
   }
