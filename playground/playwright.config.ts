@@ -17,7 +17,7 @@ export default defineConfig({
   use: {
     baseURL: `http://127.0.0.1:${PORT}/some/folder/`,
     viewport: { width: 1280, height: 760 },
-    launchOptions: { executablePath: chromium },
+    launchOptions: { executablePath: chromium, args: ["--disable-gpu"] },
   },
   webServer: {
     command: `vite preview --host 127.0.0.1 --port ${PORT} --strictPort --base /some/folder/`,

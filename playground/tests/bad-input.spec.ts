@@ -22,9 +22,9 @@ test("a loop shows its output so far, says that it may be one, and stops", async
 });
 
 test("runaway memory is an error", async ({ app }) => {
-  const program = "grow(Text) :- string_concat(Text, Text, Twice), grow(Twice).";
+  const program = "grow(Size) :- functor(_, f, Size), More is Size * 1000, grow(More).";
   await app.program.fill(program);
-  await app.ask("grow(a)");
+  await app.ask("grow(1)");
   await expect(app.results).toContainText("out of memory");
   await expectSurvival(app, program);
 });

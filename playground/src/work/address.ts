@@ -24,12 +24,11 @@ export class Address {
       if (location.hash) void this.open(location.hash);
       else this.desk.resume();
     });
-    if (location.hash) await this.open(location.hash);
+    // A reload straight after an edit can bring back the fragment that the edit took away.
+    if (isReload() && checksum() === this.desk.shelf.leftLink) this.leave();
+    else if (location.hash) await this.open(location.hash);
     this.desk.work.subscribe((work) => {
-      if (!this.linked || isSame(work, this.linked)) return;
-      this.linked = null;
-      this.notices.withdrawLink();
-      history.replaceState(null, "", location.pathname + location.search);
+      if (this.linked && !isSame(work, this.linked)) this.leave();
     });
   }
 
@@ -53,7 +52,15 @@ export class Address {
     this.notices.post({ topic: "work", tone: "news", text: `${lead} It holds ${contents}.`, link });
   }
 
+  private leave(): void {
+    this.linked = null;
+    this.desk.shelf.leftLink = checksum();
+    this.notices.withdrawLink();
+    history.replaceState(null, "", location.pathname + location.search);
+  }
+
   private async open(fragment: string): Promise<void> {
+    this.desk.shelf.leftLink = "";
     const work = await fromFragment(fragment);
     if (fragment !== location.hash) return;
     this.linked = null;
@@ -64,6 +71,16 @@ export class Address {
     }
     this.linked = this.desk.work.peek();
   }
+}
+
+/** A link ends in its checksum. */
+function checksum(): string {
+  return location.hash.slice(-8);
+}
+
+function isReload(): boolean {
+  const [arrival] = performance.getEntriesByType("navigation");
+  return arrival instanceof PerformanceNavigationTiming && arrival.type === "reload";
 }
 
 async function copy(text: string): Promise<boolean> {

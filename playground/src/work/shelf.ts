@@ -9,6 +9,7 @@ const WORK = "minipl:work:";
 // program is still kept.
 const FILES = "minipl:files:";
 const TAB = "minipl:tab";
+const LEFT_LINK = "minipl:left-link";
 
 export interface Draft {
   id: string;
@@ -86,6 +87,15 @@ export class Shelf {
 
   set bookmark(name: string) {
     quietly(() => sessionStorage.setItem(TAB, name));
+  }
+
+  /** The checksum of the link that this tab has moved on from. */
+  get leftLink(): string {
+    return quietly(() => sessionStorage.getItem(LEFT_LINK)) ?? "";
+  }
+
+  set leftLink(checksum: string) {
+    quietly(() => sessionStorage.setItem(LEFT_LINK, checksum));
   }
 }
 
