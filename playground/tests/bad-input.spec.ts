@@ -22,10 +22,10 @@ test("a loop shows its output so far, says that it may be one, and stops", async
 });
 
 test("runaway memory is an error", async ({ app }) => {
-  const program = "grow(Size) :- functor(_, f, Size), More is Size * 1000, grow(More).";
+  const program = "grow(N) :- grow(s(N, N, N, N, N, N, N, N, N, N, N, N)), use(N). use(_).";
   await app.program.fill(program);
   await app.ask("grow(1)");
-  await expect(app.results).toContainText("out of memory");
+  await expect(app.results).toContainText("memory limit");
   await expectSurvival(app, program);
 });
 

@@ -112,7 +112,13 @@ test("a program's file opens as people save it, and can be saved", async ({ app 
 
 test("a program reads added files, and what it writes can be downloaded", async ({ app }) => {
   await app.choose("Add file", "staff.csv", Buffer.from("Zoë,3\r\nBo,4\r\n", "latin1"));
-  await app.choose("Add file", "limits.json", '{"most": 5}');
+  const dataTransfer = await app.page.evaluateHandle(() => {
+    const dropped = new DataTransfer();
+    dropped.items.add(new File(['{"most": 5}'], "limits.json"));
+    return dropped;
+  });
+  await app.program.dispatchEvent("drop", { dataTransfer });
+  await expect(app.button("Remove staff.csv")).toBeVisible();
   await expect(app.button("Remove limits.json")).toBeVisible();
   await app.page.reload();
   await app.ask(

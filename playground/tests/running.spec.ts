@@ -136,6 +136,9 @@ test("the trace marks the current line", async ({ app }) => {
   await expect(marked).toHaveText("parent(X, Y),");
   await app.press("Skip");
   await expect(latest).toContainText("Exit: (2) parent(tom, bob)");
+  await app.press("Retry");
+  await expect(latest).toContainText("Call: (2) parent(tom, ");
+  await app.press("Skip");
   await app.press("Step");
   await expect(marked).toHaveText("parent(Y, Z).");
   await app.press("Continue");

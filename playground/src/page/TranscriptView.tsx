@@ -64,7 +64,11 @@ function EntryView({ entry, query, view }: EntryProps) {
     case "input":
       return <pre class="typed">{entry.text}</pre>;
     case "skipped":
-      return <p class="skipped">{counted(entry.lines, "line")} skipped</p>;
+      return (
+        <p class="skipped">
+          {entry.lines > 0 ? counted(entry.lines, "line") : "part of a long line"} skipped
+        </p>
+      );
     case "report":
       return <ReportView report={entry.report} about={query} />;
     case "answer":
