@@ -17,6 +17,8 @@ export default defineConfig({
   use: {
     baseURL: `http://127.0.0.1:${PORT}/some/folder/`,
     viewport: { width: 1280, height: 760 },
+    // Opening a window for each test would take a third of the time. Storage is still cleared.
+    reuseContext: true,
     launchOptions: { executablePath: chromium, args: ["--disable-gpu"] },
   },
   webServer: {

@@ -84,6 +84,7 @@ export const test = base.extend<{ unopened: Playground; app: Playground }>({
       if (!url.startsWith(String(baseURL)) && !url.startsWith("blob:")) faults.push(url);
     });
     await use(new Playground(page));
+    for (const event of ["weberror", "console", "request"]) context.removeAllListeners(event);
     expect(faults).toEqual([]);
   },
   app: async ({ unopened }, use) => {

@@ -27,7 +27,7 @@ export function colour(doc: Text, tokens: Token[], firstLine: number): StateEffe
   const ranges = tokens.flatMap(([kind, line, column, length]) => {
     const from = offsetOf(doc, { line, column }, firstLine);
     const to = offsetOf(doc, { line, column: column + length }, firstLine);
-    const mark = Decoration.mark({ class: `token-${kind}`, inclusiveEnd: kind === "comment" });
+    const mark = Decoration.mark({ class: `token-${kind}` });
     return from < to ? mark.range(from, to) : [];
   });
   return colours.replace.of(Decoration.set(ranges, true));
