@@ -202,8 +202,12 @@ impl Agenda {
     #[inline(always)]
     pub fn wake(&mut self, x: Var, events: Events) {
         self.edges.wake(x, events);
+        let watches = &self.watchers[x.index()].watches;
+        if watches.is_empty() {
+            return;
+        }
         let (alert, costly) = (&mut self.alert[..], &mut self.costly);
-        self.cheap.push_if(self.watchers[x.index()].watches.iter().map(|watch| {
+        self.cheap.push_if(watches.iter().map(|watch| {
             let alert = &mut alert[watch.id as usize];
             let is_due = (watch.events & events & *alert).any();
             *alert = alert.when(!is_due);
@@ -241,14 +245,16 @@ impl Agenda {
     #[inline(always)]
     pub fn exclude_value(&self, x: Var, domains: &mut Domains) -> Outcome {
         let watchers = &self.watchers[x.index()];
+        if watchers.exclusions.is_empty() && watchers.groups.is_empty() {
+            return Ok(());
+        }
         if !domains.get(x).is_within(SMALL / 2) {
             return self.exclude_large_value(watchers, &domains.min(x), domains);
         }
         let value: i64 = domains.min(x);
-        domains.spend(watchers.exclusions.len());
-        for exclusion in &watchers.exclusions {
-            domains.remove_pattern(exclusion.other, value + exclusion.offset, exclusion.pattern)?;
-        }
+        domains.remove_patterns(&watchers.exclusions, |it| {
+            (it.other, value + it.offset, it.pattern)
+        })?;
         for group in &watchers.groups {
             domains.remove_from_others(
                 &self.members[group.start as usize..group.end as usize],

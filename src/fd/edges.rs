@@ -18,9 +18,23 @@ pub struct Edge {
 struct Link {
     other: Var,
     offset: i64,
-    /// It is never looked at if the link `is_sure`.
-    guard: Literal,
-    is_sure: bool,
+    /// Any variable will do for an edge that always holds.
+    guard: Var,
+    /// These make [`Link::standing`] of the sum of the guard's bounds.
+    factor: i8,
+    addend: i8,
+}
+
+const OFF: i64 = 0;
+const ON: i64 = 2;
+
+impl Link {
+    /// [`OFF`], [`ON`], or between them while the guard is open.
+    #[inline(always)]
+    fn standing(&self, domains: &Domains) -> i64 {
+        let guard = domains.get(self.guard);
+        (guard.min + guard.max) * i64::from(self.factor) + i64::from(self.addend)
+    }
 }
 
 #[derive(Clone, Default)]
@@ -55,9 +69,13 @@ impl Edges {
     }
 
     pub fn add(&mut self, Edge { bound: LessEqual { x, offset, y }, guard }: Edge) {
-        let (is_sure, guard) = (guard.is_none(), guard.unwrap_or(x.into()));
-        self.links_of(x).above.push(Link { other: y, offset, guard, is_sure });
-        self.links_of(y).below.push(Link { other: x, offset, guard, is_sure });
+        let (guard, factor, addend) = match guard {
+            None => (x, 0, ON as i8),
+            Some(Literal { var, negated: false }) => (var, 1, 0),
+            Some(Literal { var, negated: true }) => (var, -1, ON as i8),
+        };
+        self.links_of(x).above.push(Link { other: y, offset, guard, factor, addend });
+        self.links_of(y).below.push(Link { other: x, offset, guard, factor, addend });
         self.ends.push([x, y]);
     }
 
@@ -89,7 +107,7 @@ impl Edges {
 
     pub fn clear_queue(&mut self) {
         while let Some(x) = self.due.pop_front() {
-            self.links_of(x).due = Events::NONE;
+            self.links[x.index()].iter_mut().for_each(|links| links.due = Events::NONE);
         }
     }
 
@@ -97,13 +115,13 @@ impl Edges {
     #[inline(never)]
     pub fn run_next(&mut self, domains: &mut Domains) -> Outcome {
         let Some(x) = self.due.pop_front() else { return Ok(()) };
-        let links = self.links_of(x);
+        let Some(links) = &mut self.links[x.index()] else { return Ok(()) };
         let events = std::mem::take(&mut links.due);
         if (events & Events::MIN).any() {
             push::<true>(domains, domains.get(x).min, &links.above)?;
         }
         if (events & Events::MAX).any() {
-            push::<false>(domains, -domains.get(x).max, &links.below)?;
+            push::<false>(domains, domains.get(x).max, &links.below)?;
         }
         Ok(())
     }
@@ -113,26 +131,25 @@ impl Edges {
     }
 }
 
-/// Pushes the other ends of `links` away from `bound`: up, or down with all values negated.
+/// Pushes the other ends of `links` away from `bound`: up or down.
 #[inline(always)]
 fn push<const UP: bool>(domains: &mut Domains, bound: i64, links: &[Link]) -> Outcome {
     domains.spend(links.len());
     for chunk in links.chunks(64) {
         // Which of them have work to do cannot be predicted, so that is found without branching.
         let has_work = |link: &Link| {
-            let (other, guard) = (domains.get(link.other), domains.get(link.guard.var));
-            let (near, far) = if UP { (other.min, other.max) } else { (-other.max, -other.min) };
-            let (least, truth) = (bound + link.offset, i64::from(!link.guard.negated));
-            let may_hold = (guard.min == truth) | (guard.max == truth);
-            let holds = link.is_sure | may_hold & (guard.min == guard.max);
-            u64::from(holds & (least > near) | may_hold & (least > far))
+            let (other, standing) = (domains.get(link.other), link.standing(domains));
+            let (near, far) = if UP { (other.min, other.max) } else { (other.max, other.min) };
+            let is_past =
+                |end| if UP { bound + link.offset > end } else { bound - link.offset < end };
+            u64::from((standing == ON) & is_past(near) | (standing != OFF) & is_past(far))
         };
         for at in ones(chunk.iter().rev().fold(0, |busy, link| busy << 1 | has_work(link))) {
-            let Link { other, offset, guard, is_sure } = chunk[at];
-            match is_sure || guard.value(domains) == Some(true) {
-                true if UP => domains.raise_min(other, bound + offset)?,
-                true => domains.lower_max(other, -(bound + offset))?,
-                false => guard.set(domains, false)?,
+            let link = &chunk[at];
+            match link.standing(domains) {
+                ON if UP => domains.raise_min(link.other, bound + link.offset)?,
+                ON => domains.lower_max(link.other, bound - link.offset)?,
+                _ => domains.fix_small(link.guard, i64::from(link.factor < 0))?,
             }
         }
     }

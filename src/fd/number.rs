@@ -1,6 +1,7 @@
 //! The arithmetic that a propagator is written in, once, and compiled for twice: plain `i64` when
 //! its variables are narrow enough that nothing can overflow, and [`Int`] otherwise.
 
+use crate::sort::LeanSort;
 use std::ops::{Add, Mul, Neg, Sub};
 
 use super::domains::{Domains, Var};
@@ -22,6 +23,12 @@ pub trait Number:
 {
     /// Whether this is `i64`, so that every bound in play is finite and small.
     const NARROW: bool;
+
+    /// Sorts what holds such numbers. The rare wide ones get no code of their own for it.
+    #[inline(always)]
+    fn sort_by<T>(items: &mut [T], compare: impl FnMut(&T, &T) -> std::cmp::Ordering) {
+        if Self::NARROW { items.sort_unstable_by(compare) } else { items.lean_sort_by(compare) }
+    }
     /// Below every bound in play, even after others are added to it.
     const LOWEST: Self;
 

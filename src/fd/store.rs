@@ -214,15 +214,14 @@ impl Store {
     pub(super) fn attach(&mut self, mut propagator: Box<dyn Installed>, slot: Slot) -> Id {
         let id = self.propagators.len() as Id;
         self.agenda.add_propagator(slot);
-        let has_edges = propagator.add_edges(&mut self.agenda.edges, &self.domains);
+        let is_inlined = propagator.inline(id, &mut self.agenda, &self.domains);
         propagator.visit(&mut |&mut x, events| {
             if !self.domains.is_fixed(x) {
                 self.domains.watch(x, events);
                 // Edges leave it only the moment at which a guard is decided.
-                self.agenda.watch(x, id, events.when(!has_edges || events == Events::FIXED));
+                self.agenda.watch(x, id, events.when(!is_inlined || events == Events::FIXED));
             }
         });
-        propagator.inline(id, &mut self.agenda, &self.domains);
         self.propagators.push(propagator);
         id
     }
@@ -304,22 +303,24 @@ impl Store {
             true => propagator.run_narrow(&mut self.domains, &mut memo),
             false => propagator.run_wide(&mut self.domains, &mut memo),
         };
+        // The level is about to be undone, so nothing need be kept.
+        let status = status.inspect_err(|_| self.agenda.set_alert(id, listens))?;
         let memo = Memo {
             progress: memo.progress,
-            listens: memo.listens.when(status != Ok(Status::Entailed)),
+            listens: memo.listens.when(status != Status::Entailed),
         };
         if memo.progress != progress || memo.listens != listens || is_narrow != narrow {
             self.agenda.set_state(id, State { memo, narrow: is_narrow });
         }
         // Until it is alert again, its own changes do not wake it.
-        if status == Ok(Status::AtFixpoint) {
+        if status == Status::AtFixpoint {
             self.pass_on_changes();
         }
         self.agenda.set_alert(id, memo.listens);
-        if status == Ok(Status::Unfinished) {
+        if status == Status::Unfinished {
             self.agenda.schedule(id);
         }
-        status.map(|_| ())
+        Ok(())
     }
 
     #[inline(always)]

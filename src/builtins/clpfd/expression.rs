@@ -55,7 +55,8 @@ pub fn small_value(machine: &Machine, term: Cell) -> Option<i64> {
 
 pub fn expression(machine: &mut Machine, whole: Cell) -> Result<Expression> {
     // Operations come first and right operands before left ones: postfix order, backwards.
-    let (mut tokens, mut left_operands, mut guard) = (Vec::new(), Vec::new(), Guard::new(whole));
+    let (mut tokens, mut left_operands, mut guard) =
+        (Vec::with_capacity(8), Vec::new(), Guard::new(whole));
     let mut next = Some(whole);
     while let Some(term) = next.take().or_else(|| left_operands.pop()) {
         guard.step(machine)?;

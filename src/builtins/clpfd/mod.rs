@@ -44,12 +44,14 @@ impl Guard {
         Guard { term, steps: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, machine: &mut Machine) -> Result<()> {
         self.steps += 1;
-        if !self.steps.is_multiple_of(Guard::INTERVAL) {
-            return Ok(());
-        }
+        if self.steps.is_multiple_of(Guard::INTERVAL) { self.check(machine) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check(&self, machine: &mut Machine) -> Result<()> {
         if self.steps == Guard::INTERVAL && machine.heap.is_cyclic(self.term) {
             return Err(Error::type_("acyclic_term", self.term));
         }

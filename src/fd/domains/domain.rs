@@ -1,5 +1,6 @@
 //! One variable's domain: 32 bytes that are copied whole onto the trail.
 
+use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitOr, BitOrAssign};
 
 /// Bounds up to this magnitude are held in place, so that a sum of two never overflows.
@@ -123,11 +124,9 @@ pub fn bits_through(last: i64) -> u64 {
 /// `bits` moved up by `distance`, or down if that is negative.
 #[inline(always)]
 pub fn shifted(bits: u64, distance: i64) -> u64 {
-    match distance {
-        0..64 => bits << distance,
-        -63..0 => bits >> -distance,
-        _ => 0,
-    }
+    // Which way it goes cannot be predicted.
+    let far = distance.unsigned_abs();
+    if far < 64 { select_unpredictable(distance < 0, bits >> far, bits << far) } else { 0 }
 }
 
 /// The positions of the set bits, rising.

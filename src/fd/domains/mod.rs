@@ -153,18 +153,32 @@ impl Domains {
     #[inline(always)]
     pub fn remove_from_others(&mut self, vars: &[Var], own: usize, value: i64) -> Outcome {
         self.spend(vars.len());
-        for (chunk, start) in vars.chunks(64).zip((0..).step_by(64)) {
-            // Which of them hold it cannot be predicted, so that is first worked out without
-            // branching.
-            let may_hold = |x: Var| {
-                let Domain { min, packed_shape, .. } = *self.get(x);
-                let offset = value.wrapping_sub(min) as u64;
-                (packed_shape.wrapping_shr(offset as u32) & u64::from(offset < 64) | !packed_shape)
-                    & 1
-            };
-            let holders = chunk.iter().rev().fold(0, |holders, &x| holders << 1 | may_hold(x));
-            for at in ones(holders & !shifted(1, own as i64 - start)) {
-                self.remove_small(chunk[at], value)?;
+        let (mut rest, mut own) = (vars, own);
+        while rest.len() > 64 {
+            let (chunk, later) = rest.split_at(64);
+            self.remove_from_chunk(chunk, own, value)?;
+            (rest, own) = (later, own.wrapping_sub(64));
+        }
+        self.remove_from_chunk(rest, own, value)
+    }
+
+    /// The same for at most 64, among which `own` need not be.
+    #[inline(never)]
+    fn remove_from_chunk(&mut self, vars: &[Var], own: usize, value: i64) -> Outcome {
+        // Which of them hold it cannot be predicted, so that is first guessed without branching.
+        let may_hold = |x: Var| {
+            let Domain { min, packed_shape, .. } = *self.get(x);
+            (packed_shape.wrapping_shr(value.wrapping_sub(min) as u32) | !packed_shape) & 1
+        };
+        let holders = vars.iter().rev().fold(0, |holders, &x| holders << 1 | may_hold(x));
+        for at in ones(holders & !(u64::from(own < 64) << (own % 64))) {
+            let (x, domain) = (vars[at], self.get(vars[at]));
+            match (domain.shape(), value.wrapping_sub(domain.min)) {
+                (Shape::Mask(mask), offset @ 0..64) => {
+                    self.shrink_mask(x, mask & !(1 << offset))?
+                }
+                (Shape::Mask(_), _) => {}
+                _ => self.remove_wide_pattern(x, value, 1)?,
             }
         }
         Ok(())
@@ -188,6 +202,30 @@ impl Domains {
         };
         let doomed = mask & shifted(pattern, start - domain.min);
         if doomed == 0 { Ok(()) } else { self.shrink_mask(x, mask ^ doomed) }
+    }
+
+    /// Does [`Domains::remove_pattern`] for what `removal` makes of each of `items`.
+    #[inline(always)]
+    pub fn remove_patterns<T>(
+        &mut self,
+        items: &[T],
+        removal: impl Fn(&T) -> (Var, i64, u64),
+    ) -> Outcome {
+        self.spend(items.len());
+        for chunk in items.chunks(64) {
+            // As in `remove_from_chunk`.
+            let may_remove = |(x, start, pattern): (Var, i64, u64)| {
+                let Domain { min, packed_shape, .. } = *self.get(x);
+                let common = packed_shape & pattern.rotate_left(start.wrapping_sub(min) as u32);
+                u64::from(common | !packed_shape & 1 != 0)
+            };
+            for at in ones(chunk.iter().rev().fold(0, |all, it| all << 1 | may_remove(removal(it))))
+            {
+                let (x, start, pattern) = removal(&chunk[at]);
+                self.remove_pattern(x, start, pattern)?;
+            }
+        }
+        Ok(())
     }
 
     #[inline(never)]

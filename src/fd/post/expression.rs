@@ -3,8 +3,8 @@
 
 use super::Sum;
 use crate::fd::propagators::{
-    Abs, Application, Comparison, Distance, Divide, Extremum, Literal, Or, Power, Remainder, Times,
-    UnaryFunction,
+    Abs, Application, Comparison, Distance, Divide, Equals, Extremum, Literal, NARROW, Or, Power,
+    Reified, Remainder, Times, UnaryFunction,
 };
 use crate::fd::{Binary, Int, Outcome, Poll, Relation, Stop, Store, Token, Unary, Var};
 
@@ -338,6 +338,17 @@ impl Store {
     ) -> Outcome {
         if truth.value(&self.domains) == Some(true) {
             return self.post_comparison(left, relation, right, poll);
+        }
+        // The commonest condition is spared the work of making a sum.
+        if let (&[Token::Var(x)], &[Token::Int(Int::Small(value))]) = (left, right)
+            && matches!(relation, Relation::Equal | Relation::NotEqual)
+            && value.unsigned_abs() <= NARROW as u64
+            && !self.domains.is_fixed(x)
+            && !self.domains.is_fixed(truth.var)
+        {
+            let truth = if relation == Relation::Equal { truth } else { !truth };
+            self.install(Reified { condition: Equals { x, value }, truth });
+            return Ok(());
         }
         let mut flattener = Flattener::new(self, Some(Vec::new()), poll);
         let (sum, comparison) = flattener.difference(left, relation, right)?;

@@ -39,13 +39,13 @@ impl Sum {
 
     /// Folds fixed variables into the constant, and joins the terms of each other variable.
     pub fn simplify(&mut self, domains: &Domains) {
-        let mut places = HashMap::default();
+        let mut places = None::<HashMap<Var, usize>>;
         for at in 0..self.terms.len() {
             let x = self.terms[at].1;
             let first = if self.terms.len() <= FEW_TERMS {
                 self.terms.iter().take_while(|term| term.1 != x).count()
             } else {
-                *places.entry(x).or_insert(at)
+                *places.get_or_insert_default().entry(x).or_insert(at)
             };
             let factor = std::mem::replace(&mut self.terms[at].0, Int::ZERO);
             match domains.value::<Int>(x) {

@@ -9,12 +9,14 @@ pub struct AllDifferent(pub Vec<Var>);
 
 impl AllDifferent {
     pub fn open_vars(&self, domains: &Domains) -> Vec<Var> {
-        self.0.iter().copied().filter(|&x| !domains.is_fixed(x)).collect()
+        let mut open = self.0.clone();
+        open.retain(|&x| !domains.is_fixed(x));
+        open
     }
 }
 
-fn has_repeats<T: Ord>(items: &mut [T]) -> bool {
-    items.sort_unstable();
+fn has_repeats<N: Number, T: Ord>(items: &mut [T]) -> bool {
+    N::sort_by(items, T::cmp);
     items.windows(2).any(|pair| pair[0] == pair[1])
 }
 
@@ -23,14 +25,15 @@ impl Propagator for AllDifferent {
         visit_all(&mut self.0, Events::NONE, visitor);
     }
 
-    fn inline(&self, _: Id, agenda: &mut Agenda, domains: &Domains) {
+    fn inline(&mut self, _: Id, agenda: &mut Agenda, domains: &Domains) -> bool {
         agenda.add_group(&self.open_vars(domains));
+        false
     }
 
     fn propagate<N: Number>(&mut self, domains: &mut Domains, _: &mut Memo) -> Outcome<Status> {
         let mut open = self.open_vars(domains);
         let mut taken: Vec<N> = self.0.iter().filter_map(|&x| domains.value(x)).collect();
-        require(!has_repeats(&mut taken) && !has_repeats(&mut open))?;
+        require(!has_repeats::<N, _>(&mut taken) && !has_repeats::<i64, _>(&mut open))?;
         for x in open {
             taken.iter().try_for_each(|value| domains.remove(x, value.clone()))?;
         }

@@ -127,8 +127,8 @@ impl Propagator for AllDistinct {
         visit_all(&mut self.0.0, Events::DOMAIN, visitor);
     }
 
-    fn inline(&self, id: Id, agenda: &mut Agenda, domains: &Domains) {
-        self.0.inline(id, agenda, domains);
+    fn inline(&mut self, id: Id, agenda: &mut Agenda, domains: &Domains) -> bool {
+        self.0.inline(id, agenda, domains)
     }
 
     fn propagate<N: Number>(&mut self, domains: &mut Domains, memo: &mut Memo) -> Outcome<Status> {

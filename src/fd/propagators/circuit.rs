@@ -25,8 +25,8 @@ impl Propagator for Circuit {
         self.0.visit(visitor);
     }
 
-    fn inline(&self, id: Id, agenda: &mut Agenda, domains: &Domains) {
-        self.0.inline(id, agenda, domains);
+    fn inline(&mut self, id: Id, agenda: &mut Agenda, domains: &Domains) -> bool {
+        self.0.inline(id, agenda, domains)
     }
 
     fn propagate<N: Number>(&mut self, domains: &mut Domains, memo: &mut Memo) -> Outcome<Status> {

@@ -35,7 +35,7 @@ fn profile<N: Number>(parts: &[Stretch<N>]) -> Vec<Stretch<N>> {
             [(part.from.clone(), part.usage.clone()), (part.to.clone(), -part.usage.clone())]
         })
         .collect();
-    steps.sort_unstable();
+    N::sort_by(&mut steps, Ord::cmp);
     let mut usage = N::from(0);
     let stretches = steps.windows(2).filter_map(|pair| {
         usage = usage.clone() + pair[0].1.clone();
@@ -53,7 +53,7 @@ impl Cumulative {
             .iter()
             .map(|task| (domains.max(task.end), domains.min(task.start), energy(task)))
             .collect();
-        tasks.sort_unstable();
+        N::sort_by(&mut tasks, Ord::cmp);
         for (_, from, _) in &tasks {
             let mut needed = N::from(0);
             for (to, _, energy) in tasks.iter().filter(|(_, release, _)| release >= from) {

@@ -3,6 +3,7 @@
 use super::prelude::*;
 use super::reified::Reifiable;
 use super::{Comparison, Literal};
+use crate::fd::agenda::{Agenda, Id};
 use crate::fd::post::Sum;
 
 #[derive(Clone)]
@@ -53,8 +54,9 @@ impl Propagator for LessEqual {
         self.holds::<Int>(domains)
     }
 
-    fn edges(&self) -> [Option<Edge>; 2] {
-        [Some(Edge { bound: self.clone(), guard: None }), None]
+    fn inline(&mut self, _: Id, agenda: &mut Agenda, domains: &Domains) -> bool {
+        let edge = self.is_narrow(domains).then(|| Edge { bound: self.clone(), guard: None });
+        edge.map(|edge| agenda.edges.add(edge)).is_some()
     }
 
     fn post_again(self, store: &mut Store) -> Outcome {
@@ -90,9 +92,9 @@ impl Reifiable for LessEqual {
         if truth { self.prune::<N>(domains) } else { self.negated().prune::<N>(domains) }
     }
 
-    fn guarded_edges(&self, truth: Literal) -> [Option<Edge>; 2] {
-        [(self.clone(), truth), (self.negated(), !truth)]
-            .map(|(bound, guard)| Some(Edge { bound, guard: Some(guard) }))
+    fn guarded_edges(&self, truth: Literal) -> Option<[Edge; 2]> {
+        let sides = [(self.clone(), truth), (self.negated(), !truth)];
+        Some(sides.map(|(bound, guard)| Edge { bound, guard: Some(guard) }))
     }
 
     fn reify_again(self, truth: Literal, store: &mut Store) -> Outcome {

@@ -10,6 +10,7 @@ use super::offset::equate;
 use super::prelude::*;
 use super::reified::Reifiable;
 use crate::fd::post::Sum;
+use crate::sort::LeanSort;
 
 /// No partial sum of a narrow constraint exceeds this.
 const NARROW_SUM: u128 = 1 << 60;
@@ -126,7 +127,9 @@ impl Linear {
             let (min, max): (i64, i64) = self.terms[at].bounds(domains);
             if min == max {
                 fixed += min;
-                self.terms.swap(at, front);
+                if at != front {
+                    self.terms.swap(at, front);
+                }
                 self.terms[front].fixed_sum = fixed;
                 front += 1;
             } else {
@@ -179,8 +182,11 @@ impl Linear {
             if (max - min) * weight > slack {
                 let (up, down) =
                     if term.coefficient > 0 { (may_rise, may_fall) } else { (may_fall, may_rise) };
-                let steps =
-                    |room: i64| if weight == 1 { room } else { room / weight }.min(max - min);
+                let steps = |room: i64| match weight {
+                    1 => room.min(max - min),
+                    _ if room >= (max - min) * weight => max - min,
+                    _ => room / weight,
+                };
                 let wanted = (max - steps(down), min + steps(up));
                 domains.clamp(term.x, wanted.0, wanted.1)?;
                 exact &= weight == 1 && domains.bounds(term.x) == wanted;
@@ -247,7 +253,7 @@ impl Linear {
 
     fn posted_terms(&self) -> Vec<(i64, Var)> {
         let mut terms = self.terms.to_vec();
-        terms.sort_unstable_by_key(|term| term.position);
+        terms.lean_sort_by_key(|term| term.position);
         terms.iter().map(|term| (term.coefficient, term.x)).collect()
     }
 

@@ -46,7 +46,7 @@ pub use self::{
 
 use super::agenda::{Agenda, Id};
 use super::domains::{Domains, Events, Var};
-use super::edges::{Edge, Edges};
+use super::edges::Edge;
 use super::number::Number;
 use super::{Condition, Int, Outcome, Primitive, Stop, Store, require};
 
@@ -116,12 +116,10 @@ pub trait Propagator: Clone + Send + 'static {
         false
     }
 
-    /// Hands the agenda the work that runs without a queue.
-    fn inline(&self, _: Id, _: &mut Agenda, _: &Domains) {}
-
-    /// The edges that do all of its work when a bound changes, if there are such.
-    fn edges(&self) -> [Option<Edge>; 2] {
-        [None, None]
+    /// Hands the agenda the work that runs without a queue, and tells whether that includes all
+    /// that it would do when a bound changes.
+    fn inline(&mut self, _: Id, _: &mut Agenda, _: &Domains) -> bool {
+        false
     }
 
     /// Posts it afresh after two of its variables may have become one.
@@ -140,9 +138,7 @@ pub trait Installed: Send {
     fn export(&self) -> Primitive;
     fn is_entailed(&self, domains: &Domains) -> bool;
     fn is_silent(&self) -> bool;
-    fn inline(&self, id: Id, agenda: &mut Agenda, domains: &Domains);
-    /// Tells whether it has added any.
-    fn add_edges(&mut self, edges: &mut Edges, domains: &Domains) -> bool;
+    fn inline(&mut self, id: Id, agenda: &mut Agenda, domains: &Domains) -> bool;
     fn duplicate(&self) -> Box<dyn Installed>;
     fn post_again(self: Box<Self>, store: &mut Store) -> Outcome;
 }
@@ -172,15 +168,8 @@ impl<P: Propagator> Installed for P {
         Propagator::is_entailed(self, domains)
     }
 
-    fn inline(&self, id: Id, agenda: &mut Agenda, domains: &Domains) {
-        Propagator::inline(self, id, agenda, domains);
-    }
-
-    fn add_edges(&mut self, edges: &mut Edges, domains: &Domains) -> bool {
-        let own = self.edges();
-        let has_edges = own[0].is_some() && Propagator::is_narrow(self, domains);
-        own.into_iter().flatten().filter(|_| has_edges).for_each(|edge| edges.add(edge));
-        has_edges
+    fn inline(&mut self, id: Id, agenda: &mut Agenda, domains: &Domains) -> bool {
+        Propagator::inline(self, id, agenda, domains)
     }
 
     fn is_silent(&self) -> bool {

@@ -18,9 +18,10 @@ impl Propagator for NotEqual {
         visitor(&mut self.y, Events::NONE);
     }
 
-    fn inline(&self, id: Id, agenda: &mut Agenda, _: &Domains) {
+    fn inline(&mut self, id: Id, agenda: &mut Agenda, _: &Domains) -> bool {
         agenda.exclude(self.x, id, self.y, -self.offset);
         agenda.exclude(self.y, id, self.x, self.offset);
+        true
     }
 
     /// Neither variable is fixed when this is posted, so nothing is left to do here.

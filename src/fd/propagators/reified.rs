@@ -2,6 +2,7 @@
 
 use super::Literal;
 use super::prelude::*;
+use crate::fd::agenda::{Agenda, Id};
 
 /// A constraint that can be tested, and whose negation can be enforced too.
 pub trait Reifiable: Propagator {
@@ -20,9 +21,9 @@ pub trait Reifiable: Propagator {
         memo: &mut Memo,
     ) -> Outcome<Status>;
 
-    /// As [`Propagator::edges`], for the condition and its negation.
-    fn guarded_edges(&self, _truth: Literal) -> [Option<Edge>; 2] {
-        [None, None]
+    /// The edges that stand for the condition and its negation, if there are such.
+    fn guarded_edges(&self, _truth: Literal) -> Option<[Edge; 2]> {
+        None
     }
 
     /// Posts it afresh after two of its variables may have become one.
@@ -73,8 +74,9 @@ impl<C: Reifiable> Propagator for Reified<C> {
                     .decide::<Int>(domains, &mut Memo { progress: 0, listens: Events::NONE })
     }
 
-    fn edges(&self) -> [Option<Edge>; 2] {
-        self.condition.guarded_edges(self.truth)
+    fn inline(&mut self, _: Id, agenda: &mut Agenda, domains: &Domains) -> bool {
+        let edges = self.condition.guarded_edges(self.truth).filter(|_| self.is_narrow(domains));
+        edges.map(|edges| edges.map(|edge| agenda.edges.add(edge))).is_some()
     }
 
     fn post_again(self, store: &mut Store) -> Outcome {

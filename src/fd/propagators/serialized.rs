@@ -139,7 +139,7 @@ impl Propagator for Serialized {
                 Window { is_due: due.contains(&at), start, release, duration, deadline }
             };
             let mut tasks: Vec<Window<N>> = self.tasks.iter().enumerate().map(window).collect();
-            tasks.sort_unstable_by(|a, b| a.release.cmp(&b.release));
+            N::sort_by(&mut tasks, |a, b| a.release.cmp(&b.release));
             let mut pruned = tasks.clone();
             order_pairs(&tasks, &mut pruned);
             find_edges(&tasks, &mut pruned)?;

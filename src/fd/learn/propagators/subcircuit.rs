@@ -3,6 +3,7 @@
 
 use super::Options;
 use super::prelude::*;
+use crate::sort::LeanSort;
 
 #[derive(Clone)]
 pub struct Subcircuit {
@@ -72,7 +73,7 @@ impl Subcircuit {
                         let is_off = trail.is_true(self.loops[to]);
                         causes.push(if is_off { self.loops[to] } else { !lit });
                     }
-                    causes.sort_unstable();
+                    causes.lean_sort();
                     causes.dedup();
                     trail.because(causes)
                 });
@@ -87,7 +88,7 @@ impl Propagator for Subcircuit {
     fn propagate(&mut self, trail: &mut Trail) -> Step {
         let nodes = 0..self.arcs.len();
         let mut on_cycle: Vec<usize> = nodes.filter(|&it| trail.is_false(self.loops[it])).collect();
-        on_cycle.sort_by_key(|&node| !trail.is_fact(!self.loops[node]));
+        on_cycle.lean_sort_by_key(|&node| !trail.is_fact(!self.loops[node]));
         trail.ticks += 4 * self.arcs.len() as u64;
         let Some(&root) = on_cycle.first() else { return Ok(()) };
         self.keep_paths_open(&on_cycle, trail)?;
