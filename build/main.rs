@@ -45,8 +45,12 @@ fn tune_the_link() {
     println!("cargo::rustc-link-arg-bins=-no-pie");
     // It aborts on a panic, so the tables for unwinding would only take up half a megabyte.
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/build/no_unwinding.ld");
-    for argument in ["-T", script, "-Wl,--no-eh-frame-hdr"] {
-        println!("cargo::rustc-link-arg-bins={argument}");
+    // A profile that only inherits from `release` keeps them. Its name shows in nothing but the path.
+    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
+    if out.ancestors().nth(3).is_some_and(|profile| profile.ends_with("release")) {
+        for argument in ["-T", script, "-Wl,--no-eh-frame-hdr"] {
+            println!("cargo::rustc-link-arg-bins={argument}");
+        }
     }
     // It starts a twentieth sooner without GCC's shared library, of which it needs only this.
     if let Ok(found) = Command::new("cc").arg("-print-file-name=libgcc_eh.a").output()

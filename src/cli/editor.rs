@@ -2,6 +2,7 @@
 
 use super::assist::Assistant;
 use super::type_ahead::TypeAhead;
+use crate::sort::LeanSort;
 use rustyline::error::ReadlineError;
 use rustyline::{ColorMode, CompletionType};
 use std::io::{self, ErrorKind};
@@ -61,7 +62,7 @@ impl Editor {
 
     /// Sets the names that Tab completes.
     pub fn offer(&mut self, mut names: Vec<String>) {
-        names.sort();
+        names.lean_sort();
         names.dedup();
         self.lines.helper_mut().into_iter().for_each(|assistant| assistant.names = names.clone());
     }

@@ -4,6 +4,7 @@ use crate::database::Database;
 use crate::diagnostics::{Place, Report, Severity};
 use crate::machine::Machine;
 use crate::report::Code;
+use crate::sort::LeanSort;
 use crate::syntax::{Edit, Span, WriteOptions};
 use crate::term::{Cell, Map, Number, Term};
 use crate::toplevel::Answer;
@@ -63,7 +64,7 @@ pub fn report(db: &Database, report: &Report) -> String {
 pub fn answer(machine: &Machine, answer: &Answer) -> Result<String, Box<Report>> {
     let mut names = answer.variable_names(machine);
     let mut lone: Vec<_> = names.iter_mut().filter(|(_, name)| *name == "_").collect();
-    lone.sort();
+    lone.lean_sort();
     let is_free = |name: &String| answer.bindings.iter().all(|(taken, _)| taken != name);
     let fresh = (1..).map(|number| format!("_{number}")).filter(is_free);
     lone.into_iter().zip(fresh).for_each(|((_, name), fresh)| *name = fresh);
