@@ -3,12 +3,23 @@
 
 mod support;
 
+use std::path::Path;
 use support::{GC_STRESS, NATIVE_STRESS, ROOT, finish, minipl};
 
+/// These spend their time inside the solver, which neither stress touches. So they are spared the
+/// runs with one stress alone.
+const SOLVER_BOUND: [&str; 4] = ["many_variables", "rules_in_conflict", "search", "search_limits"];
+
 fn pass_under(stresses: &[&str]) {
+    let is_spared = |path: &Path| {
+        stresses.len() == 1 && SOLVER_BOUND.iter().any(|name| path.file_stem().unwrap() == *name)
+    };
+    let scripts = Path::new(ROOT).join("tests/scripts").read_dir().unwrap();
+    let scripts = scripts.map(|entry| Path::new("tests/scripts").join(entry.unwrap().file_name()));
     let mut command = minipl(ROOT);
     command.envs(stresses.iter().map(|name| (name, "1")));
-    let ran = finish(command.args(["test", "tests/scripts", "tests/programs"]), "");
+    command.args(["test", "tests/programs"]).args(scripts.filter(|path| !is_spared(path)));
+    let ran = finish(&mut command, "");
     assert_eq!(ran.status, 0, "{}", ran.stderr);
 }
 
