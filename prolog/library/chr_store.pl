@@ -4,35 +4,38 @@
 % removed, and History has the propagation rules that have fired with it as first head. Class names
 % the global variable that holds the table for its predicate.
 %
-% Entries lie in bags: one for each table, one for each slot of a hash index, and one for each
-% variable and class. A bag(Entries, Credit) has the newest first. A removed entry stays in it until
-% it comes to the front, or until enough others have gone to pay for a sweep.
+% Entries lie in their table, and in bags: one for each slot of a hash index, and one for each
+% variable and class. A bag(Entries, Credit) has the newest first, as a table does. A removed entry
+% stays until it comes to the front, or until enough others have gone to pay for a sweep.
 
 :- module(chr_store, []).
 
 % The root is root(Owner, Count, Tables, Guard). Owner is a variable that tells this store's
 % attributes from copies of them. Guard is `none`, or trial(Bound) while a guard runs.
 root(Root) :-
-    (   nb_current('$chr_store', Current),
-        Current \== []
+    '$global'('$chr_store', Current),
+    (   Current \== []
     ->  Root = Current
     ;   Root = root(_, 0, [], none),
         b_setval('$chr_store', Root)
     ).
 
-% A table is table(Name/Arity, Module, Root, Bag, Indexes). An index is
-% index(Positions, Room, Slots), and is made afresh once Room more entries have come.
-known_table(Class, Table) :-
-    nb_current(Class, Table),
-    Table \== [].
+% A table is table(Name/Arity, Module, Root, all(Entries, Living, Removed), Indexes), with
+% counts of its entries. An index is index(Positions, Slots), and grows with the living ones.
+table_of(Class, Table) :-
+    '$global'(Class, Known),
+    (   Known \== []
+    ->  Table = Known
+    ;   new_table(Class, Table)
+    ).
 
 new_table(Class, Table) :-
     once(chr_compiler:class(Module, Key, Class)),
-    findall(index(Positions, 8, slots([], [], [], [], [], [], [], [])),
+    findall(index(Positions, slots([], [], [], [], [], [], [], [])),
             chr_compiler:index(Class, Positions, _),
             Indexes),
     root(Root),
-    Table = table(Key, Module, Root, bag([], 0), Indexes),
+    Table = table(Key, Module, Root, all([], 0, 0), Indexes),
     b_setval(Class, Table),
     arg(3, Root, Others),
     sort(1, @=<, [Table|Others], Tables),
@@ -42,7 +45,7 @@ new_table(Class, Table) :-
 
 stored(Module, Constraint) :-
     root(root(_, _, Tables, _)),
-    member(table(Name/Arity, Module, _, bag(Entries, _), _), Tables),
+    member(table(Name/Arity, Module, _, all(Entries, _, _), _), Tables),
     (   var(Constraint)
     ->  true
     ;   functor(Constraint, Name, Arity)
@@ -56,46 +59,47 @@ constraints(Constraints) :-
     root(root(_, _, Tables, _)),
     foldl(table_constraints, Tables, Constraints, []).
 
-table_constraints(table(_, _, _, bag(Entries, _), _), Constraints, Tail) :-
+table_constraints(table(_, _, _, all(Entries, _, _), _), Constraints, Tail) :-
     living(Entries, Living),
     maplist(arg(3), Living, Own),
     append(Own, Tail, Constraints).
 
 % Entries has all the living entries of Class, and perhaps others.
 all(Class, Entries) :-
-    (   known_table(Class, Table)
-    ->  Table = table(_, _, _, bag(Entries, _), _)
+    '$global'(Class, Table),
+    (   Table \== []
+    ->  Table = table(_, _, _, all(Entries, _, _), _)
     ;   Entries = []
     ).
 
 % The same, for those that have Key at the positions of the index of that Number.
 with_key(Class, Number, Key, Entries) :-
-    (   known_table(Class, Table)
-    ->  Table = table(_, _, Root, All, Indexes),
-        term_hash(Key, Hash),
-        (   var(Hash)
-        ->  term_variables(Key, [Variable|_]),
-            bags(Variable, Root, Bags),
-            bag_of(Bags, Class, Bag)
-        ;   nth_index(Indexes, Number, Slots)
-        ->  functor(Slots, _, Size),
-            Slot is Hash mod Size + 1,
-            arg(Slot, Slots, Bag)
-        ;   Bag = All
-        ),
-        (   Bag = bag(Found, _)
-        ->  Entries = Found
-        ;   Entries = []
-        )
+    '$global'(Class, Table),
+    (   Table \== []
+    ->  Table = table(_, _, _, _, Indexes),
+        with_key(Indexes, Number, Key, Class, Table, Entries)
     ;   Entries = []
     ).
 
-nth_index([Index|Indexes], Number, Slots) :-
-    (   Number =:= 1
-    ->  Index = index(_, _, Slots)
-    ;   Earlier is Number - 1,
-        nth_index(Indexes, Earlier, Slots)
+with_key([], _, _, _, table(_, _, _, all(Entries, _, _), _), Entries).
+with_key([index(_, Slots)|Indexes], Number, Key, Class, Table, Entries) :-
+    (   Number > 1
+    ->  Earlier is Number - 1,
+        with_key(Indexes, Earlier, Key, Class, Table, Entries)
+    ;   '$hash_slot'(Key, Slots, Slot),
+        (   Slot > 0
+        ->  arg(Slot, Slots, Bag),
+            entries(Bag, Entries)
+        ;   term_variables(Key, [Variable|_]),
+            arg(3, Table, Root),
+            bags(Variable, Root, Bags),
+            bag_of(Bags, Class, Bag),
+            entries(Bag, Entries)
+        )
     ).
+
+entries([], []).
+entries(bag(Entries, _), Entries).
 
 bag_of([], _, []).
 bag_of([Other-Found|Bags], Class, Bag) :-
@@ -157,20 +161,18 @@ from_first_living([Entry|Entries], Rest) :-
 % Changing
 
 add(Class, Constraint, Entry) :-
-    (   known_table(Class, Table)
-    ->  true
-    ;   new_table(Class, Table)
-    ),
-    Table = table(_, _, Root, bag(Entries, Credit), Indexes),
+    table_of(Class, Table),
+    Table = table(_, _, Root, all(Entries, Living, Removed), Indexes),
     Root = root(_, Count, _, _),
     Number is Count + 1,
     setarg(2, Root, Number),
     Entry = entry(Number, _, Constraint, t, Class),
-    More is Credit + 1,
-    setarg(4, Table, bag([Entry|Entries], More)),
-    index_in_all(Indexes, Entry, Table),
+    More is Living + 1,
+    All = all([Entry|Entries], More, Removed),
+    setarg(4, Table, All),
     term_variables(Constraint, Variables),
-    watch_all(Variables, Root, Entry).
+    watch_all(Variables, Root, Entry),
+    index_in_all(Indexes, Entry, All).
 
 % With no entry, the constraint was never added.
 remove(Entry) :-
@@ -178,27 +180,37 @@ remove(Entry) :-
     ->  true
     ;   Entry = entry(_, removed, Constraint, _, Class),
         b_getval(Class, Table),
-        Table = table(_, _, Root, Before, Indexes),
-        tidied(Before, After),
-        (   After == []
-        ->  setarg(4, Table, bag([], 0))
-        ;   setarg(4, Table, After)
-        ),
+        Table = table(_, _, Root, all(Entries, Living, Removed), Indexes),
+        Fewer is Living - 1,
+        More is Removed + 1,
+        swept(Entries, Fewer, More, All),
+        setarg(4, Table, All),
         unindex(Indexes, Constraint),
         term_variables(Constraint, Variables),
         unwatch(Variables, Root, Class)
     ).
 
-% It fails if the key is not ground.
-slot(index(Positions, _, Slots), Constraint, Slots, Slot) :-
-    (   Positions = [Position]
-    ->  arg(Position, Constraint, Key)
-    ;   arguments(Positions, Constraint, Key)
-    ),
-    term_hash(Key, Hash),
-    nonvar(Hash),
-    functor(Slots, _, Size),
-    Slot is Hash mod Size + 1.
+swept([], _, _, all([], 0, 0)).
+swept([Entry|Entries], Living, Removed, All) :-
+    Entry = entry(_, State, _, _, _),
+    (   nonvar(State)
+    ->  Fewer is Removed - 1,
+        swept(Entries, Living, Fewer, All)
+    ;   Removed > Living // 2 + 1
+    ->  All = all([Entry|Others], Living, 0),
+        living(Entries, Others)
+    ;   All = all([Entry|Entries], Living, Removed)
+    ).
+
+% Slot is 0 if the key is not ground.
+slot(Positions, Slots, Constraint, Slot) :-
+    Positions = [Position|Others],
+    (   Others == []
+    ->  arg(Position, Constraint, Key),
+        '$hash_slot'(Key, Slots, Slot)
+    ;   arguments(Positions, Constraint, Key),
+        '$hash_slot'(Key, Slots, Slot)
+    ).
 
 arguments([], _, []).
 arguments([Position|Positions], Term, [Argument|Arguments]) :-
@@ -206,41 +218,48 @@ arguments([Position|Positions], Term, [Argument|Arguments]) :-
     arguments(Positions, Term, Arguments).
 
 index_in_all([], _, _).
-index_in_all([Index|Indexes], Entry, Table) :-
-    Index = index(_, Room, _),
-    (   Room > 0
-    ->  Less is Room - 1,
-        setarg(2, Index, Less),
-        index_in(Index, Entry)
-    ;   rebuild(Index, Table)
+index_in_all([Index|Indexes], Entry, All) :-
+    Index = index(Positions, Slots),
+    All = all(Entries, Living, _),
+    functor(Slots, _, Size),
+    (   2 * Living =< Size
+    ->  index_in(Positions, Slots, Entry)
+    ;   rebuild(Index, Entries, Living)
     ),
-    index_in_all(Indexes, Entry, Table).
+    index_in_all(Indexes, Entry, All).
 
-index_in(Index, Entry) :-
+index_in(Positions, Slots, Entry) :-
     Entry = entry(_, _, Constraint, _, _),
-    (   slot(Index, Constraint, Slots, Slot)
+    slot(Positions, Slots, Constraint, Slot),
+    (   Slot > 0
     ->  arg(Slot, Slots, Before),
         with_entry(Before, Entry, After),
         setarg(Slot, Slots, After)
     ;   true
     ).
 
-rebuild(Index, table(_, _, _, bag(Entries, _), _)) :-
-    living(Entries, Living),
-    length(Living, Count),
-    Room is 2 * Count + 64,
-    Size is 3 * Count + 8,
-    length(Bags, Size),
-    maplist(=([]), Bags),
+rebuild(Index, Entries, Count) :-
+    Size is 5 * Count + 8,
+    empty_bags(Size, Bags),
     Slots =.. [slots|Bags],
-    setarg(2, Index, Room),
-    setarg(3, Index, Slots),
+    setarg(2, Index, Slots),
+    arg(1, Index, Positions),
+    living(Entries, Living),
     reverse(Living, OldestFirst),
-    maplist(index_in(Index), OldestFirst).
+    maplist(index_in(Positions, Slots), OldestFirst).
+
+empty_bags(Count, Bags) :-
+    (   Count =:= 0
+    ->  Bags = []
+    ;   Bags = [[]|Others],
+        Fewer is Count - 1,
+        empty_bags(Fewer, Others)
+    ).
 
 unindex([], _).
-unindex([Index|Indexes], Constraint) :-
-    (   slot(Index, Constraint, Slots, Slot)
+unindex([index(Positions, Slots)|Indexes], Constraint) :-
+    slot(Positions, Slots, Constraint, Slot),
+    (   Slot > 0
     ->  arg(Slot, Slots, Before),
         tidied(Before, After),
         setarg(Slot, Slots, After)
@@ -336,17 +355,16 @@ attr_unify_hook(watch(Its, Bags), Value) :-
 % The entries of a variable that is bound go to those of its value, and into the indexes.
 hand_over(Variables, Root, Class-bag(Entries, _)) :-
     living(Entries, Living),
-    b_getval(Class, Table),
-    arg(5, Table, Indexes),
+    b_getval(Class, table(_, _, _, All, Indexes)),
     reverse(Living, OldestFirst),
-    maplist(index_again(Indexes, Table), OldestFirst),
+    maplist(index_again(Indexes, All), OldestFirst),
     (   Living == []
     ->  true
     ;   maplist(inherit(Root, Class, Living), Variables)
     ).
 
-index_again(Indexes, Table, Entry) :-
-    index_in_all(Indexes, Entry, Table).
+index_again(Indexes, All, Entry) :-
+    index_in_all(Indexes, Entry, All).
 
 inherit(Root, Class, Entries, Variable) :-
     bags(Variable, Root, Bags),

@@ -19,6 +19,7 @@ impl Argument for Cell {
 }
 
 impl Argument for Atom {
+    #[inline]
     fn fetch(machine: &mut Machine, term: Cell) -> Result<Atom> {
         let term = machine.heap.deref(term);
         term.as_atom().ok_or_else(|| Error::expected("atom", term))

@@ -42,9 +42,8 @@ builtins! {
 
     /// `Head :- Body` is a clause. The body of a fact is `true`.
     fn clause(machine, head: Goal, body: Cell) -> Flow {
-        let ordinal = machine.heap.new_var();
         Ok(match inspectable(machine, head, body)? {
-            Some(pred) => inspect(machine, pred, head.term, body, ordinal),
+            Some(pred) => machine.search_clauses(pred, head.term, body, Purpose::Inspect),
             None => Flow::Fail,
         })
     }
@@ -65,7 +64,8 @@ builtins! {
         let ordinal = machine.heap.new_var();
         let made = reference_to(machine, pred, ordinal);
         machine.bind(reference, made);
-        Ok(inspect(machine, pred, head.term, body, ordinal))
+        let wanted = machine.heap.cons(body, ordinal);
+        Ok(machine.search_clauses(pred, head.term, wanted, Purpose::Refer))
     }
 
     /// Removes the first clause that unifies with `Clause`, and the next on backtracking.
@@ -282,7 +282,9 @@ fn inspectable(machine: &mut Machine, head: Goal, body: Cell) -> Result<Option<P
     let Some(pred) = machine.known_predicate(head.module, functor) else { return Ok(None) };
     let pred = machine.resolve(pred);
     let is_private = match machine.program.db[pred].definition {
-        Definition::Clauses(Procedure { dynamic: true, .. }) => false,
+        Definition::Clauses(Procedure { dynamic: true, tabled, .. }) => {
+            return Ok(Some(tabled.unwrap_or(pred)));
+        }
         Definition::Clauses(_)
             if machine.program.db[machine.program.db[pred].module].is_library =>
         {
@@ -298,12 +300,6 @@ fn inspectable(machine: &mut Machine, head: Goal, body: Cell) -> Result<Option<P
     Ok(Some(
         machine.program.db[pred].procedure().and_then(|procedure| procedure.tabled).unwrap_or(pred),
     ))
-}
-
-#[inline]
-fn inspect(machine: &mut Machine, pred: PredId, head: Cell, body: Cell, ordinal: Cell) -> Flow {
-    let wanted = machine.heap.cons(body, ordinal);
-    machine.search_clauses(pred, head, wanted, Purpose::Inspect)
 }
 
 fn abolish(machine: &mut Machine, module: ModuleId, functor: Functor) -> Result<bool> {

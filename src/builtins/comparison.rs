@@ -1,9 +1,9 @@
 //! Comparing, matching and hashing terms.
 
-use super::arguments::Out;
+use super::arguments::{Compound, Out};
 use crate::error::Error;
 use crate::machine::{Flow, Machine};
-use crate::term::{Atom, Cell, Term};
+use crate::term::{Atom, Cell};
 use std::cmp::Ordering;
 use std::hash::{BuildHasher, Hash, Hasher};
 
@@ -83,12 +83,21 @@ builtins! {
     /// `Hash` is an integer that is the same for equal terms. It stays unbound unless `Term` is
     /// ground.
     fn term_hash(machine, term: Cell, hash: Cell) {
-        Ok(!machine.heap.is_ground(term) || machine.unify(hash, variant_hash(machine, term)))
+        let (value, seems_ground) = variant_hash(machine, term);
+        Ok(!seems_ground.unwrap_or_else(|| machine.heap.is_ground(term)) || machine.unify(hash, value))
+    }
+
+    /// `Position` is that of the argument of `Slots` where `Key` belongs, or 0 if `Key` is not
+    /// ground.
+    fn "$hash_slot"(machine, key: Cell, slots: Compound, position: Cell) {
+        let size = machine.heap.arg_range(slots.0).len() as u32;
+        let slot = machine.heap.ground_hash(key).and_then(|hash| hash.checked_rem(size));
+        Ok(machine.unify_const(position, Cell::int(slot.map_or(0, |slot| i64::from(slot) + 1))))
     }
 
     /// `Hash` is an integer that is the same for terms that are variants.
     fn variant_hash(machine, term: Cell, hash: Cell) {
-        Ok(machine.unify(hash, variant_hash(machine, term)))
+        Ok(machine.unify(hash, variant_hash(machine, term).0))
     }
 }
 
@@ -103,22 +112,26 @@ fn bindings_to_unify(machine: &mut Machine, left: Cell, right: Cell) -> Option<V
 }
 
 /// The same in every run, as it goes by the text of atoms. It looks at the first parts only, so
-/// that how a term is shared makes no difference.
-fn variant_hash(machine: &Machine, term: Cell) -> Cell {
+/// that how a term is shared makes no difference. With it comes whether the term is ground, if those
+/// parts tell.
+fn variant_hash(machine: &Machine, term: Cell) -> (Cell, Option<bool>) {
     const PARTS: usize = 1000;
     let (mut hasher, mut parts) = (foldhash::quality::FixedState::with_seed(0).build_hasher(), 0);
-    machine.heap.contains(term, |part| {
-        match machine.heap.view(part) {
-            Term::Var => 0.hash(&mut hasher),
-            Term::Atom(name) => machine.program.atoms.text(name).hash(&mut hasher),
-            Term::Compound(name, args) => {
-                (machine.program.atoms.text(name), args.len()).hash(&mut hasher)
-            }
-            _ if part.is_int() => part.hash(&mut hasher),
-            _ => machine.heap.box_cells(part).hash(&mut hasher),
+    let (Machine { heap, program, .. }, mut is_ground) = (machine, true);
+    let is_long = heap.contains(term, |part| {
+        if part.is_int() {
+            part.hash(&mut hasher)
+        } else if part.is_var() {
+            is_ground = false;
+            0.hash(&mut hasher)
+        } else if let Some(functor) = heap.functor(part) {
+            program.atoms.text(functor.name()).hash(&mut hasher);
+            part.is_compound().then(|| functor.arity().hash(&mut hasher));
+        } else {
+            heap.box_cells(part).hash(&mut hasher)
         }
         parts += 1;
         parts == PARTS
     });
-    Cell::int((hasher.finish() >> 40) as i64)
+    (Cell::int((hasher.finish() >> 40) as i64), (!is_long).then_some(is_ground))
 }

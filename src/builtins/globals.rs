@@ -70,6 +70,12 @@ builtins! {
         Ok(machine.unify_each(wanted, pairs))
     }
 
+    /// Like `b_getval/2`, and `Value` is `[]` if there is no such variable.
+    fn "$global"(machine, name: Atom, value: Cell) {
+        let found = value_of(machine, name).unwrap_or(Cell::NIL);
+        Ok(machine.unify(value, found))
+    }
+
     /// Removes the global variable `Name`.
     fn nb_delete(machine, name: Atom) {
         machine.globals.shift_remove(&name);

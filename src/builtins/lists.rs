@@ -167,6 +167,9 @@ fn own_keys(items: Vec<Cell>) -> Vec<(Cell, Cell)> {
     items.into_iter().map(|item| (item, item)).collect()
 }
 
+/// So many are quickest to sort by insertion.
+const FEW_TO_SORT: usize = 12;
+
 /// Sorts `(key, item)` pairs stably, and unifies `sorted` with the items.
 fn sort(machine: &mut Machine, mut items: Vec<(Cell, Cell)>, order: Order, sorted: Cell) -> bool {
     let standard = machine.order();
@@ -177,6 +180,11 @@ fn sort(machine: &mut Machine, mut items: Vec<(Cell, Cell)>, order: Order, sorte
     if items.iter().all(|item| item.0.is_int()) {
         let flip = if order.falling { -1 } else { 0 };
         items.sort_by_key(|item| item.0.int_value() ^ flip);
+    } else if items.len() <= FEW_TO_SORT {
+        for end in 1..items.len() {
+            let place = (0..end).rfind(|&at| compare(&items[at], &items[end]).is_le());
+            (place.map_or(0, |at| at + 1)..end).rev().for_each(|at| items.swap(at, at + 1));
+        }
     } else {
         // The order of cyclic terms is not total, and the standard library's sorts may then panic.
         glidesort::sort_by(&mut items, compare);

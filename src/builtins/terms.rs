@@ -161,7 +161,7 @@ fn argument_list(machine: &mut Machine, term: Cell) -> Cell {
 }
 
 /// The heap index of the argument at `position`, if there is one.
-#[inline]
+#[inline(always)]
 fn argument_index(
     machine: &mut Machine,
     position: Cell,

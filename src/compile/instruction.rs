@@ -64,6 +64,11 @@ impl Orders {
         self.0 >> (order as i8 + 1) & 1 == 1
     }
 
+    #[inline(always)]
+    pub fn holds_of(self, left: i64, right: i64) -> bool {
+        self.0 >> (u8::from(left >= right) + u8::from(left > right)) & 1 == 1
+    }
+
     /// The same comparison with its operands swapped.
     pub fn mirrored(self) -> Orders {
         Orders(self.0 & 2 | (self.0 & 1) << 2 | self.0 >> 2)

@@ -5,7 +5,7 @@
 //! stays in the lists until no search can still see it.
 
 use super::key::{Arguments, Neighbourly, Outline, Recipe};
-use super::list::{Bucket, Cursor, End, List, Readers, head};
+use super::list::{Bucket, Cursor, End, Found, List, Readers, head};
 use super::{Generation, StoredClause};
 use crate::term::Cell;
 use std::collections::hash_map::{Entry, HashMap};
@@ -33,6 +33,21 @@ impl Index {
             Some(Entry::Occupied(bucket)) => bucket.into_mut().add(clause.clone(), end),
             None => self.unkeyed.add(clause.clone(), end),
         }
+    }
+
+    /// As [`List::next_two`], if it is of use to `call`.
+    #[inline(never)]
+    fn next_two(&self, cursor: Cursor, call: Arguments, outline: &Outline) -> Option<Found<'_>> {
+        let bucket = self.keyed.get(&call.key(self.recipe, outline)?);
+        let keyed = bucket.map_or([None; 2], |bucket| bucket.next_two(cursor, call));
+        if self.unkeyed.clauses.is_empty() {
+            return Some(keyed);
+        }
+        let unkeyed = self.unkeyed.next_two(cursor, call);
+        let place = |it: &Option<&Arc<StoredClause>>| it.map_or(i64::MAX, |clause| clause.ordinal);
+        let [leading, other] =
+            if place(&keyed[0]) < place(&unkeyed[0]) { [keyed, unkeyed] } else { [unkeyed, keyed] };
+        Some([leading[0], std::cmp::min_by_key(leading[1], other[0], place)])
     }
 
     /// How many clauses it leaves for `call` to try, if it is of use to that.
@@ -234,7 +249,7 @@ impl Clauses {
     }
 
     /// The next clause that may match, and the ordinal of the one after it, if there is one.
-    #[inline]
+    #[inline(always)]
     pub fn next(
         &self,
         cursor: Cursor,
@@ -243,23 +258,11 @@ impl Clauses {
     ) -> Option<(&Arc<StoredClause>, Option<i64>)> {
         let call = Arguments { cells, args };
         let index = self.indexes.get(usize::from(cursor.index).wrapping_sub(1));
-        let [first, second] = match index
-            .and_then(|it| Some((it, call.key(it.recipe, &self.outline)?)))
-        {
-            None => self.all.next_two(cursor, call),
-            Some((index, key)) => {
-                let keyed =
-                    index.keyed.get(&key).map_or([None; 2], |bucket| bucket.next_two(cursor, call));
-                if index.unkeyed.clauses.is_empty() {
-                    keyed
-                } else {
-                    let unkeyed = index.unkeyed.next_two(cursor, call);
-                    let mut both = [keyed[0], keyed[1], unkeyed[0], unkeyed[1]];
-                    both.sort_by_key(|clause| clause.map_or(i64::MAX, |clause| clause.ordinal));
-                    [both[0], both[1]]
-                }
-            }
-        };
+        let [first, second] =
+            match index.and_then(|index| index.next_two(cursor, call, &self.outline)) {
+                Some(found) => found,
+                None => self.all.next_two(cursor, call),
+            };
         Some((first?, second.map(|clause| clause.ordinal)))
     }
 }

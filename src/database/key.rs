@@ -132,19 +132,14 @@ impl Arguments<'_> {
     #[inline(always)]
     pub fn root(self, term: Cell) -> Option<u64> {
         let term = self.deref(term);
+        if !term.is_pointer() {
+            return Some(term.bits());
+        }
         match term.tag() {
-            Tag::Ref | Tag::Attributed => None,
             Tag::Struct => Some(self.cells[term.index()].bits()),
             Tag::List => Some(Functor::LIST.cell().bits()),
-            Tag::Boxed => Some(self.box_hash(term)),
-            _ => Some(term.bits()),
+            _ => (!term.is_var()).then(|| box_hash(self.cells, term)),
         }
-    }
-
-    fn box_hash(self, boxed: Cell) -> u64 {
-        let words =
-            &self.cells[boxed.index()..=boxed.index() + self.cells[boxed.index()].raw_words()];
-        words.iter().fold(0, |hash, word| mix(hash, word.bits()))
     }
 
     /// The arguments of a dereferenced term.
@@ -238,16 +233,29 @@ impl Arguments<'_> {
     /// False if the roots of some argument show that the call cannot match `head`.
     #[inline(always)]
     pub fn may_match(self, head: Arguments) -> bool {
-        for position in 0..self.args.len() {
-            let wanted = head.args[position];
-            if !wanted.is_var()
-                && self
-                    .root(self.args[position])
-                    .is_some_and(|root| head.root(wanted) != Some(root))
-            {
+        for (&given, &wanted) in self.args.iter().zip(&head.args[..self.args.len()]) {
+            if wanted.is_var() {
+                continue;
+            }
+            let given = self.deref(given);
+            let may_match = match wanted.tag() {
+                _ if given.is_var() => true,
+                tag if tag != given.tag() => false,
+                Tag::Struct => self.cells[given.index()] == head.cells[wanted.index()],
+                _ if wanted.is_compound() => true,
+                Tag::Boxed => box_hash(self.cells, given) == box_hash(head.cells, wanted),
+                _ => given == wanted,
+            };
+            if !may_match {
                 return false;
             }
         }
         true
     }
+}
+
+#[inline(never)]
+fn box_hash(cells: &[Cell], boxed: Cell) -> u64 {
+    let words = &cells[boxed.index()..=boxed.index() + cells[boxed.index()].raw_words()];
+    words.iter().fold(0, |hash, word| mix(hash, word.bits()))
 }

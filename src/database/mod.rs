@@ -28,11 +28,15 @@ use crate::term::{Atom, AtomMarks, Atoms, Cell, Functor, Map, Record};
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
+const RECENT: usize = 64;
+
 pub struct Database {
     predicates: Vec<Predicate>,
     /// Where a call to each predicate goes. Apart from the rest, as every call reads it.
     entries: Vec<Address>,
     by_name: Map<(ModuleId, Functor), PredId>,
+    /// Some of those, each in the one place that it may have.
+    recent: [(Functor, ModuleId, PredId); RECENT],
     modules: Vec<Module>,
     modules_by_name: Map<Atom, ModuleId>,
     pub blocks: Blocks,
@@ -60,6 +64,7 @@ impl Database {
             predicates: Vec::new(),
             entries: Vec::new(),
             by_name: Map::default(),
+            recent: [(Functor::new(Atom::CALL, 1), ModuleId::SYSTEM, Database::CALL); RECENT],
             modules: [Atom::USER, Atom::SYSTEM]
                 .map(|name| Module::new(name, Default::default()))
                 .into(),
@@ -116,6 +121,26 @@ impl Database {
     #[inline]
     pub fn find(&self, module: ModuleId, functor: Functor) -> Option<PredId> {
         self.by_name.get(&(module, functor)).copied()
+    }
+
+    /// Like [`Database::find`], and quicker for a name that is sought often.
+    #[inline(always)]
+    pub fn find_again(&mut self, module: ModuleId, functor: Functor) -> Option<PredId> {
+        let place = (functor.name().index() + 11 * functor.arity()) % RECENT;
+        match self.recent[place] {
+            (name, within, pred) if (name, within) == (functor, module) => Some(pred),
+            _ => self.find_and_note(module, functor, place),
+        }
+    }
+
+    #[inline(never)]
+    fn find_and_note(
+        &mut self,
+        module: ModuleId,
+        functor: Functor,
+        place: usize,
+    ) -> Option<PredId> {
+        self.find(module, functor).inspect(|&pred| self.recent[place] = (functor, module, pred))
     }
 
     /// What `functor` names in `module`, entered as unknown if this is its first mention.

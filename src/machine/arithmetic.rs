@@ -1,10 +1,11 @@
 //! The arithmetic instructions, when their operands are not both small integers.
 
 use super::Machine;
-use crate::arithmetic::Function;
+use crate::arithmetic::{Binary, Function, Unary};
 use crate::compile::{Address, Orders};
 use crate::error::{Error, Result};
 use crate::term::{Cell, Number};
+use dashu_int::ops::BitTest;
 
 /// What the emulator does next: go on with a value, or go elsewhere.
 type OrDivert<T> = std::result::Result<T, Address>;
@@ -46,48 +47,40 @@ impl Machine {
     }
 
     #[inline(never)]
-    pub(super) fn apply1(
-        &mut self,
-        function: Function,
-        operand: Cell,
-        at: Address,
-    ) -> OrDivert<Cell> {
+    pub(super) fn apply1(&mut self, function: Unary, operand: Cell, at: Address) -> OrDivert<Cell> {
         let float = self.heap.as_float(operand);
         self.native.note_operands(at, float.is_some());
-        if let Function::Unary(function) = function
-            && let Some(result) = float.and_then(|float| function.on_float(float))
-        {
+        if let Some(result) = float.and_then(|float| function.on_float(float)) {
             return Ok(self.heap.float(result));
         }
         let operands = [self.operand(operand, 0, at)?];
-        self.apply(function, &operands, at)
+        self.apply(Function::Unary(function), &operands, at)
     }
 
     #[inline(never)]
     pub(super) fn apply2(
         &mut self,
-        function: Function,
+        function: Binary,
         left: Cell,
         right: Cell,
         at: Address,
     ) -> OrDivert<Cell> {
-        if let Function::Binary(function) = function
-            && let Some(result) =
-                self.as_floats(left, right).and_then(|(x, y)| function.on_floats(x, y))
+        if let Some(result) =
+            self.as_floats(left, right).and_then(|(x, y)| function.on_floats(x, y))
         {
             self.native.note_operands(at, true);
             return Ok(self.heap.float(result));
         }
         self.native.note_operands(at, false);
         let operands = [self.operand(left, 0, at)?, self.operand(right, 1, at)?];
-        self.apply(function, &operands, at)
+        self.apply(Function::Binary(function), &operands, at)
     }
 
     #[inline(always)]
     fn apply(&mut self, function: Function, operands: &[Number], at: Address) -> OrDivert<Cell> {
         let value = self.compute(function, operands);
         let value = value.map_err(|error| self.raise_in_arithmetic(error, at, None))?;
-        if matches!(&value, Number::Big(_))
+        if matches!(&value, Number::Big(value) if value.bit_len() > 1 << 12)
             || matches!(&value, Number::Ratio(value) if value.bit_len() > 1 << 10)
         {
             // One such step can take long and fill much.
@@ -109,6 +102,9 @@ impl Machine {
             return Ok(orders.contains(order));
         }
         self.native.note_operands(at, false);
+        if let Some(order) = self.heap.compare_big_integers(left, right) {
+            return Ok(orders.contains(order));
+        }
         let (left, right) = (self.operand(left, 0, at)?, self.operand(right, 1, at)?);
         Ok(left.compare(&right).map_or(orders == Orders::UNEQUAL, |order| orders.contains(order)))
     }

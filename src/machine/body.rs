@@ -95,6 +95,9 @@ impl Machine {
             let positions = (0..args.len()).filter(|_| has_parts);
             return positions.map(|position| part(position, call.module, usage, true)).collect();
         };
+        if functor == written && compile::is_control(functor) {
+            return [0, 1].map(|position| part(position, call.module, Usage::GOAL, true)).into();
+        }
         let module = self.program.db.find_module(call.module).unwrap_or(ModuleId::USER);
         let Some(MetaSpec(modes)) = self.meta_spec(module, functor) else { return Vec::new() };
         let is_inline = !compile::compiled_modes(functor).is_empty();

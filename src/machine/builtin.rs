@@ -4,12 +4,13 @@
 //! [`Flow::Call`], having left a frame or a choice point that names the function to go on with.
 
 use super::frames::{self, NATIVE_FRAME};
-use super::steps::fetch;
+use super::steps::{copy_few, fetch};
 use super::{Machine, Raised};
 use crate::compile::{Address, BuiltinId, Instr, Loc, MAX_ARITY, ModuleId, PredId};
 use crate::error::{Error, Result};
 use crate::report::Report;
-use crate::term::{Atom, Cell, Functor, Tag};
+use crate::term::{Atom, Cell, Functor};
+use std::mem::MaybeUninit;
 
 /// The most arguments that a builtin, or the state of a retry, can have.
 const MAX_ARGUMENTS: usize = frames::MAX_RETRY_STATE;
@@ -217,8 +218,7 @@ impl Machine {
     #[inline(always)]
     pub fn strip_module(&mut self, module: ModuleId, term: Cell) -> Result<Goal> {
         let goal = Goal { module, term: self.heap.deref(term) };
-        let is_qualified = goal.term.tag() == Tag::Struct
-            && self.heap.struct_functor(goal.term) == Functor::QUALIFIED;
+        let is_qualified = self.heap.args_of::<2>(goal.term, Atom::COLON).is_some();
         if is_qualified { self.strip_qualifiers(goal) } else { Ok(goal) }
     }
 
@@ -247,18 +247,20 @@ impl Machine {
     #[inline(never)]
     pub(super) fn run_builtin(&mut self, id: BuiltinId, at: Address) -> Address {
         let (builtin, functor) = self.builtin(id);
-        let args = self.copy_of_registers();
+        let mut room = [const { MaybeUninit::uninit() }; _];
+        let args = self.copy_registers(builtin.arity, &mut room);
         let flow = match builtin.run {
-            Run::Deterministic(run) => run(self, &args[..builtin.arity]).map(Flow::from),
-            Run::Control(run) => run(self, &args[..builtin.arity]),
+            Run::Deterministic(run) => run(self, args).map(Flow::from),
+            Run::Control(run) => run(self, args),
         };
         self.follow(flow, at, Some(functor))
     }
 
     #[inline(never)]
     pub(super) fn retry_native(&mut self, saved: usize, at: Address) -> Address {
-        let (args, retry) = (self.copy_of_registers(), self.steps.get(self.registers[saved - 1]));
-        let flow = retry(self, &args[..saved - 1]);
+        let mut room = [const { MaybeUninit::uninit() }; _];
+        let args = self.copy_registers(saved - 1, &mut room);
+        let flow = self.steps.get(self.registers[saved - 1])(self, args);
         self.follow(flow, at, None)
     }
 
@@ -277,9 +279,20 @@ impl Machine {
         self.sequels.get(self.registers[0])(self, self.registers[1], outcome)
     }
 
+    /// The first `count`. To copy them in wider pieces than they were written would stall the
+    /// processor.
     #[inline(always)]
-    fn copy_of_registers(&self) -> [Cell; MAX_ARGUMENTS] {
-        *self.registers.first_chunk().expect("there are more registers than arguments")
+    fn copy_registers<'a>(
+        &self,
+        count: usize,
+        room: &'a mut [MaybeUninit<Cell>; MAX_ARGUMENTS],
+    ) -> &'a [Cell] {
+        let room = &mut room[..count];
+        // SAFETY: there are more registers than arguments, and this fills all of `room`.
+        unsafe {
+            copy_few(self.registers.as_ptr(), room.as_mut_ptr().cast(), count);
+            room.assume_init_ref()
+        }
     }
 
     /// Where to go on after the builtin `name`, which ran at `at`.

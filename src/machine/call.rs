@@ -3,6 +3,7 @@
 //! A control construct is compiled once for each skeleton: its shape, and the names of its goals.
 //! The goals' arguments become the arguments of a hidden predicate.
 
+use super::steps::copy_few;
 use super::{Goal, Machine};
 use crate::compile::{self, Address, MAX_ARITY, ModuleId, PredId};
 use crate::database::{Definition, End, Procedure};
@@ -41,18 +42,18 @@ impl Machine {
         if functor.name() == Atom::CALL {
             self.count_nested_call()?;
         }
-        match own {
-            0 => (0..extra).for_each(|index| {
-                self.registers[index] = std::hint::black_box(self.registers[index + 1])
-            }),
-            1 => {}
-            _ => (1..=extra).rev().for_each(|index| {
-                self.registers[own + index - 1] = std::hint::black_box(self.registers[index])
-            }),
+        let registers = self.registers.as_mut_ptr();
+        // SAFETY: there are more registers than the greatest arity. Each is read before it is written.
+        unsafe {
+            match own {
+                0 => copy_few(registers.add(1), registers, extra),
+                1 => {}
+                _ => (0..extra)
+                    .rev()
+                    .for_each(|at| copy_few(registers.add(1 + at), registers.add(own + at), 1)),
+            }
         }
-        for (register, index) in self.registers.iter_mut().zip(self.heap.arg_range(term)) {
-            *register = std::hint::black_box(self.heap.get(index));
-        }
+        self.load_arguments(term);
         Ok((module, Functor::new(functor.name(), own + extra)))
     }
 

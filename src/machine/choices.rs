@@ -1,9 +1,9 @@
 //! Choice points: making them, backtracking to them and cutting them.
 //!
-//! Backtracking always removes the choice point that it restores. An alternative that has
-//! further ones makes a new choice point.
+//! Backtracking removes the choice point that it restores. An alternative that has further ones
+//! makes a new choice point, or is given the old one.
 
-use super::steps::fetch;
+use super::steps::{copy_few, fetch};
 use super::{Machine, frames};
 use crate::compile::{Address, Instr};
 use crate::term::Cell;
@@ -34,11 +34,9 @@ impl Machine {
         let saved = self.saved.len();
         self.saved.reserve(count);
         debug_assert!(count <= self.registers.len());
-        // SAFETY: there is room on both sides. A plain loop would become a call of `memcpy`,
-        // which costs more than these few words.
+        // SAFETY: there is room on both sides.
         unsafe {
-            let (from, to) = (self.registers.as_ptr(), self.saved.as_mut_ptr().add(saved));
-            (0..count).for_each(|index| to.add(index).write(from.add(index).read_volatile()));
+            copy_few(self.registers.as_ptr(), self.saved.as_mut_ptr().add(saved), count);
             self.saved.set_len(saved + count);
         }
         self.heap_boundary = self.heap.top();
@@ -57,21 +55,29 @@ impl Machine {
     /// Returns to the state of the newest choice point, removes it, and gives its alternative.
     #[inline(always)]
     pub(super) fn backtrack(&mut self) -> Address {
-        let Choice { alternative, continuation, frame, heap_top, trail_top, saved, .. } =
+        self.undo_to(self.newest_choice().trail_top);
+        let Choice { alternative, continuation, frame, heap_top, saved, .. } =
             *self.newest_choice();
-        self.undo_to(trail_top);
         self.heap.truncate(heap_top.max(self.heap_floor));
         self.pending.clear();
         (self.frame, self.continuation) = (frame, continuation);
-        // SAFETY: these cells came from the registers, and there is a choice point below this one.
-        unsafe {
-            let (from, to) = (self.saved.as_ptr().add(saved), self.registers.as_mut_ptr());
-            (0..self.saved.len() - saved)
-                .for_each(|index| to.add(index).write(from.add(index).read_volatile()));
-            self.saved.set_len(saved);
-            self.choices.set_len(self.choices.len() - 1);
+        let (count, level) = (self.saved.len() - saved, self.choices.len() - 1);
+        // SAFETY: these cells came from the registers.
+        unsafe { copy_few(self.saved.as_ptr().add(saved), self.registers.as_mut_ptr(), count) };
+        self.cut_level = level;
+        // The choice point that this would make is the same but for its alternative.
+        if let Instr::Try { first, second, saved } = *fetch(&alternative)
+            && usize::from(saved) == count
+        {
+            self.choices[level].alternative = alternative.jump(second);
+            self.take_boundaries();
+            return alternative.jump(first);
         }
-        self.cut_level = self.choices.len();
+        // SAFETY: both only get shorter.
+        unsafe {
+            self.saved.set_len(saved);
+            self.choices.set_len(level);
+        }
         self.take_boundaries();
         alternative
     }

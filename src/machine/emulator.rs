@@ -3,13 +3,12 @@
 //! Only the common case of each instruction is here. Anything else is a method that gives the
 //! address to go on at.
 
-use super::steps::{
-    both_ints, each_argument, fetch, on_small, retagged, tagged, unreachable_in_code, untagged,
-};
+use super::dispatch::dispatch_loop;
+use super::steps::{both_ints, each_argument, fetch, on_small, tagged, unreachable_in_code};
 use super::{Machine, Outcome, Purpose};
-use crate::arithmetic::{Binary, Function, Unary};
+use crate::arithmetic::{Binary, Unary};
 use crate::compile::{Address, Instr};
-use crate::term::{Cell, Tag};
+use crate::term::{Cell, Tag, words_clash};
 use std::ops::ControlFlow::{self, Break, Continue};
 
 impl Machine {
@@ -28,19 +27,34 @@ impl Machine {
     fn run_out_of_fuel(&mut self, start: Address) -> ControlFlow<bool, Address> {
         let (mut here, mut at) = (start, self.locations());
 
-        'dispatch: loop {
+        dispatch_loop!(again, again_rarely, {
             /// Goes on at an address that a method gave, which may have changed the frame.
             macro_rules! divert {
                 ($address:expr) => {{
                     here = $address;
                     at = self.locations();
-                    continue 'dispatch;
+                    again_rarely!()
+                }};
+            }
+            /// The same, where that is the common case.
+            macro_rules! resume {
+                ($address:expr) => {{
+                    here = $address;
+                    at = self.locations();
+                    again!()
                 }};
             }
             macro_rules! jump {
                 ($address:expr) => {{
                     here = $address;
-                    continue 'dispatch;
+                    again!()
+                }};
+            }
+            /// Goes on to the next instruction, as an arm that simply ends does more slowly.
+            macro_rules! step {
+                ($($work:expr)?) => {{
+                    $($work;)?
+                    jump!(here.next())
                 }};
             }
             macro_rules! deref {
@@ -82,9 +96,7 @@ impl Machine {
             }
             macro_rules! test {
                 ($holds:expr, $otherwise:expr) => {
-                    if !$holds {
-                        jump!(here.jump($otherwise))
-                    }
+                    if $holds { step!() } else { jump!(here.jump($otherwise)) }
                 };
             }
             macro_rules! or_divert {
@@ -95,34 +107,24 @@ impl Machine {
                     }
                 };
             }
-            /// `$quick` is the result for small integers, if that is one.
             macro_rules! binary {
-                ($function:expr, $dst:expr, $left:ident = $l:expr, $right:ident = $r:expr, $quick:expr) => {{
-                    let ($left, $right) = ($l, $r);
-                    let quick = if both_ints($left, $right) { $quick } else { None };
-                    let value = match quick {
+                ($function:expr, $dst:expr, $left:expr, $right:expr) => {{
+                    let (left, right) = self.operands($left, $right);
+                    let value = match on_small($function, left, right) {
                         Some(value) => value,
-                        None => or_divert!(self.apply2(
-                            Function::Binary($function),
-                            $left,
-                            $right,
-                            here
-                        )),
+                        None => or_divert!(self.apply2($function, left, right, here)),
                     };
-                    at.set($dst, value);
+                    step!(at.set($dst, value))
                 }};
             }
             macro_rules! compare {
                 ($orders:expr, $left:expr, $right:expr, $otherwise:expr) => {{
-                    let (left, right) = ($left, $right);
-                    if both_ints(left, right) {
-                        test!($orders.contains(tagged(left).cmp(&tagged(right))), $otherwise)
-                    } else {
-                        test!(
-                            or_divert!(self.compare_values($orders, left, right, here)),
-                            $otherwise
-                        )
-                    }
+                    let (left, right) = self.operands($left, $right);
+                    let holds = match both_ints(left, right) {
+                        true => $orders.holds_of(tagged(left), tagged(right)),
+                        false => or_divert!(self.compare_values($orders, left, right, here)),
+                    };
+                    test!(holds, $otherwise)
                 }};
             }
             macro_rules! guard {
@@ -146,7 +148,7 @@ impl Machine {
                     if level < self.guarded_below {
                         divert!(self.cut_through_guards(level, here.next()))
                     }
-                    self.drop_choices(level);
+                    step!(self.drop_choices(level))
                 }};
             }
 
@@ -168,50 +170,51 @@ impl Machine {
                             let list = self.put_list($at, $args, $fresh);
                             self.bind(term, list);
                         }
+                        step!()
                     }};
                 }
                 match *fetch(&here) {
                     Instr::Enter { code } => {
                         if !self.has_pending() {
-                            divert!(self.run_native(code))
+                            resume!(self.run_native(code))
                         }
                     }
                     Instr::Retry { saved, code } => {
                         self.push_choice(here, saved.into());
-                        divert!(self.run_native(code))
+                        resume!(self.run_native(code))
                     }
-                    Instr::Probe { arrival, hits } => self.probe(here, arrival, hits),
+                    Instr::Probe { arrival, hits } => step!(self.probe(here, arrival, hits)),
 
-                    Instr::Move { dst, src } => at.set(dst, at.get(src)),
-                    Instr::Move2 { dst, src } => at.copy(dst, src),
-                    Instr::Move3 { dst, src } => at.copy(dst, src),
+                    Instr::Move { dst, src } => step!(at.set(dst, at.get(src))),
+                    Instr::Move2 { dst, src } => step!(at.copy(dst, src)),
+                    Instr::Move3 { dst, src } => step!(at.copy(dst, src)),
                     Instr::PutVar { dst, copy } => {
                         let var = self.heap.new_var();
                         at.set(dst, var);
-                        at.set(copy, var);
+                        step!(at.set(copy, var))
                     }
-                    Instr::PutConst { dst, value } => at.set(dst, value),
+                    Instr::PutConst { dst, value } => step!(at.set(dst, value)),
                     Instr::PutFloat { dst, bits } => {
                         at.set(dst, self.heap.float(f64::from_bits(bits)))
                     }
                     Instr::PutRecord { dst, address } => at.set(dst, self.put_record(address)),
                     Instr::PutList { dst, fresh, args } => {
-                        at.set(dst, self.put_list(at, args, fresh))
+                        step!(at.set(dst, self.put_list(at, args, fresh)))
                     }
                     Instr::PutPair { dst, fresh, args, functor } => {
-                        at.set(dst, self.put_pair(at, functor, args, fresh))
+                        step!(at.set(dst, self.put_pair(at, functor, args, fresh)))
                     }
                     Instr::PutStruct { dst, functor } => {
                         let term = self.new_struct(functor);
                         at.set(dst, term);
-                        self.fill_struct(at, &mut here, term, functor);
+                        step!(self.fill_struct(at, &mut here, term, functor))
                     }
 
                     Instr::Unify { left, right } => {
-                        require!(self.unify_freely(at.get(left), at.get(right)))
+                        step!(require!(self.unify_freely(at.get(left), at.get(right))))
                     }
                     Instr::GetConst { src, value } => {
-                        require!(self.unify_const(at.get(src), value))
+                        step!(require!(self.unify_const(at.get(src), value)))
                     }
                     Instr::GetListNewNew { src, args } => {
                         get_list!(at.registers_only(), src, args, 0b11)
@@ -230,6 +233,7 @@ impl Machine {
                             let pair = self.put_pair(at, functor, args, fresh);
                             self.bind(term, pair);
                         }
+                        step!()
                     }
                     Instr::GetStruct { src, functor } => {
                         let term = deref!(src);
@@ -248,61 +252,26 @@ impl Machine {
                             self.fill_struct(at, &mut here, structure, functor);
                             self.bind(term, structure);
                         }
+                        step!()
                     }
 
                     Instr::Add { dst, left, right } => {
-                        binary!(
-                            Binary::Add,
-                            dst,
-                            x = deref!(left),
-                            y = deref!(right),
-                            retagged(tagged(x).checked_add(untagged(y)))
-                        )
+                        binary!(Binary::Add, dst, at.get(left), at.get(right))
                     }
                     Instr::AddInt { dst, left, right } => {
-                        binary!(
-                            Binary::Add,
-                            dst,
-                            x = deref!(left),
-                            y = Cell::int(right.into()),
-                            retagged(tagged(x).checked_add(untagged(y)))
-                        )
+                        binary!(Binary::Add, dst, at.get(left), Cell::int(right.into()))
                     }
                     Instr::Subtract { dst, left, right } => {
-                        binary!(
-                            Binary::Subtract,
-                            dst,
-                            x = deref!(left),
-                            y = deref!(right),
-                            retagged(tagged(x).checked_sub(untagged(y)))
-                        )
+                        binary!(Binary::Subtract, dst, at.get(left), at.get(right))
                     }
                     Instr::Multiply { dst, left, right } => {
-                        binary!(
-                            Binary::Multiply,
-                            dst,
-                            x = deref!(left),
-                            y = deref!(right),
-                            on_small(Binary::Multiply, x, y)
-                        )
+                        binary!(Binary::Multiply, dst, at.get(left), at.get(right))
                     }
                     Instr::Apply2 { function, dst, left, right } => {
-                        binary!(
-                            function,
-                            dst,
-                            x = deref!(left),
-                            y = deref!(right),
-                            on_small(function, x, y)
-                        )
+                        binary!(function, dst, at.get(left), at.get(right))
                     }
                     Instr::Apply2Int { function, dst, left, right } => {
-                        binary!(
-                            function,
-                            dst,
-                            x = deref!(left),
-                            y = Cell::int(right.into()),
-                            on_small(function, x, y)
-                        )
+                        binary!(function, dst, at.get(left), Cell::int(right.into()))
                     }
                     Instr::Apply1 { function, dst, src } => {
                         let operand = deref!(src);
@@ -315,17 +284,17 @@ impl Machine {
                         let value = match quick {
                             Some(value) => value,
                             None => {
-                                or_divert!(self.apply1(Function::Unary(function), operand, here))
+                                or_divert!(self.apply1(function, operand, here))
                             }
                         };
                         at.set(dst, value);
                     }
 
                     Instr::Compare { orders, left, right, otherwise } => {
-                        compare!(orders, deref!(left), deref!(right), otherwise)
+                        compare!(orders, at.get(left), at.get(right), otherwise)
                     }
                     Instr::CompareInt { orders, left, right, otherwise } => {
-                        compare!(orders, deref!(left), Cell::int(right.into()), otherwise)
+                        compare!(orders, at.get(left), Cell::int(right.into()), otherwise)
                     }
                     Instr::Order { orders, left, right, otherwise } => {
                         wake_first!();
@@ -336,14 +305,12 @@ impl Machine {
                         test!(test.holds(&self.heap, deref!(src)), otherwise)
                     }
                     Instr::MayUnify { left, right, otherwise } => {
-                        let (left, right) = (deref!(left), deref!(right));
-                        let alike = left.tag() == right.tag() && left.is_pointer();
-                        test!(left == right || left.is_var() || right.is_var() || alike, otherwise)
+                        test!(!words_clash(deref!(left), deref!(right)), otherwise)
                     }
                     Instr::Inspect { what, dst, left, right, otherwise } => {
                         wake_first!();
                         match self.inspect(what, deref!(left), deref!(right)) {
-                            Some(value) => at.set(dst, value),
+                            Some(value) => step!(at.set(dst, value)),
                             None => jump!(here.jump(otherwise)),
                         }
                     }
@@ -368,7 +335,7 @@ impl Machine {
                         };
                         let parts = [0, 1].map(|offset| self.heap.at(term, Tag::List, offset));
                         at.registers_only().set(args[0], parts[0]);
-                        at.registers_only().set(args[1], parts[1]);
+                        step!(at.registers_only().set(args[1], parts[1]))
                     }
                     Instr::Guard { left, right, targets } => {
                         guard!(register!(left), register!(right), targets)
@@ -378,12 +345,14 @@ impl Machine {
                     }
                     Instr::Match { left, right, targets } => {
                         let (left, right) = (register!(left), register!(right));
-                        test!(left != right, targets[0]);
+                        if left == right {
+                            jump!(here.jump(targets[0]))
+                        }
                         test!(!self.heap.clash(left, right), targets[1])
                     }
                     Instr::Load { dst, src, offset } => {
                         let part = self.heap.get(register!(src).index() + usize::from(offset));
-                        at.registers_only().set(dst, part)
+                        step!(at.registers_only().set(dst, part))
                     }
                     Instr::Args { .. } | Instr::Case { .. } => unreachable_in_code(),
 
@@ -395,7 +364,7 @@ impl Machine {
                     Instr::GetLevel { dst } => at.set(dst, Cell::size(self.cut_level)),
                     Instr::Mark { dst } => {
                         wake_first!();
-                        at.set(dst, Cell::size(self.choices.len()));
+                        step!(at.set(dst, Cell::size(self.choices.len())))
                     }
                     Instr::Cut => cut!(self.cut_level),
                     Instr::CutTo { level } => cut!(deref!(level).int_value() as usize),
@@ -410,18 +379,18 @@ impl Machine {
                     Instr::Backtrack | Instr::CatchPoint => break 'fail,
                     Instr::Jump { target } => jump!(here.jump(target)),
 
-                    Instr::Allocate { size } => at = self.enter_frame(size),
+                    Instr::Allocate { size } => step!(at = self.enter_frame(size)),
                     Instr::AllocateAndGetLevel { size, dst } => {
                         at = self.enter_frame(size);
-                        at.set(dst, Cell::size(self.cut_level));
+                        step!(at.set(dst, Cell::size(self.cut_level)))
                     }
                     Instr::AllocateAndMove { size, dst, src } => {
                         at = self.enter_frame(size);
-                        at.copy([dst], [src]);
+                        step!(at.copy([dst], [src]))
                     }
                     Instr::AllocateAndMove2 { size, dst, src } => {
                         at = self.enter_frame(size);
-                        at.copy(dst, src);
+                        step!(at.copy(dst, src))
                     }
                     Instr::Call { pred, .. } => {
                         call!(pred, [], [], self.continuation = here.next())
@@ -443,7 +412,7 @@ impl Machine {
                     Instr::Proceed => jump!(self.continuation),
                     Instr::LeaveProceed => {
                         self.pop_frame();
-                        divert!(self.continuation)
+                        resume!(self.continuation)
                     }
                     Instr::Builtin { builtin, module, count, ref args } => {
                         wake_first!();
@@ -468,17 +437,17 @@ impl Machine {
                     Instr::Native { builtin, module, from_program } => {
                         self.leave_program(from_program);
                         self.context = module;
-                        divert!(self.run_builtin(builtin, here))
+                        resume!(self.run_builtin(builtin, here))
                     }
                     Instr::CallGoal { module, arity, from_program } => {
                         self.leave_program(from_program);
-                        divert!(self.call_goal(module, arity.into(), here))
+                        resume!(self.call_goal(module, arity.into(), here))
                     }
                     Instr::Control { module, functor } => {
                         divert!(self.call_control(module, functor, here))
                     }
                     Instr::Clauses { pred } => {
-                        divert!(self.start_search(pred, Cell::NIL, Purpose::Call))
+                        resume!(self.start_search(pred, Cell::NIL, Purpose::Call))
                     }
 
                     Instr::RetryClauses { pred, saved } => {
@@ -506,7 +475,7 @@ impl Machine {
                 }
                 jump!(here.next())
             }
-            divert!(self.backtrack())
-        }
+            resume!(self.backtrack())
+        })
     }
 }

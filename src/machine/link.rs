@@ -24,7 +24,7 @@ impl Machine {
     /// Like [`Machine::predicate`], but a name that means nothing gets no entry, which would stay.
     #[inline(always)]
     pub fn known_predicate(&mut self, module: ModuleId, functor: Functor) -> Option<PredId> {
-        self.program.db.find(module, functor).or_else(|| self.enter_if_known(module, functor))
+        self.program.db.find_again(module, functor).or_else(|| self.enter_if_known(module, functor))
     }
 
     #[cold]
@@ -76,8 +76,15 @@ impl Machine {
     }
 
     /// The predicate that a call to `pred` would run, which is unknown if there is none.
-    #[inline]
+    #[inline(always)]
     pub fn resolve(&mut self, pred: PredId) -> PredId {
+        match self.program.db[pred].definition {
+            Definition::Clauses(_) => pred,
+            _ => self.resolve_elsewhere(pred),
+        }
+    }
+
+    fn resolve_elsewhere(&mut self, pred: PredId) -> PredId {
         if self.program.db[pred].definition == Definition::Unknown
             && self.resolve_at_hand(pred) == Definition::Unknown
             && let Some(target) = (self.program.hooks.autoload)(self, self.program.db[pred].functor)

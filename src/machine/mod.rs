@@ -12,6 +12,7 @@ mod compact;
 mod continuation;
 mod copy;
 mod declared;
+mod dispatch;
 mod emulator;
 mod engines;
 mod exceptions;

@@ -29,8 +29,8 @@ impl Machine {
         }
     }
 
-    /// Unifies as the flag says.
-    #[inline(always)]
+    /// Unifies as the flag says. A copy in each builtin would add much to the binary.
+    #[inline(never)]
     pub fn unify(&mut self, left: Cell, right: Cell) -> bool {
         match self.occurs_check() {
             OccursCheck::Off => self.unify_freely(left, right),

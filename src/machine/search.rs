@@ -4,17 +4,20 @@
 //! cells for the cursor, and a choice point saves them all.
 
 use super::choices::Choice;
+use super::steps::copy_few;
 use super::{Flow, Jump, Machine, frames};
 use crate::compile::{Address, PredId};
 use crate::database::{Cursor, End, Generation, Origin, Predicate, Readers, StoredClause};
+use crate::sort::LeanSort;
 use crate::term::{Cell, Record};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Call,
-    /// Matches `[Body|Ordinal]`.
     Inspect,
+    /// Matches `[Body|Ordinal]`.
+    Refer,
     Retract,
     /// Matches no head, and gives `'$clause'(Term, Source, Offset)` for each that might match. A
     /// clause that was asserted has `[]` for its source.
@@ -22,19 +25,20 @@ pub enum Purpose {
 }
 
 fn pack(cursor: Cursor, purpose: Purpose) -> [Cell; 2] {
-    let state = cursor.generation << 10 | u64::from(cursor.index) << 2 | purpose as u64;
+    let state = cursor.generation << 11 | u64::from(cursor.index) << 3 | purpose as u64;
     [Cell::int(cursor.next), Cell::int(state as i64)]
 }
 
 fn unpack([next, state]: [Cell; 2]) -> (Cursor, Purpose) {
     let state = state.int_value() as u64;
-    let purpose =
-        [Purpose::Call, Purpose::Inspect, Purpose::Retract, Purpose::Fetch][state as usize & 3];
-    (Cursor { generation: state >> 10, index: (state >> 2) as u8, next: next.int_value() }, purpose)
+    use Purpose::*;
+    let purpose = [Call, Inspect, Refer, Retract, Fetch][state as usize & 7];
+    (Cursor { generation: state >> 11, index: (state >> 3) as u8, next: next.int_value() }, purpose)
 }
 
 impl Machine {
     /// Starts a search for the clauses of `pred` that unify with `head` and `body`.
+    #[inline]
     pub fn search_clauses(
         &mut self,
         pred: PredId,
@@ -46,14 +50,17 @@ impl Machine {
         Flow::Jump(Jump(self.start_search(pred, body, purpose)))
     }
 
+    #[inline(always)]
     pub(super) fn load_arguments(&mut self, goal: Cell) {
-        // A call of `memcpy` would cost more than these few words.
-        for (register, &argument) in self.registers.iter_mut().zip(self.heap.args(goal)) {
-            *register = std::hint::black_box(argument);
-        }
+        let args = self.heap.arg_range(self.heap.deref(goal));
+        let count = args.len().min(self.registers.len());
+        // SAFETY: both are that long.
+        unsafe {
+            copy_few(self.heap.cells().as_ptr().add(args.start), self.registers.as_mut_ptr(), count)
+        };
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn start_search(&mut self, pred: PredId, body: Cell, purpose: Purpose) -> Address {
         let arity = self.program.db[pred].functor.arity();
         if self.program.db[pred].is_incremental() {
@@ -65,12 +72,13 @@ impl Machine {
         self.search(pred, cursor, purpose)
     }
 
+    #[inline(never)]
     pub(super) fn resume_search(&mut self, pred: PredId, saved: usize) -> Address {
         let (cursor, purpose) = unpack([self.registers[saved - 2], self.registers[saved - 1]]);
         self.search(pred, cursor, purpose)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn search(&mut self, pred: PredId, cursor: Cursor, purpose: Purpose) -> Address {
         let predicate = &self.program.db[pred];
         let arity = predicate.functor.arity();
@@ -104,16 +112,15 @@ impl Machine {
         if purpose == Purpose::Fetch {
             return self.hand_over(clause, wanted);
         }
-        let matches = self.unify_head(clause, arity).is_some_and(|body| match purpose {
+        let Some(body) = self.unify_head(clause, arity) else { return frames::BACKTRACK.address() };
+        let matches = match purpose {
             Purpose::Call | Purpose::Fetch => true,
-            Purpose::Inspect => match self.heap.uncons(wanted) {
-                Some((wanted, ordinal)) => {
-                    self.unify(wanted, body) && self.unify_const(ordinal, Cell::int(clause.ordinal))
-                }
-                None => false,
-            },
-            Purpose::Retract => self.unify(wanted, body),
-        });
+            Purpose::Inspect | Purpose::Retract => self.unify(wanted, body),
+            Purpose::Refer => {
+                let found = self.heap.cons(body, Cell::int(clause.ordinal));
+                self.unify(wanted, found)
+            }
+        };
         if matches && purpose == Purpose::Retract {
             // This search is past the clause, so it is no reason to keep it.
             self.erase_below(pred, &clause.clone(), own_level);
@@ -227,7 +234,7 @@ impl Machine {
                 generations.extend(generations_in(choices, saved, predicate));
             }
             predicate.clauses.is_read_by_engines = generations.len() > in_main;
-            generations.sort_unstable();
+            generations.lean_sort();
         }
         predicate.clauses.purge(&generations);
     }

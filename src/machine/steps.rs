@@ -77,18 +77,8 @@ pub fn tagged(cell: Cell) -> i64 {
 }
 
 #[inline(always)]
-pub fn untagged(cell: Cell) -> i64 {
-    tagged(cell) - Tag::Int as i64
-}
-
-#[inline(always)]
 pub fn both_ints(left: Cell, right: Cell) -> bool {
     Cell::from_bits(left.bits() & right.bits()).is_int()
-}
-
-#[inline(always)]
-pub fn retagged(bits: Option<i64>) -> Option<Cell> {
-    bits.map(|bits| Cell::from_bits(bits as u64))
 }
 
 /// The `Args` that follow the instruction at `address`, for a term with `arity` arguments, one
@@ -126,18 +116,25 @@ pub fn unreachable_in_code() -> ! {
 /// Where the `count` cases after `switch` send `key`.
 #[inline(always)]
 pub fn find_case(switch: Address, count: u16, key: Cell) -> Address {
-    let case = |index: u16| {
-        let address = switch.jump(1 + index as Offset);
+    let case = |address: Address| {
         let &Instr::Case { key, target } = fetch(&address) else { unreachable_in_code() };
-        (key, address.jump(target))
+        (key, target)
     };
-    let (mut low, mut high) = (0, count);
-    while high - low > 4 {
-        let middle = (low + high) / 2;
-        if key < case(middle).0 { high = middle } else { low = middle }
+    let (mut first, mut left) = (switch.next(), count as Offset);
+    let otherwise = first.jump(left);
+    while left > 4 {
+        let middle = first.jump(left / 2);
+        first = if key < case(middle).0 { first } else { middle };
+        left -= left / 2;
     }
-    let found = (low..high).map(case).find(|(candidate, _)| *candidate == key);
-    found.map_or(switch.jump(1 + count as Offset), |(_, target)| target)
+    let end = first.jump(left);
+    while first != end {
+        if case(first).0 == key {
+            return first.jump(case(first).1);
+        }
+        first = first.next();
+    }
+    otherwise
 }
 
 impl Machine {
@@ -271,11 +268,21 @@ impl Machine {
         var: Offset,
         cases: u16,
     ) -> Address {
-        match term.tag() {
-            Tag::Ref | Tag::Attributed => here.jump(var),
-            Tag::Struct => find_case(here, cases, self.heap.struct_functor(term).cell()),
-            _ => find_case(here, cases, term),
+        // A `match` would become a second jump through a table.
+        if term.is_var() {
+            return here.jump(var);
         }
+        let key = if term.is_compound() { self.heap.struct_functor(term).cell() } else { term };
+        find_case(here, cases, key)
+    }
+
+    /// The operands of arithmetic, dereferenced. Mostly they are small integers as they stand.
+    #[inline(always)]
+    pub(super) fn operands(&self, left: Cell, right: Cell) -> (Cell, Cell) {
+        if both_ints(left, right) {
+            return (left, right);
+        }
+        (self.heap.deref(left), self.heap.deref(right))
     }
 
     #[inline(always)]
@@ -336,7 +343,7 @@ impl Machine {
     #[inline(always)]
     pub(super) fn in_order(&self, orders: Orders, left: Cell, right: Cell) -> bool {
         if both_ints(left, right) || left == right {
-            return orders.contains(tagged(left).cmp(&tagged(right)));
+            return orders.holds_of(tagged(left), tagged(right));
         }
         if orders == Orders::EQUAL || orders == Orders::UNEQUAL {
             let may_be_alike = left.tag() == right.tag() && left.is_pointer() && !left.is_var();
@@ -346,7 +353,29 @@ impl Machine {
     }
 }
 
+/// The result, if it and both operands are small integers.
 #[inline(always)]
 pub fn on_small(function: Binary, left: Cell, right: Cell) -> Option<Cell> {
-    function.on_small(left.int_value(), right.int_value()).and_then(Cell::try_int)
+    let untagged = tagged(right).wrapping_sub(Tag::Int as i64);
+    let bits = match function {
+        _ if !both_ints(left, right) => return None,
+        Binary::Add => tagged(left).checked_add(untagged),
+        Binary::Subtract => tagged(left).checked_sub(untagged),
+        _ => return function.on_small(left.int_value(), right.int_value()).and_then(Cell::try_int),
+    };
+    bits.map(|bits| Cell::from_bits(bits as u64))
+}
+
+/// Copies a few cells, from the first on. A plain loop would be unrolled or become a call, and either costs more.
+///
+/// # Safety
+///
+/// There must be room for `count` on both sides.
+#[inline(always)]
+pub unsafe fn copy_few(from: *const Cell, to: *mut Cell, count: usize) {
+    for index in 0..count {
+        // SAFETY: the caller's promise.
+        unsafe { *to.add(index) = *from.add(index) };
+        std::hint::black_box(());
+    }
 }

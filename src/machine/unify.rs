@@ -9,6 +9,13 @@ const QUICK_STEPS: u32 = 200;
 /// After so many steps of one unification, the machine looks at its limits.
 const LONG_UNIFICATION: usize = 1 << 14;
 
+/// Of two variables, the one with more is bound: a plain one before an attributed one, and else the
+/// younger.
+#[inline(always)]
+fn readiness(var: Cell) -> u64 {
+    (var.bits() ^ Tag::Attributed as u64).rotate_right(1)
+}
+
 impl Machine {
     /// Unifies with no occurs check, whatever the flag says.
     #[inline(always)]
@@ -19,7 +26,7 @@ impl Machine {
     #[inline(always)]
     pub(super) fn unify_dereferenced(&mut self, left: Cell, right: Cell) -> bool {
         self.unify_roots(left, right)
-            .unwrap_or_else(|| self.unify_pointers(left, right, &mut { QUICK_STEPS }))
+            .unwrap_or_else(|| self.unify_pointers::<false>(left, right, &mut { QUICK_STEPS }))
     }
 
     /// Unifies a term with an atom or a small integer.
@@ -43,34 +50,29 @@ impl Machine {
         if left == right {
             return Some(true);
         }
-        match (left.is_var(), right.is_var()) {
+        let (var, value) = match (left.is_var(), right.is_var()) {
             (false, false) if left.tag() == right.tag() && left.is_pointer() => return None,
             (false, false) => return Some(false),
-            (true, false) => self.bind(left, right),
-            (false, true) => self.bind(right, left),
-            (true, true) => self.bind_variables(left, right),
-        }
+            (true, false) => (left, right),
+            (true, true) if readiness(left) > readiness(right) => (left, right),
+            (_, true) => (right, left),
+        };
+        self.bind(var, value);
         Some(true)
     }
 
-    /// A plain variable is bound to an attributed one, and else the younger to the older.
+    /// Unifies two different pointers with the same tag, with the occurs check if it `CHECKS`.
     #[inline(never)]
-    fn bind_variables(&mut self, left: Cell, right: Cell) {
-        let readiness = |var: Cell| (var.tag() == Tag::Ref, var.index());
-        if readiness(left) > readiness(right) {
-            self.bind(left, right)
-        } else {
-            self.bind(right, left)
-        }
-    }
-
-    /// Unifies two different pointers with the same tag.
-    #[inline(never)]
-    fn unify_pointers(&mut self, mut left: Cell, mut right: Cell, steps: &mut u32) -> bool {
+    fn unify_pointers<const CHECKS: bool>(
+        &mut self,
+        mut left: Cell,
+        mut right: Cell,
+        steps: &mut u32,
+    ) -> bool {
         loop {
             let (mut at_left, mut at_right) = (left.index(), right.index());
             let last = match left.tag() {
-                _ if *steps == 0 => return self.unify_carefully(left, right, false) == Ok(true),
+                _ if *steps == 0 => return self.unify_carefully(left, right, CHECKS) == Ok(true),
                 Tag::List => at_left + 1,
                 Tag::Struct => {
                     let functor = self.heap.struct_functor(left);
@@ -86,9 +88,12 @@ impl Machine {
             loop {
                 left = self.heap.deref(self.heap.get(at_left));
                 right = self.heap.deref(self.heap.get(at_right));
-                let unified = match self.unify_roots(left, right) {
+                let unified = match (CHECKS && self.would_cycle(left, right))
+                    .then_some(false)
+                    .or_else(|| self.unify_roots(left, right))
+                {
                     None if at_left == last => break,
-                    None => self.unify_pointers(left, right, steps),
+                    None => self.unify_pointers::<CHECKS>(left, right, steps),
                     Some(unified) => unified,
                 };
                 if !unified || at_left == last {
@@ -100,7 +105,18 @@ impl Machine {
     }
 
     pub fn unify_with_occurs_check(&mut self, left: Cell, right: Cell) -> bool {
-        self.unify_carefully(left, right, true) == Ok(true)
+        let (left, right) = (self.heap.deref(left), self.heap.deref(right));
+        !self.would_cycle(left, right)
+            && self
+                .unify_roots(left, right)
+                .unwrap_or_else(|| self.unify_pointers::<true>(left, right, &mut { QUICK_STEPS }))
+    }
+
+    /// Whether one of two dereferenced terms is a variable that occurs in the other.
+    #[inline(always)]
+    fn would_cycle(&self, left: Cell, right: Cell) -> bool {
+        let (var, term) = if left.is_var() { (left, right) } else { (right, left) };
+        var.is_var() && term.is_compound() && self.heap.contains(term, |part| part == var)
     }
 
     /// The error is a variable and the term that it occurs in.
@@ -118,10 +134,7 @@ impl Machine {
                 self.request_safe_point();
             }
             let (left, right) = (self.heap.deref(left), self.heap.deref(right));
-            let occurs = |var: Cell, term: Cell| {
-                var.is_var() && term.is_compound() && self.heap.contains(term, |part| part == var)
-            };
-            if occurs_check && (occurs(left, right) || occurs(right, left)) {
+            if occurs_check && self.would_cycle(left, right) {
                 return Err(if left.is_var() { [left, right] } else { [right, left] });
             }
             match self.unify_roots(left, right) {

@@ -206,16 +206,17 @@ impl Atoms {
 
     /// Frees every atom that is neither marked nor pinned.
     pub fn sweep(&mut self, marks: &AtomMarks) {
-        self.lookup.retain(|(atom, _)| {
-            let entry = &mut self.entries[atom.index()];
-            if entry.life == Life::Pinned || marks.0[atom.index()] {
-                return true;
+        // In the order of the entries, which is mostly that of their texts in memory.
+        let mut is_kept = vec![true; self.entries.len()];
+        for (index, entry) in self.entries.iter_mut().enumerate().rev() {
+            if entry.life == Life::Collectable && !marks.0[index] {
+                self.bytes -= entry.text.len() + Atoms::OVERHEAD;
+                *entry = Entry { text: Box::default(), prefix: 0, characters: 0, life: Life::Free };
+                self.free.push(Atom::from_index(index));
+                is_kept[index] = false;
             }
-            self.bytes -= entry.text.len() + Atoms::OVERHEAD;
-            *entry = Entry { text: Box::default(), prefix: 0, characters: 0, life: Life::Free };
-            self.free.push(*atom);
-            false
-        });
+        }
+        self.lookup.retain(|(atom, _)| is_kept[atom.index()]);
     }
 }
 

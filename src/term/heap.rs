@@ -202,6 +202,21 @@ impl Heap {
         is_float.then(|| f64::from_bits(self.get(term.index() + 1).bits()))
     }
 
+    /// The order of two dereferenced terms, if both are big integers.
+    #[inline]
+    pub fn compare_big_integers(&self, left: Cell, right: Cell) -> Option<std::cmp::Ordering> {
+        use BoxKind::{NegativeInteger, PositiveInteger};
+        let (lesser, greater) = match (self.box_kind(left)?, self.box_kind(right)?) {
+            (PositiveInteger, PositiveInteger) => (left, right),
+            (NegativeInteger, NegativeInteger) => (right, left),
+            _ => return None,
+        };
+        let [own, theirs] = [lesser, greater].map(|boxed| {
+            self.box_cells(boxed)[1..].iter().rev().map(|word| u64::from_le(word.bits()))
+        });
+        Some(own.len().cmp(&theirs.len()).then_with(|| own.cmp(theirs)))
+    }
+
     #[inline(always)]
     pub fn struct_functor(&self, structure: Cell) -> Functor {
         Functor::from_cell(self.at(structure, Tag::Struct, 0))
@@ -211,11 +226,11 @@ impl Heap {
     #[inline]
     pub fn functor(&self, term: Cell) -> Option<Functor> {
         let term = self.deref(term);
-        match term.tag() {
-            Tag::Struct => Some(self.struct_functor(term)),
-            Tag::List => Some(Functor::LIST),
-            _ => term.as_atom().map(|name| Functor::new(name, 0)),
+        // A `match` on the tag would become a jump through a table.
+        if !term.is_compound() {
+            return term.as_atom().map(|name| Functor::new(name, 0));
         }
+        Some(if term.tag() == Tag::List { Functor::LIST } else { self.struct_functor(term) })
     }
 
     /// The heap indices of a dereferenced term's arguments: none, unless it is compound.
@@ -236,10 +251,14 @@ impl Heap {
     }
 
     /// The arguments of `term`, if it is `name` with `N` of them.
-    #[inline]
+    #[inline(always)]
     pub fn args_of<const N: usize>(&self, term: Cell, name: Atom) -> Option<[Cell; N]> {
-        let matches = self.functor(term) == Some(Functor::new(name, N));
-        matches.then(|| std::array::from_fn(|index| self.args(term)[index]))
+        let (term, functor) = (self.deref(term), Functor::new(name, N));
+        let (tag, first) = if functor == Functor::LIST { (Tag::List, 0) } else { (Tag::Struct, 1) };
+        let matches = term.tag() == tag
+            && (tag == Tag::List || self.struct_functor(term) == functor)
+            || N == 0 && term == name.into();
+        matches.then(|| std::array::from_fn(|index| self.at(term, tag, first + index)))
     }
 
     /// The two parts of a clause. The body of a fact is `true`.

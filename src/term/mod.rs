@@ -21,7 +21,7 @@ pub use number::Number;
 pub use order::StandardOrder;
 pub use ratio::Ratio;
 pub use record::{Layout, Record, Recorder};
-pub use walk::Visited;
+pub use walk::{Visited, words_clash};
 
 /// A hash map with a fast hasher, for tables whose order nobody sees.
 pub type Map<K, V> = foldhash::HashMap<K, V>;

@@ -31,6 +31,7 @@ impl StandardOrder<'_> {
     }
 
     /// By recursion, until the steps run out.
+    #[inline(never)]
     fn compare_quickly(self, left: Cell, right: Cell, steps: &mut u32) -> Ordering {
         let Some(fewer) = steps.checked_sub(1) else { return self.compare_deeply(left, right) };
         *steps = fewer;
@@ -59,7 +60,7 @@ impl StandardOrder<'_> {
         self.heap.walk_pair((left, right), true, differ).break_value().unwrap_or(Ordering::Equal)
     }
 
-    #[inline]
+    #[inline(always)]
     fn compare_roots(self, left: Cell, right: Cell) -> Ordering {
         match (left.tag(), right.tag()) {
             (Tag::Int, Tag::Int) => left.int_value().cmp(&right.int_value()),
@@ -67,11 +68,16 @@ impl StandardOrder<'_> {
             _ if let Some((left, right)) = left.as_atom().zip(right.as_atom()) => {
                 self.atoms.compare(left, right)
             }
-            (Tag::Struct, Tag::Struct) if self.heap.same_root(left, right) => Ordering::Equal,
+            (Tag::Struct, Tag::Struct)
+                if self.heap.struct_functor(left) == self.heap.struct_functor(right) =>
+            {
+                Ordering::Equal
+            }
             _ => self.compare_views(left, right),
         }
     }
 
+    #[inline(never)]
     fn compare_views(self, left: Cell, right: Cell) -> Ordering {
         match (self.heap.view(left), self.heap.view(right)) {
             (Term::Var, Term::Var) => left.index().cmp(&right.index()),

@@ -81,7 +81,22 @@ impl Ratio {
         }
     }
 
+    /// The parts, if a sum of their products cannot overflow.
+    #[inline]
+    fn small(&self) -> Option<(i64, i64)> {
+        let part = |value| i32::try_from(value).ok().map(i64::from);
+        Some((part(&self.numerator)?, part(&self.denominator)?))
+    }
+
+    fn reduced(top: i64, bottom: i64) -> Ratio {
+        let common = if bottom == 1 { 1 } else { top.unsigned_abs().gcd(bottom as u64) as i64 };
+        Ratio { numerator: (top / common).into(), denominator: (bottom / common).into() }
+    }
+
     pub fn plus(&self, other: &Ratio) -> Ratio {
+        if let Some(((a, b), (c, d))) = self.small().zip(other.small()) {
+            return Ratio::reduced(a * d + c * b, b * d);
+        }
         let (own, others, common) = cancelled(&self.denominator, &other.denominator);
         let sum = &self.numerator * &others + &other.numerator * &own;
         let (numerator, rest, _) = cancelled(&sum, &common);
@@ -89,6 +104,9 @@ impl Ratio {
     }
 
     pub fn times(&self, other: &Ratio) -> Ratio {
+        if let Some(((a, b), (c, d))) = self.small().zip(other.small()) {
+            return Ratio::reduced(a * c, b * d);
+        }
         let (first, under_second, _) = cancelled(&self.numerator, &other.denominator);
         let (second, under_first, _) = cancelled(&other.numerator, &self.denominator);
         Ratio { numerator: first * second, denominator: under_first * under_second }
@@ -147,6 +165,24 @@ mod tests {
                 ratio(a, b).round(),
                 IBig::from((f64::from(a) / f64::from(b)).round() as i8)
             );
+        }
+    }
+
+    #[test]
+    fn parts_at_the_edge_of_the_quick_way_give_exact_results() {
+        let edges = [i32::MIN, i32::MAX].map(i64::from).into_iter().flat_map(|it| it - 1..=it + 1);
+        let parts = || {
+            edges
+                .clone()
+                .flat_map(|top| edges.clone().map(move |bottom| [top, bottom].map(IBig::from)))
+        };
+        for [a, b] in parts() {
+            for [c, d] in parts() {
+                let ratio = |top, bottom| Ratio::new(top, bottom).unwrap();
+                let (left, right) = (ratio(a.clone(), b.clone()), ratio(c.clone(), d.clone()));
+                assert_eq!(left.plus(&right), ratio(&a * &d + &c * &b, &b * &d));
+                assert_eq!(left.times(&right), ratio(&a * &c, &b * &d));
+            }
         }
     }
 

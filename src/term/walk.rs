@@ -1,6 +1,6 @@
 //! Walks over terms that end on cycles and stay linear on shared subterms.
 
-use super::{Cell, Heap, Set};
+use super::{Cell, Heap, Set, Tag};
 use std::hash::Hash;
 use std::ops::{ControlFlow, Range};
 
@@ -51,7 +51,7 @@ impl<Key: Hash + Eq> Visited<Key> {
 
 /// Whether two dereferenced cells cannot unify, whatever they point to.
 #[inline(always)]
-fn words_clash(left: Cell, right: Cell) -> bool {
+pub fn words_clash(left: Cell, right: Cell) -> bool {
     let are_alike = (left.tag() == right.tag()) & left.is_pointer();
     !(are_alike | (left == right) | left.is_var() | right.is_var())
 }
@@ -90,20 +90,31 @@ impl Heap {
     /// cannot unify.
     #[inline(always)]
     pub fn clash(&self, left: Cell, right: Cell) -> bool {
+        if left.is_compound() && left.tag() == right.tag() {
+            return self.compounds_clash(left, right);
+        }
         words_clash(left, right)
-            || left.is_compound() && right.is_compound() && self.compounds_clash(left, right)
     }
 
-    #[inline]
+    /// Takes two with the same tag.
+    #[inline(always)]
     fn compounds_clash(&self, left: Cell, right: Cell) -> bool {
         /// A huge term is left to unification, which would go over it again.
         const MOST: usize = 16;
-        let (own, theirs) = (self.arg_range(left), self.arg_range(right));
-        !self.same_root(left, right)
-            || (0..own.len().min(MOST)).any(|position| {
-                let own = self.deref(self.get(own.start + position));
-                !own.is_var() && words_clash(own, self.deref(self.get(theirs.start + position)))
-            })
+        let differ = |tag, offset| {
+            let own = self.deref(self.at(left, tag, offset));
+            if own.is_var() {
+                return false;
+            }
+            let theirs = self.deref(self.at(right, tag, offset));
+            !theirs.is_var() && own != theirs && !(own.is_pointer() && own.tag() == theirs.tag())
+        };
+        if left.tag() == Tag::List {
+            return differ(Tag::List, 0) || differ(Tag::List, 1);
+        }
+        let functor = self.struct_functor(left);
+        functor != self.struct_functor(right)
+            || (0..functor.arity().min(MOST)).any(|position| differ(Tag::Struct, 1 + position))
     }
 
     /// Whether any dereferenced subterm passes `test`.
@@ -118,6 +129,32 @@ impl Heap {
         !self.contains(term, Cell::is_var)
     }
 
+    /// A quick hash of a ground term, which holds for as long as its atoms live. Integers that are
+    /// near have hashes that are near.
+    #[inline]
+    pub fn ground_hash(&self, term: Cell) -> Option<u32> {
+        let mix = |hash: u64, word: u64| {
+            (hash.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        if let Some(value) = self.deref(term).as_int() {
+            return Some((mix(0, value as u64 >> 6) >> 33) as u32 + (value & 63) as u32);
+        }
+        let (mut hash, mut parts) = (0, 0);
+        let is_open = self.contains(term, |part| {
+            parts += 1;
+            // Past these, how a term is shared would make a difference.
+            hash = match part.tag() {
+                _ if parts > Visited::<Cell>::FREE_STEPS => hash,
+                Tag::Struct => mix(hash, self.struct_functor(part).cell().bits()),
+                Tag::List => mix(hash, Tag::List as u64),
+                Tag::Boxed => self.box_cells(part).iter().map(|word| word.bits()).fold(hash, mix),
+                _ => mix(hash, part.bits()),
+            };
+            part.is_var()
+        });
+        (!is_open).then_some((mix(hash, 0) >> 32) as u32)
+    }
+
     /// Adds to the count of each variable in `term`, once for each time that a walk meets it.
     pub fn count_variables(&self, term: Cell, counts: &mut super::OrderedMap<Cell, usize>) {
         self.contains(term, |part| {
@@ -130,12 +167,12 @@ impl Heap {
 
     /// The distinct variables of `term`, in order of first appearance.
     pub fn variables(&self, term: Cell) -> Vec<Cell> {
-        let (mut vars, mut seen) = (Vec::new(), Set::default());
+        let (mut vars, mut seen) = (Vec::new(), None::<Set<Cell>>);
         self.contains(term, |cell| {
             // Most terms have too few to be worth a table.
             if cell.is_var()
                 && !vars[..vars.len().min(8)].contains(&cell)
-                && (vars.len() < 8 || seen.insert(cell))
+                && (vars.len() < 8 || seen.get_or_insert_default().insert(cell))
             {
                 vars.push(cell);
             }

@@ -1,6 +1,6 @@
 //! What native code calls for the cases that it has no instructions for.
 
-use crate::arithmetic::{Binary, Function};
+use crate::arithmetic::Binary;
 use crate::compile::{Address, Instr};
 use crate::machine::Machine;
 use crate::machine::steps::{fetch, unreachable_in_code};
@@ -93,7 +93,7 @@ pub extern "sysv64" fn compute(
             Instr::Multiply { .. } => Binary::Multiply,
             Instr::Apply2 { function, .. } | Instr::Apply2Int { function, .. } => function,
             Instr::Apply1 { function, .. } => {
-                return machine.apply1(Function::Unary(function), left, here).map(Some);
+                return machine.apply1(function, left, here).map(Some);
             }
             Instr::Compare { orders, .. } | Instr::CompareInt { orders, .. } => {
                 return machine.compare_values(orders, left, right, here).map(holds);
@@ -104,6 +104,6 @@ pub extern "sysv64" fn compute(
             Instr::PutRecord { address, .. } => return Ok(Some(machine.put_record(address))),
             _ => unreachable_in_code(),
         };
-        machine.apply2(Function::Binary(function), left, right, here).map(Some)
+        machine.apply2(function, left, right, here).map(Some)
     })
 }

@@ -18,8 +18,22 @@ pub struct Executable {
 }
 
 impl Executable {
+    fn compiled(context: &mut Context, isa: &OwnedTargetIsa, offset: usize) -> Result<Executable> {
+        let compiled = context.compile(&**isa, &mut ControlPlane::default());
+        debug_assert!(compiled.is_ok(), "{:?}", compiled.err());
+        let code = compiled.map_err(|error| Error::other(error.inner))?.code_buffer();
+        let mut memory = MmapMut::map_anon(offset + code.len())?;
+        memory[offset..].copy_from_slice(code);
+        Ok(Executable { memory: memory.make_exec()?, offset })
+    }
+
+    fn next_offset(&self) -> usize {
+        self.memory.len().next_multiple_of(64) % PAGE
+    }
+
+    #[inline(always)]
     pub fn start(&self) -> usize {
-        self.memory[self.offset..].as_ptr().expose_provenance()
+        self.memory.as_ptr().expose_provenance() + self.offset
     }
 
     pub fn memory_bytes(&self) -> usize {
@@ -31,8 +45,7 @@ pub struct Backend {
     isa: OwnedTargetIsa,
     context: Context,
     /// Calls a native function as Rust cannot, since its convention is Cranelift's own.
-    gate: Option<Executable>,
-    gate_start: usize,
+    gate: Executable,
     /// Where in its page the next function starts. If all started alike, they would compete for
     /// the same lines of the processor's cache.
     offset: usize,
@@ -64,10 +77,9 @@ impl Backend {
         }
         let isa = isa::lookup_by_name("x86_64").map_err(Error::other)?;
         let isa = isa.finish(settings::Flags::new(flags)).map_err(Error::other)?;
-        let mut backend =
-            Backend { isa, context: Context::new(), gate: None, gate_start: 0, offset: 0 };
-
-        let function = backend.begin(signature(CallConv::SystemV, 2, 1));
+        let mut context = Context::new();
+        let function = &mut context.func;
+        function.signature = signature(CallConv::SystemV, 2, 1);
         let (block, callee) =
             (function.dfg.make_block(), function.import_signature(native_signature()));
         let [machine, code] = [(); 2].map(|()| function.dfg.append_block_param(block, types::I64));
@@ -76,15 +88,14 @@ impl Backend {
         let call = cursor.ins().call_indirect(callee, code, &[machine]);
         let address = cursor.func.dfg.first_result(call);
         cursor.ins().return_(&[address]);
-        let gate = backend.finish()?;
-        (backend.gate_start, backend.gate) = (gate.start(), Some(gate));
-        Ok(backend)
+        let gate = Executable::compiled(&mut context, &isa, 0)?;
+        Ok(Backend { isa, context, offset: gate.next_offset(), gate })
     }
 
     #[inline(always)]
     pub fn gate(&self) -> unsafe extern "sysv64" fn(*mut Machine, usize) -> Address {
         // SAFETY: `new` has compiled a function with this signature there.
-        unsafe { std::mem::transmute(std::ptr::with_exposed_provenance::<u8>(self.gate_start)) }
+        unsafe { std::mem::transmute(std::ptr::with_exposed_provenance::<u8>(self.gate.start())) }
     }
 
     /// An empty function to fill.
@@ -100,13 +111,8 @@ impl Backend {
 
     /// Compiles the function that was begun.
     pub fn finish(&mut self) -> Result<Executable> {
-        let compiled = self.context.compile(&*self.isa, &mut ControlPlane::default());
-        debug_assert!(compiled.is_ok(), "{:?}", compiled.err());
-        let compiled = compiled.map_err(|error| Error::other(error.inner))?;
-        let (code, offset) = (compiled.code_buffer(), self.offset);
-        let mut memory = MmapMut::map_anon(offset + code.len())?;
-        memory[offset..].copy_from_slice(code);
-        self.offset = memory.len().next_multiple_of(64) % PAGE;
-        Ok(Executable { memory: memory.make_exec()?, offset })
+        let function = Executable::compiled(&mut self.context, &self.isa, self.offset)?;
+        self.offset = function.next_offset();
+        Ok(function)
     }
 }

@@ -25,10 +25,10 @@ const BETWEEN_SAMPLES: u64 = 4000;
 /// The hits that make a probe hot.
 const HOT: u32 = 1000;
 /// The same before anything is compiled, since the first function costs most.
-const FIRST_HOT: u32 = 30_000;
+const FIRST_HOT: u32 = 20_000;
 /// The inferences that must pass for each instruction of Cranelift's that is compiled. That keeps
 /// compiling to a small share of the time, which the hottest code has won back before the next.
-const INFERENCES_AN_INSTRUCTION: u64 = 300;
+const INFERENCES_AN_INSTRUCTION: u64 = 100;
 
 /// What the slow case of an arithmetic instruction was last given.
 #[derive(Clone, Copy, PartialEq)]
@@ -142,7 +142,7 @@ impl Machine {
     pub(super) fn probe(&mut self, address: Address, arrival: Arrival, hits: u32) {
         // SAFETY: a probe is in a `Code`, which is running.
         unsafe { address.overwrite(Instr::Probe { arrival, hits: hits.saturating_add(1) }) };
-        if hits >= HOT || self.native.mode == NativeCode::Always {
+        if hits % HOT == HOT - 1 || self.native.mode == NativeCode::Always {
             self.compile_if_due(address, arrival, hits);
         }
     }
