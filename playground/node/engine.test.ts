@@ -78,6 +78,21 @@ void test("huge integers, patterns, digests and the clock need no thread or syst
   assert.notDeepEqual(first.answers, second.answers);
 });
 
+void test("time zones are the browser's", async () => {
+  const paris = "setenv('TZ', 'Europe/Paris')";
+  await gives(
+    `${paris}, stamp_date_time(1593600000, D, local)`,
+    "D = date(2020, 7, 1, 12, 40, 0.0, -7200, 'CEST', true)",
+  );
+  // The clocks went back an hour later, so this time came twice.
+  await gives(
+    `${paris}, date_time_stamp(date(2021, 10, 31, 2, 30, 0, _, _, _), S)`,
+    "S = 1635640200.0",
+  );
+  const { reports } = await run("setenv('TZ', nowhere), stamp_date_time(0, _, local)");
+  assert.match(reports[0]?.title ?? "", /`nowhere`, which is unknown/);
+});
+
 void test("what needs an operating system says so", async () => {
   await refuses("shell(ls)", /browser, which has no processes/);
   await refuses("link_file(a, b, hard)", /browser, which has no links/);

@@ -8,6 +8,7 @@ mod moment;
 mod replace;
 mod standard_input;
 mod system;
+mod zones;
 
 pub use keys::{key_by_key, stop_waiting_for_keys};
 pub use moment::Moment;
@@ -25,6 +26,10 @@ pub trait Host: Send + Sync {
 
     /// The time since the start of 1970.
     fn date(&self) -> Duration;
+
+    /// The zone called `name`, or else the user's own, at so many `seconds` since 1970. They are
+    /// counted on that zone's clock if `is_local`.
+    fn zone(&self, name: Option<&str>, seconds: i64, is_local: bool) -> Option<Zone>;
 
     /// How long the calling thread has worked.
     fn processor_time(&self) -> Duration;
@@ -46,6 +51,13 @@ pub trait Host: Send + Sync {
 
     /// Whether there is an operating system to ask for the rest: processes, links and permissions.
     fn has_system(&self) -> bool;
+}
+
+pub struct Zone {
+    /// Seconds east of Greenwich.
+    pub east: i32,
+    pub abbreviation: String,
+    pub is_summer: bool,
 }
 
 pub struct StandardStreams {

@@ -1,7 +1,8 @@
 //! The operating system as a host.
 
 use super::standard_input::StandardInput;
-use super::{Facts, File, Files, Host, Kind, Mode, Moment, StandardStreams, Use, replace_file};
+use super::{Facts, File, Files, Host, Kind, Mode, Moment, StandardStreams, Use, Zone};
+use super::{replace_file, zones};
 use std::ffi::OsString;
 use std::fs::{self, OpenOptions};
 use std::io::{self, IsTerminal};
@@ -27,6 +28,10 @@ impl Host for System {
 
     fn date(&self) -> Duration {
         UNIX_EPOCH.elapsed().unwrap_or_default()
+    }
+
+    fn zone(&self, name: Option<&str>, seconds: i64, is_local: bool) -> Option<Zone> {
+        zones::look_up(name, seconds, is_local)
     }
 
     fn processor_time(&self) -> Duration {

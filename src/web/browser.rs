@@ -2,7 +2,7 @@
 
 use super::folder::Folder;
 use super::{page, shown};
-use crate::host::{Files, Host, Moment, StandardStreams};
+use crate::host::{Files, Host, Moment, StandardStreams, Zone};
 use crate::machine::Machine;
 use crate::toplevel;
 use serde::Deserialize;
@@ -89,6 +89,12 @@ impl Host for Browser {
 
     fn date(&self) -> Duration {
         page::date()
+    }
+
+    fn zone(&self, name: Option<&str>, seconds: i64, is_local: bool) -> Option<Zone> {
+        page::tell(&json!({"type": "zone", "name": name, "seconds": seconds, "isLocal": is_local}));
+        let (east, abbreviation, is_summer) = page::hear::<Option<_>>()?;
+        Some(Zone { east, abbreviation, is_summer })
     }
 
     fn processor_time(&self) -> Duration {

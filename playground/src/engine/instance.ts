@@ -1,6 +1,7 @@
 // One instance of the WebAssembly module, for one request. `src/web/page.rs` is the other side.
 
 import { PROGRAM_NAME, type Query, type Reply, type RunEvent } from "./protocol.ts";
+import { zoneOf, type ZoneWanted } from "./zones.ts";
 
 export interface Request {
   seed: number;
@@ -20,7 +21,10 @@ export interface Peer {
 }
 
 type Told =
-  Message | { type: "bytes"; stream: "output" | "error" } | { type: "panic"; text: string };
+  | Message
+  | { type: "bytes"; stream: "output" | "error" }
+  | { type: "panic"; text: string }
+  | ({ type: "zone" } & ZoneWanted);
 
 /** JavaScript Promise Integration, by which WebAssembly can wait for a promise. */
 const promises = WebAssembly as unknown as {
@@ -65,6 +69,7 @@ export async function serve(module: WebAssembly.Module, request: Request, peer: 
       const told = JSON.parse(decoder.decode(view(text, length))) as Told;
       const bytes = view(start, count);
       if (told.type === "panic") throw new Error(told.text);
+      else if (told.type === "zone") unheard.push(json(zoneOf(told)));
       else if (told.type === "file") peer.tell({ ...told, bytes: bytes.slice() });
       else if (told.type !== "bytes") peer.tell(told);
       else peer.tell({ type: "output", stream: told.stream, text: decoder.decode(bytes) });
