@@ -26,14 +26,14 @@ function failure(news: Extract<News, { type: "broken" | "unloaded" }>): RunEvent
 
 export class Runner {
   /** Started ahead, so that a run need not wait for it. */
-  #spare = new Thread();
+  #spare: Thread | undefined = new Thread();
   #drop: () => void = () => undefined;
 
   /** An earlier run is dropped, and tells no more. */
   run({ program, files, ...query }: Query, listen: (event: RunEvent) => void): Run {
     this.#drop();
-    const thread = this.#spare.isLost ? new Thread() : this.#spare;
-    this.#spare = new Thread();
+    const thread = this.#spare?.isLost === false ? this.#spare : new Thread();
+    this.#spare = undefined;
     const lifeline = canWait ? null : URL.createObjectURL(new Blob(["."]));
     let cutOff: ReturnType<typeof setTimeout> | undefined;
     let isWaiting = false;
@@ -49,6 +49,9 @@ export class Runner {
     };
     this.#drop = drop;
     thread.start(requestFor(program, files, { run: query }), lifeline, (news) => {
+      // Not sooner, when it would hold up this run.
+      if (news.type === "wait" || news.type === "end")
+        setTimeout(() => (this.#spare ??= new Thread()), 100);
       if (news.type === "broken" || news.type === "unloaded") {
         listen(failure(news));
         end("error");
