@@ -11,6 +11,9 @@ use super::{Int, Outcome};
 /// A propagator's place in the store.
 pub type Id = u32;
 
+/// Of so many, most are not due, and it pays to branch on that.
+const MANY_WATCHES: usize = 48;
+
 /// The part of a propagator that backtracking restores.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct State {
@@ -203,8 +206,10 @@ impl Agenda {
     pub fn wake(&mut self, x: Var, events: Events) {
         self.edges.wake(x, events);
         let watches = &self.watchers[x.index()].watches;
-        if watches.is_empty() {
-            return;
+        match watches.len() {
+            0 => return,
+            MANY_WATCHES.. => return self.wake_among_many(x, events),
+            _ => {}
         }
         let (alert, costly) = (&mut self.alert[..], &mut self.costly);
         self.cheap.push_if(watches.iter().map(|watch| {
@@ -217,6 +222,17 @@ impl Agenda {
             }
             (watch.id, is_due)
         }));
+    }
+
+    #[inline(never)]
+    fn wake_among_many(&mut self, x: Var, events: Events) {
+        let watches = std::mem::take(&mut self.watchers[x.index()].watches);
+        for watch in &watches {
+            if (watch.events & events & self.alert[watch.id as usize]).any() {
+                self.schedule(watch.id);
+            }
+        }
+        self.watchers[x.index()].watches = watches;
     }
 
     pub fn schedule(&mut self, id: Id) {

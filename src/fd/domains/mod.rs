@@ -50,6 +50,14 @@ pub struct Domains {
     journal: journal::Journal,
 }
 
+/// For a `condition` that cannot be predicted, and so is better not branched on.
+#[inline(always)]
+fn push_if<T: Copy>(items: &mut Vec<T>, item: T, condition: bool) {
+    let length = items.len() + usize::from(condition);
+    items.push(item);
+    items.truncate(length);
+}
+
 impl Domains {
     /// Accounts for work on domains, in steps of about 3 ns: a look at one variable.
     #[inline(always)]
@@ -324,20 +332,14 @@ impl Domains {
     #[inline(always)]
     fn commit(&mut self, x: Var, min: i64, max: i64, shape: Shape, events: Events) {
         let domain = &mut self.domains[x.index()];
-        if domain.level != self.level {
-            // Field by field, since a copy as a whole would go by way of the stack, and stall.
-            let Domain { min, max, packed_shape, level, watched, pending } = *domain;
-            self.trail.push((x, Domain { min, max, packed_shape, level, watched, pending }));
-            domain.level = self.level;
-        }
+        // Field by field, since a copy as a whole would go by way of the stack, and stall.
+        let Domain { min: low, max: high, packed_shape, level, watched, pending } = *domain;
+        let old = Domain { min: low, max: high, packed_shape, level, watched, pending };
+        push_if(&mut self.trail, (x, old), level != self.level);
         (domain.min, domain.max, domain.packed_shape) = (min, max, shape.pack());
-        let events = (events | Events::TOUCHED | Events::FIXED.when(min == max)) & domain.watched;
-        if events.any() {
-            if !domain.pending.any() {
-                self.changed.push(x);
-            }
-            domain.pending |= events;
-        }
+        let events = (events | Events::TOUCHED | Events::FIXED.when(min == max)) & watched;
+        push_if(&mut self.changed, x, events.any() & !pending.any());
+        (domain.level, domain.pending) = (self.level, pending | events);
     }
 
     /// Has `events` on `x` reported from now on.
