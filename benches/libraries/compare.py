@@ -7,41 +7,38 @@ A program defines `bench(Size)`, and its first line is `% sizes: SMALL LARGE`.
 """
 
 import argparse
-import resource
 import subprocess
 import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-RUNS = 3
+RUNS = 5
 
 
-def children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+def measure(command: list[str], size: int) -> tuple[float, str]:
+    """The processor time of `bench(size)` by the system's own clock, and what it prints."""
+    goal = (
+        f"statistics(process_cputime, Start), bench({size}), statistics(process_cputime, End), "
+        "Seconds is End - Start, nl, writeln(Seconds)"
+    )
+    printed = subprocess.check_output([*command, goal], stdin=subprocess.DEVNULL, text=True)
+    result, _, seconds = printed.rstrip().rpartition("\n")
+    return float(seconds), result
 
 
-def measure(command: list[str]) -> tuple[float, str]:
-    """The least processor time of the command, and what it prints."""
-    times: list[float] = []
-    while len(times) < RUNS and min(times, default=0) < 2:
-        before = children_seconds()
-        printed = subprocess.check_output(command, stdin=subprocess.DEVNULL, text=True)
-        times.append(children_seconds() - before)
-    return min(times), printed
-
-
-def net_seconds(minipl: str, program: Path, size: int) -> tuple[float, float]:
-    """What each system takes for `bench(size)`, without the time that it takes to load the program."""
+def least_seconds(minipl: str, program: Path, size: int) -> tuple[float, float]:
+    """The least time of each system. They take turns, so that a busy spell slows both."""
     commands = [
         [minipl, "run", str(program), "-g"],
         ["swipl", "-O", "-q", "-t", "halt", "-s", str(program), "-g"],
     ]
-    (own, printed), (peer, expected) = (measure([*command, f"bench({size})"]) for command in commands)
-    if printed != expected:
-        sys.exit(f"{program.name} at {size}: minipl prints {printed!r}, and swipl {expected!r}")
-    own_start, peer_start = (measure([*command, "true"])[0] for command in commands)
-    return own - own_start, peer - peer_start
+    times: list[tuple[float, float]] = []
+    for _ in range(RUNS):
+        (own, printed), (peer, expected) = (measure(command, size) for command in commands)
+        if printed != expected:
+            sys.exit(f"{program.name} at {size}: minipl prints {printed!r}, and swipl {expected!r}")
+        times.append((own, peer))
+    return min(own for own, _ in times), min(peer for _, peer in times)
 
 
 def main() -> None:
@@ -53,10 +50,10 @@ def main() -> None:
     print("|---|--:|--:|--:|--:|--:|")
     for program in [HERE / f"{name}.pl" for name in options.names] or sorted(HERE.glob("*.pl")):
         small, large = map(int, program.read_text().partition("\n")[0].removeprefix("% sizes:").split())
-        own_small, peer_small = net_seconds(options.binary, program, small)
-        own, peer = net_seconds(options.binary, program, large)
+        own_small, peer_small = least_seconds(options.binary, program, small)
+        own, peer = least_seconds(options.binary, program, large)
         print(
-            f"| {program.stem} | {small:,}, {large:,} | {own_small:.2f}, {own:.2f} "
+            f"| {program.stem} | {small:,}, {large:,} | {own_small:.3f}, {own:.3f} "
             f"| {peer_small / own_small:.1f}, {peer / own:.1f} "
             f"| {own / own_small:.1f} | {peer / peer_small:.1f} |",
             flush=True,
