@@ -2,9 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { withQuery } from "../src/editor/subject.ts";
 import type { Message } from "../src/engine/instance.ts";
 import { Outbox } from "../src/engine/outbox.ts";
-import type { Query } from "../src/engine/protocol.ts";
+import type { Query, Questions } from "../src/engine/protocol.ts";
 import { work, type Job } from "./engine.ts";
 
 type Of<Type> = Extract<Message, { type: Type }>;
@@ -140,6 +141,15 @@ void test("each step of a trace has its line", async () => {
 void test("places count in UTF-16 units", async () => {
   const { reports } = await run("p", { program: "p :- atom('😀'), missing.\n" });
   assert.deepEqual(reports.at(-1)?.place?.start, { line: 0, column: 17 });
+});
+
+void test("a query that is being typed is coloured, and not run", async () => {
+  const { project, firstLine } = withQuery({ program: "p.\n", files: [] }, "fail ; throw(1)");
+  const told: Message[] = [];
+  await work({ ...project, task: { ask: { check: null } } }, (it) => told.push(it));
+  const { tokens, reports } = ofType(told, "found")[0]?.found as Questions["check"]["found"];
+  assert.ok(tokens.some(([kind, line]) => kind === "number" && line === firstLine));
+  assert.deepEqual(reports, []);
 });
 
 void test("a term that cannot be drawn still has its text", async () => {

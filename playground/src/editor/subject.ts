@@ -17,18 +17,17 @@ export function programSubject(analyser: Analyser, current: () => Project): Subj
   };
 }
 
-/** A query is analysed as a directive after the program, whose predicates it can then see. */
 export function querySubject(analyser: Analyser, current: () => Project): Subject {
-  return {
-    analyser,
-    frame(query) {
-      const { program, files } = current();
-      const before = `${program}\n:-\n`;
-      const stop = query.trimEnd().endsWith(".") ? "" : "\n.";
-      const firstLine = before.split("\n").length - 1;
-      return { project: { program: before + query + stop, files }, firstLine };
-    },
-  };
+  return { analyser, frame: (query) => withQuery(current(), query) };
+}
+
+/** A query is analysed in a directive after the program, whose predicates it can then see. */
+export function withQuery({ program, files }: Project, query: string) {
+  // The analysis tries directives, and must not get as far as the query.
+  const before = `${program}\n:- true ;\n`;
+  const stop = query.trimEnd().endsWith(".") ? "" : "\n.";
+  const firstLine = before.split("\n").length - 1;
+  return { project: { program: before + query + stop, files }, firstLine };
 }
 
 export function positionOf(doc: Text, offset: number, firstLine = 0): Position {
