@@ -32,11 +32,11 @@ impl Translator<'_> {
     /// path goes on if it is not.
     fn enter_if_native(&mut self, address: Value, kind: i64) {
         let found = self.load_byte(address);
-        let is_native = self.equals(found, kind);
-        self.when(is_native, |this| {
-            let (code, machine) = (this.load(address, CODE as i64), this.path.machine);
-            this.cursor.ins().return_call_indirect(this.native_signature, code, &[machine]);
-        });
+        let is_other = self.differs(found, kind);
+        let other = self.fork_rarely(is_other);
+        let (code, machine) = (self.load(address, CODE as i64), self.path.machine);
+        self.cursor.ins().return_call_indirect(self.native_signature, code, &[machine]);
+        self.resume(other);
     }
 
     /// Leaves for code that had never run, and that may get a function of its own.
