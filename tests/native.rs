@@ -40,6 +40,29 @@ fn agreed(program: &str, options: &[&str]) -> Ran {
 }
 
 #[test]
+fn every_kind_of_term_unifies_with_every_other() {
+    let program = r#"
+        term(T) :- member(T, [_, a, 1, 2.5, 3.5, "s", 10000000000000000000000, [], [a], [b], [a|_],
+            [[a]], f(), f(a), f(b), g(a), f(_), f(X, X), f(a, b), f(2.5), f(3.5), f(f(a)), f([a])]).
+        term(T) :- freeze(T, write(woken)).
+        term(f(T)) :- dif(T, a).
+        term(T) :- member(N, [16, 17]), member(Last, [a, b]), functor(T, f, N), arg(N, T, Last).
+        plain(X, Y) :- X = Y.
+        known(X, Y) :- nonvar(X), nonvar(Y), X = Y.
+        inner(X, Y) :- twice(X, f(Y, Y, _)).
+        twice(X, f(X, X, X)).
+        listed(X, Y) :- among(X, [Y, other]).
+        among(X, [X|_]).
+        among(X, [_|Xs]) :- among(X, Xs).
+        main :- forall((member(P, [plain, known, inner, listed]), term(X), term(Y)),
+            ( forall(call(P, X, Y), (copy_term(X-Y, C, _), numbervars(C, 0, _), print(P:C))), nl )).
+    "#;
+    let shown = agreed(program, &[]).stdout;
+    assert!(shown.contains("\nlisted:f(a)-f(a)\n"), "{shown}");
+    assert!(shown.contains("\nwokenplain:a-a\n"), "{shown}");
+}
+
+#[test]
 fn arithmetic_at_its_edges() {
     let mut program = String::from(
         "value(X) :- member(X, [0, 1, -1, 2, -2, 7, -7, 63, 64, 1152921504606846975,

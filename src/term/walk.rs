@@ -57,6 +57,9 @@ pub fn words_clash(left: Cell, right: Cell) -> bool {
 }
 
 impl Heap {
+    /// [`Heap::clash`] leaves further arguments to unification, which would go over them again.
+    pub const CLASH_ARITY: usize = 16;
+
     /// Shows the dereferenced subterms of `term` from left to right, parents first, until `visit`
     /// breaks. A shared subterm may be shown once or several times.
     #[inline]
@@ -99,8 +102,6 @@ impl Heap {
     /// Takes two with the same tag.
     #[inline(always)]
     fn compounds_clash(&self, left: Cell, right: Cell) -> bool {
-        /// A huge term is left to unification, which would go over it again.
-        const MOST: usize = 16;
         let differ = |tag, offset| {
             let own = self.deref(self.at(left, tag, offset));
             if own.is_var() {
@@ -114,7 +115,8 @@ impl Heap {
         }
         let functor = self.struct_functor(left);
         functor != self.struct_functor(right)
-            || (0..functor.arity().min(MOST)).any(|position| differ(Tag::Struct, 1 + position))
+            || (0..functor.arity().min(Heap::CLASH_ARITY))
+                .any(|position| differ(Tag::Struct, 1 + position))
     }
 
     /// Whether any dereferenced subterm passes `test`.

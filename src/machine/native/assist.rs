@@ -62,10 +62,6 @@ pub extern "sysv64" fn unify(
     })
 }
 
-pub extern "sysv64" fn clash(machine: &mut Machine, _: Address, left: Cell, right: Cell) -> Reply {
-    reply(machine, |machine| Ok(holds(machine.heap.clash(left, right))))
-}
-
 pub extern "sysv64" fn builtin(machine: &mut Machine, here: Address, _: Cell, _: Cell) -> Reply {
     reply(machine, |machine| {
         let Instr::Builtin { builtin, module, count, ref args } = *fetch(&here) else {

@@ -6,7 +6,7 @@ use super::paths::{Kind, Place};
 use super::words::{TAG_BITS, TAG_MASK, WORD};
 use crate::compile::{Inspection, Instr, Loc, Offset, Orders, TypeTest};
 use crate::machine::native::assist::{self, Assistant, NO};
-use crate::term::{Atom, Cell, Functor, Tag};
+use crate::term::{Atom, Cell, Functor, Heap, Tag};
 use cranelift_codegen::ir::Value;
 use cranelift_codegen::ir::condcodes::IntCC;
 
@@ -117,8 +117,7 @@ impl Translator<'_> {
             if self.kind(loc) != Kind::Any {
                 return term;
             }
-            let (term, unbound) = self.bound(term);
-            self.on(unbound, Self::go_on);
+            let term = self.bound_or(term, Kind::Any, |this, _| this.go_on());
             self.learn(loc, term, Kind::Bound);
             term
         });
@@ -136,11 +135,46 @@ impl Translator<'_> {
     pub(super) fn match_(&mut self, locs: [Loc; 2], [same, apart]: [Offset; 2]) {
         let terms @ [x, y] = self.bound_and_apart(locs, |this| this.jump(same));
         let are_alike = self.are_alike(x, y);
-        self.with_help_if(are_alike, assist::clash, terms, |this, reply| {
-            let may_unify = this.equals(reply, NO as i64);
-            this.decide(may_unify, apart);
-        });
+        self.when(are_alike, |this| this.compare_parts(terms, apart));
         self.jump(apart);
+    }
+
+    /// Goes to `apart` if two pointers with one tag [clash](Heap::clash), and else on.
+    fn compare_parts(&mut self, terms @ [x, _]: [Value; 2], apart: Offset) {
+        let is_box = self.and(x, Tag::Boxed as i64 & !(Tag::Struct as i64 | Tag::List as i64));
+        self.when(is_box, Self::go_on);
+        // A functor is compared as an argument is. For a list, this arity is not used.
+        let starts = terms.map(|term| self.and(term, !TAG_MASK));
+        let first = self.part(starts[0], Tag::Ref, 0);
+        let arity = self.arity_in(first);
+        let (most, is_list) =
+            (self.least(arity, Heap::CLASH_ARITY as i64), self.lacks_tag(x, Tag::Struct));
+        let count = self.select(is_list, 1, most);
+        let bytes = self.shift_left(count, TAG_BITS);
+        let (last, distance) = (self.add(starts[0], bytes), self.subtract(starts[1], starts[0]));
+        let (head, next) = (self.block_like_this(), self.block_like_this());
+        self.branch(head, &[starts[0]]);
+        self.enter(head);
+        let own = self.param(head);
+        let bound_part = |this: &mut Self, place| {
+            let part = this.part(place, Tag::Ref, 0);
+            this.bound_or(part, Kind::Any, |this, _| this.branch(next, &[]))
+        };
+        let x = bound_part(self, own);
+        let theirs = self.add(own, distance);
+        let y = bound_part(self, theirs);
+        let differ = self.differs(x, y);
+        self.when(differ, |this| {
+            let are_alike = this.are_alike(x, y);
+            this.when(are_alike, |this| this.branch(next, &[]));
+            this.jump(apart);
+        });
+        self.branch(next, &[]);
+        self.enter(next);
+        let is_last = self.equals(own, last);
+        self.when(is_last, Self::go_on);
+        let following = self.add(own, WORD);
+        self.branch(head, &[following]);
     }
 
     pub(super) fn inspect(
@@ -206,6 +240,10 @@ impl Translator<'_> {
 
     fn arity_of(&mut self, structure: Value) -> Value {
         let functor = self.part(structure, Tag::Struct, 0);
+        self.arity_in(functor)
+    }
+
+    fn arity_in(&mut self, functor: Value) -> Value {
         let bits = self.and(functor, Functor::ARITY_BITS);
         self.shift_right(bits, i64::from(Functor::ARITY_BITS.trailing_zeros()))
     }

@@ -67,6 +67,21 @@ impl Translator<'_> {
         (term, unbound)
     }
 
+    /// The same for a term of the given kind, where `unbound` ends the other path.
+    pub(super) fn bound_or(
+        &mut self,
+        term: Value,
+        kind: Kind,
+        unbound: impl FnOnce(&mut Self, Value),
+    ) -> Value {
+        if kind != Kind::Any {
+            return term;
+        }
+        let (term, path) = self.bound(term);
+        self.on(path, |this| unbound(this, term));
+        term
+    }
+
     fn begin_dereference(&mut self, term: Value) -> (Block, Value) {
         self.fetch(Place::HeapBase);
         let head = self.block_like_this();
@@ -317,35 +332,37 @@ impl Translator<'_> {
             });
             return done(self);
         }
-        let (left, right) =
-            (self.dereferenced(left, left_kind), self.dereferenced(right, right_kind));
+        let (binding, help) = (self.block_like_this(), self.new_block(true));
+        // `tags` has the tag of each variable among the two.
+        let bind = |this: &mut Self, [var, value]: [Value; 2], tags: Value| {
+            let has_attributes = this.and(tags, Tag::Attributed as i64);
+            let attributed = this.fork_rarely(has_attributes);
+            this.on(attributed, |this| this.branch(help, &[var, value]));
+            this.branch(binding, &[var, value]);
+        };
+        let left = self.bound_or(left, left_kind, |this, left| {
+            let right = this.bound_or(right, right_kind, |this, right| {
+                let are_same = this.equals(left, right);
+                this.when(are_same, &done);
+                let younger_first = [this.greatest(left, right), this.least(left, right)];
+                let both = this.or(left, right);
+                bind(this, younger_first, both);
+            });
+            bind(this, [left, right], left);
+        });
+        let right =
+            self.bound_or(right, right_kind, |this, right| bind(this, [right, left], right));
         let are_same = self.equals(left, right);
         self.when(are_same, &done);
-        let (mut var, mut value) = (right, left);
-        if left_kind == Kind::Any {
-            let is_bound = self.is_nonvar(left);
-            (var, value) = (self.select(is_bound, right, left), self.select(is_bound, left, right));
-        }
-        let help = self.new_block(true);
-        let is_not_plain = self.lacks_tag(var, Tag::Ref);
-        self.when(is_not_plain, |this| {
-            let is_bound = this.is_nonvar(var);
-            this.when(is_bound, |this| {
-                let are_alike = this.are_alike(left, right);
-                this.when(are_alike, |this| this.branch(help, &[]));
-                this.fail();
-            });
-            this.branch(help, &[]);
-        });
-        if left_kind == Kind::Any {
-            let is_bound = self.is_nonvar(value);
-            let bound = self.fork(is_bound);
-            self.branch(help, &[]);
-            self.resume(bound);
-        }
+        let are_alike = self.are_alike(left, right);
+        self.when(are_alike, |this| this.branch(help, &[left, right]));
+        self.fail();
+        self.enter(binding);
+        let [var, value] = [(); 2].map(|()| self.param(binding));
         self.bind(var, value);
         done(self);
-        self.on(self.cold_path(help), |this| hard(this, [left, right]));
+        let terms = [(); 2].map(|()| self.param(help));
+        self.on(self.cold_path(help), |this| hard(this, terms));
     }
 
     /// Not zero if two bound terms have one tag, and that of a pointer.
