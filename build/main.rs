@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, error, fs};
 
-use sections::Sections;
+use sections::{Sections, names_module};
 
 type Result<T> = std::result::Result<T, Box<dyn error::Error>>;
 
@@ -91,12 +91,13 @@ fn index_exports(code: &mut String, root: &Path, libraries: &[String]) -> Result
     for (library, (path, text)) in libraries.iter().zip(&texts).enumerate() {
         let specifications: Vec<_> = specified(text).collect();
         // What is called by its module's name may be any of its predicates.
-        let qualifier = path.trim_start_matches("prolog/library/").replace(".pl", ":");
+        let module = path.trim_start_matches("prolog/library/").trim_end_matches(".pl");
         let names: Vec<&str> = exported(text).map(|export| export.0).collect();
-        let sections = match texts.iter().any(|other| other.contains(&qualifier)) {
-            true => Sections::whole(text),
-            false => Sections::of(text, &names),
-        };
+        let sections =
+            match texts.iter().any(|other| other.contains(module) && names_module(other, module)) {
+                true => Sections::whole(text),
+                false => Sections::of(text, &names),
+            };
         ends.extend(&sections.ends);
         firsts.push(ends.len());
         for (name, arity) in exported(text) {

@@ -18,6 +18,16 @@ fn is_in_name(char: char) -> bool {
     char.is_alphanumeric() || char == '_' || char == '$'
 }
 
+fn code_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter(|line| !line.trim_start().starts_with('%'))
+}
+
+/// Whether `text` has a term that is qualified with `module`.
+pub fn names_module(text: &str, module: &str) -> bool {
+    let mut before_colons = code_lines(text).flat_map(|line| line.rsplit(':').skip(1));
+    before_colons.any(|before| before.rsplit(|char| !is_in_name(char)).next() == Some(module))
+}
+
 /// The name of the head that a line starts with, unless an operator or a module is in the way.
 fn head(line: &str) -> Option<&str> {
     let (name, rest) = line.split_at(line.find(|char| !is_in_name(char))?);
@@ -44,8 +54,7 @@ impl<'a> Sections<'a> {
         for (&start, &end) in [0].iter().chain(&ends).zip(&ends) {
             let (mut heads, mut names) = (BTreeSet::new(), BTreeSet::new());
             let mut is_declaration = false;
-            for mut line in text[start..end].lines().filter(|it| !it.trim_start().starts_with('%'))
-            {
+            for mut line in code_lines(&text[start..end]) {
                 if !(line.is_empty() || line.starts_with(' ')) {
                     is_declaration =
                         [":- module(", ":- meta_predicate"].iter().any(|it| line.starts_with(it));

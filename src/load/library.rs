@@ -194,7 +194,8 @@ mod tests {
             assert!(!heads.iter().any(|head| names.contains(head)), "{}", export.name());
             split += usize::from(!heads.is_empty());
         }
-        assert!(Export::find("append", 3).unwrap().sections.count_ones() < 5);
+        let append = Export::find("append", 3).unwrap();
+        assert!(append.sections.count_ones() < 5 && append.library().sections().count() > 20);
         assert!(split > 100, "only {split} exports do without a part of their library");
     }
 
