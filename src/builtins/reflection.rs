@@ -163,7 +163,10 @@ fn modules_of(machine: &mut Machine, goal: Goal) -> Result<(Modules, Cell)> {
     let parts = machine.heap.args_of(term, Atom::COLON);
     Ok(match parts.map(|parts| parts.map(|part| machine.heap.deref(part))) {
         Some([variable, inner]) if variable.is_var() => (Modules::Any(variable), inner),
-        _ => (Modules::One(module), term),
+        _ => {
+            (machine.program.hooks.finish_library)(machine, module);
+            (Modules::One(module), term)
+        }
     })
 }
 

@@ -61,6 +61,18 @@ pub fn load(machine: &mut Machine, library: &'static Embedded) -> ModuleId {
     load_sections(machine, library, u64::MAX)
 }
 
+/// Reads the rest of the library whose module this is, if there is one.
+pub fn finish(machine: &mut Machine, module: ModuleId) {
+    if !machine.program.db[module].is_library {
+        return;
+    }
+    let begun = machine.program.loader.libraries.iter().find(|(_, it)| it.0 == module);
+    if let Some(library) = begun.and_then(|(&path, _)| LIBRARIES.iter().find(|it| it.path == path))
+    {
+        load(machine, library);
+    }
+}
+
 /// Reads the `wanted` sections that have not been read yet.
 fn load_sections(machine: &mut Machine, library: &'static Embedded, wanted: u64) -> ModuleId {
     let known = machine.program.loader.libraries.get(library.path).copied();

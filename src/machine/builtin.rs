@@ -86,6 +86,8 @@ pub struct Hooks {
     pub show: fn(&mut Machine, &Report),
     /// Loads the library that exports `functor`, if one does, and gives its predicate.
     pub autoload: fn(&mut Machine, Functor) -> Option<PredId>,
+    /// Reads the rest of the library whose module this is, if there is one.
+    pub finish_library: fn(&mut Machine, ModuleId),
     /// Says that an unknown predicate was called, when the flag asks for a warning.
     pub warn_unknown: fn(&mut Machine, Functor),
 }

@@ -34,7 +34,11 @@ impl Machine {
             db.visible_from(module).into_iter().flatten().any(|it| db.find(it, functor).is_some())
                 || self.primitive(functor).is_some()
                 || Export::find(self.program.atoms.text(functor.name()), functor.arity()).is_some();
-        is_known.then(|| self.predicate(module, functor))
+        if is_known {
+            return Some(self.predicate(module, functor));
+        }
+        (self.program.hooks.finish_library)(self, module);
+        self.program.db.find(module, functor)
     }
 
     /// Whether the program has clauses for this predicate of `user`.
@@ -87,10 +91,12 @@ impl Machine {
     fn resolve_elsewhere(&mut self, pred: PredId) -> PredId {
         if self.program.db[pred].definition == Definition::Unknown
             && self.resolve_at_hand(pred) == Definition::Unknown
-            && let Some(target) = (self.program.hooks.autoload)(self, self.program.db[pred].functor)
-            && target != pred
         {
-            self.program.db.define(pred, Definition::Imported { target });
+            match (self.program.hooks.autoload)(self, self.program.db[pred].functor) {
+                Some(target) if target == pred => {}
+                Some(target) => self.program.db.define(pred, Definition::Imported { target }),
+                None => (self.program.hooks.finish_library)(self, self.program.db[pred].module),
+            }
         }
         self.program.db.follow_imports(pred)
     }

@@ -29,8 +29,12 @@ pub fn new_machine() -> Machine {
 }
 
 pub fn machine_on(host: Arc<dyn Host>, show: fn(&mut Machine, &Report)) -> Machine {
-    let hooks =
-        Hooks { show, autoload: load::library::autoload, warn_unknown: diagnostics::warn_unknown };
+    let hooks = Hooks {
+        show,
+        autoload: load::library::autoload,
+        finish_library: load::library::finish,
+        warn_unknown: diagnostics::warn_unknown,
+    };
     let later = [
         diagnostics::help::BUILTINS,
         diagnostics::messages::BUILTINS,
