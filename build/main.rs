@@ -93,11 +93,10 @@ fn index_exports(code: &mut String, root: &Path, libraries: &[String]) -> Result
         // What is called by its module's name may be any of its predicates.
         let module = path.trim_start_matches("prolog/library/").trim_end_matches(".pl");
         let names: Vec<&str> = exported(text).map(|export| export.0).collect();
-        let sections =
-            match texts.iter().any(|other| other.contains(module) && names_module(other, module)) {
-                true => Sections::whole(text),
-                false => Sections::of(text, &names),
-            };
+        let sections = match texts.iter().any(|other| names_module(other, module)) {
+            true => Sections::whole(text),
+            false => Sections::of(text, &names),
+        };
         ends.extend(&sections.ends);
         firsts.push(ends.len());
         for (name, arity) in exported(text) {

@@ -24,8 +24,9 @@ fn code_lines(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whether `text` has a term that is qualified with `module`.
 pub fn names_module(text: &str, module: &str) -> bool {
-    let mut before_colons = code_lines(text).flat_map(|line| line.rsplit(':').skip(1));
-    before_colons.any(|before| before.rsplit(|char| !is_in_name(char)).next() == Some(module))
+    let qualifier = format!("{module}:");
+    code_lines(text)
+        .any(|line| line.match_indices(&qualifier).any(|(at, _)| !line[..at].ends_with(is_in_name)))
 }
 
 /// The name of the head that a line starts with, unless an operator or a module is in the way.

@@ -33,6 +33,7 @@ impl Translator<'_> {
     fn enter_if_native(&mut self, address: Value, kind: i64) {
         let found = self.load_byte(address);
         let is_other = self.differs(found, kind);
+        // So that the usual way, into the next function, takes no branch.
         let other = self.fork_rarely(is_other);
         let (code, machine) = (self.load(address, CODE as i64), self.path.machine);
         self.cursor.ins().return_call_indirect(self.native_signature, code, &[machine]);
