@@ -66,7 +66,9 @@ pub fn finish(machine: &mut Machine, module: ModuleId) {
     if !machine.program.db[module].is_library {
         return;
     }
-    if let Some(library) = LIBRARIES.iter().find(|it| loaded(machine, it) == Some(module)) {
+    let begun = machine.program.loader.libraries.iter().find(|(_, it)| it.0 == module);
+    if let Some(library) = begun.and_then(|(&path, _)| LIBRARIES.iter().find(|it| it.path == path))
+    {
         load(machine, library);
     }
 }

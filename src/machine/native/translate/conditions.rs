@@ -117,8 +117,7 @@ impl Translator<'_> {
             if self.kind(loc) != Kind::Any {
                 return term;
             }
-            let (term, unbound) = self.bound(term);
-            self.on(unbound, Self::go_on);
+            let term = self.bound_or(term, Kind::Any, |this, _| this.go_on());
             self.learn(loc, term, Kind::Bound);
             term
         });
